@@ -1,0 +1,88 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { addressOf, type ConnectionSettings, parseConnectionUrl } from '@rowloom/mapping';
+import { listConnections } from '@rowloom/runtime';
+import { countOf, messageOf } from '@rowloom/values';
+import type { Command } from 'commander';
+import { inWorkspace, printResult } from '../invocation.ts';
+
+/** A path is typed from the current folder. It is stored from the project's, if it lies within that. */
+function anchored(settings: ConnectionSettings, root: string): ConnectionSettings {
+  if (settings.kind !== 'sqlite' || settings.path === '' || settings.path.startsWith('${'))
+    return settings;
+  const within = relative(root, resolve(settings.path));
+  const isOutside = within.startsWith('..') || isAbsolute(within);
+  return { ...settings, path: isOutside ? resolve(settings.path) : within.split(sep).join('/') };
+}
+
+function parseUrl(url: string, command: Command): ConnectionSettings {
+  try {
+    return parseConnectionUrl(url);
+  } catch (error) {
+    return command.error(`error: ${messageOf(error)}`);
+  }
+}
+
+function add(
+  name: string,
+  url: string,
+  options: { replace?: boolean },
+  command: Command,
+): Promise<void> {
+  const given = parseUrl(url, command);
+  return inWorkspace(command, ({ connections, project }) => {
+    const settings = anchored(given, project.root);
+    connections.save(name, settings, options.replace ? 'overwrite' : 'create');
+    const address = addressOf(settings);
+    printResult(command, { name, kind: settings.kind, address }, [
+      `Saved connection ${name}: ${address}`,
+    ]);
+  });
+}
+
+function list(_options: unknown, command: Command): Promise<void> {
+  return inWorkspace(command, (workspace) => {
+    const connections = listConnections(workspace);
+    const lines = connections.map(
+      ({ name, settings, problem }) =>
+        `${name}: ${settings ? `${settings.kind} ${addressOf(settings)}` : problem}`,
+    );
+    printResult(
+      command,
+      { connections },
+      lines.length > 0 ? lines : ['The project has no connections.'],
+    );
+  });
+}
+
+function test(name: string, _options: unknown, command: Command): Promise<void> {
+  return inWorkspace(command, async (workspace) => {
+    const tables = await workspace.listTables(name);
+    printResult(command, { name, tables }, [
+      `Connection ${name} works, and has ${countOf(tables.length, 'table')}.`,
+    ]);
+  });
+}
+
+function remove(name: string, _options: unknown, command: Command): Promise<void> {
+  return inWorkspace(command, ({ connections }) => {
+    connections.remove(name);
+    printResult(command, { name }, [`Removed connection ${name}.`]);
+  });
+}
+
+export function addConnectionCommands(program: Command): void {
+  const connection = program
+    .command('connection')
+    .description('add, list, test or remove connections');
+  connection
+    .command('add <name> <url>')
+    .description('add sqlite:PATH or postgres://USER:PASSWORD@HOST:PORT/DATABASE')
+    .option('--replace', 'replace a connection of that name')
+    .action(add);
+  connection.command('list').description('list the connections').action(list);
+  connection.command('test <name>').description('connect, and list the tables').action(test);
+  connection
+    .command('remove <name>')
+    .description('remove a connection and its password')
+    .action(remove);
+}

@@ -1,0 +1,68 @@
+import { DEFAULT_SAMPLE, MAX_SAMPLE, type NodePreview, type Preview } from '@rowloom/mapping';
+import { previewSaved } from '@rowloom/runtime';
+import { describeDiagnostic, formatCount, ROW_FLAGS } from '@rowloom/values';
+import type { Command } from 'commander';
+import { inWorkspace, printResult, wholeNumber } from '../invocation.ts';
+import { printable, textTable } from '../text-table.ts';
+
+interface PreviewOptions {
+  readonly node?: string;
+  readonly sample: number;
+  readonly rows: number;
+}
+
+function nodeLines({ node, columns, rows, totals }: NodePreview, most: number): string[] {
+  const counts = [...ROW_FLAGS, 'unwritten' as const].filter((flag) => totals[flag] > 0);
+  const summary = counts.map(
+    (flag) => `${formatCount(totals[flag])} ${flag === 'unwritten' ? 'not written' : `to ${flag}`}`,
+  );
+  if (rows.length === 0) return [`${node}: no rows`, ''];
+  const shown = rows.slice(0, most);
+  const table = textTable(
+    ['', ...columns.map(({ name }) => name)],
+    shown.map(({ flags, values }) => [
+      flags.join('+') || '-',
+      ...values.map((value) => value ?? 'NULL'),
+    ]),
+  );
+  const more = rows.length > most ? [`… and ${formatCount(rows.length - most)} more`] : [];
+  return [`${node}: ${summary.join(', ')}`, ...[...table, ...more].map((line) => `  ${line}`), ''];
+}
+
+function previewLines({ nodes, sample, failure, problems }: Preview, most: number): string[] {
+  return [
+    ...nodes.flatMap((node) => nodeLines(node, most)),
+    ...(sample === undefined
+      ? []
+      : [`This is a sample: the first ${formatCount(sample)} rows of each source.`]),
+    ...[...problems, ...(failure ? [failure] : [])].map(
+      (one) => `A run would fail. ${printable(describeDiagnostic(one))}`,
+    ),
+  ];
+}
+
+function preview(
+  name: string,
+  { node, sample, rows }: PreviewOptions,
+  command: Command,
+): Promise<void> {
+  return inWorkspace(command, async (workspace) => {
+    const result = await previewSaved(workspace, name, node, sample);
+    printResult(command, result, [...previewLines(result, rows), 'Nothing was written.']);
+  });
+}
+
+export function addPreviewCommand(program: Command): void {
+  program
+    .command('preview <name>')
+    .description('show the flagged rows of a sample, and write nothing')
+    .option('--node <node>', 'a node or node.group (default: every target)')
+    .option(
+      '--sample <rows>',
+      'the rows to read from each source',
+      wholeNumber(1, MAX_SAMPLE),
+      DEFAULT_SAMPLE,
+    )
+    .option('--rows <rows>', 'the rows to print for each node', wholeNumber(0, MAX_SAMPLE), 20)
+    .action(preview);
+}

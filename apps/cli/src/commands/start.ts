@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { DESIGNER } from '../installation.ts';
+import { inWorkspace, onInterrupt, printResult, wholeNumber } from '../invocation.ts';
+
+function start(options: { port?: number; open: boolean }, command: Command): Promise<void> {
+  return inWorkspace(command, async (workspace) => {
+    const { serve } = await import('@rowloom/server');
+    const server = await serve(workspace, { designer: DESIGNER, port: options.port });
+    const { address } = server;
+    const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
+    printResult(command, { address }, [
+      'Rowloom is at',
+      '',
+      `  ${address}`,
+      '',
+      'Press Ctrl+C to stop it.',
+    ]);
+    if (options.open) {
+      const { default: open } = await import('open');
+      // The address has been printed, so a machine without a browser is no failure.
+      await open(address).then(
+        (child) => child.on('error', () => {}),
+        () => {},
+      );
+    }
+    await interrupted;
+    await server.close();
+  });
+}
+
+export function addStartCommand(program: Command): void {
+  program
+    .command('start')
+    .description('serve the designer')
+    .option(
+      '--port <number>',
+      'the port on this machine (default: 4780, or any free one)',
+      wholeNumber(0, 65535),
+    )
+    .option('--no-open', 'do not open a browser')
+    .action(start);
+}

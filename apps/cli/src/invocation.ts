@@ -1,0 +1,55 @@
+import { Project, Workspace } from '@rowloom/runtime';
+import { type Command, InvalidArgumentError } from 'commander';
+import { INSTALLATION } from './installation.ts';
+
+export const FAILED = 1;
+export const WRONG_USAGE = 2;
+
+interface GlobalOptions {
+  readonly project: string;
+  readonly json?: boolean;
+}
+
+export function globalOptions(command: Command): GlobalOptions {
+  return command.optsWithGlobals<GlobalOptions>();
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, undefined, 2));
+}
+
+/** Prints a command's result, as JSON or as lines for a person. */
+export function printResult(command: Command, json: unknown, lines: readonly string[]): void {
+  if (globalOptions(command).json) printJson(json);
+  else console.log(lines.join('\n'));
+}
+
+export async function inWorkspace(
+  command: Command,
+  work: (workspace: Workspace) => Promise<void> | void,
+  project: Project = Project.open(globalOptions(command).project),
+): Promise<void> {
+  const workspace = new Workspace(project, INSTALLATION);
+  try {
+    await work(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+/** Parses the value of an option. */
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** Calls `stop` on Ctrl+C or on a request to terminate, until the returned function is called. */
+export function onInterrupt(stop: () => void): () => void {
+  const signals = ['SIGINT', 'SIGTERM'] as const;
+  for (const signal of signals) process.on(signal, stop);
+  return () => {
+    for (const signal of signals) process.off(signal, stop);
+  };
+}

@@ -1,0 +1,53 @@
+import { describeDiagnostic, toDiagnostic } from '@rowloom/values';
+import { Command, CommanderError } from 'commander';
+import { addConnectionCommands } from './commands/connection.ts';
+import { addInitCommand } from './commands/init.ts';
+import { addNewCommand } from './commands/new.ts';
+import { addPreviewCommand } from './commands/preview.ts';
+import { addRunCommand } from './commands/run.ts';
+import { addStartCommand } from './commands/start.ts';
+import { addValidateCommand } from './commands/validate.ts';
+import { FAILED, printJson, WRONG_USAGE } from './invocation.ts';
+import { printable } from './text-table.ts';
+
+declare const ROWLOOM_VERSION: string;
+
+// Usage errors come before options are parsed, and must be JSON too.
+const wantsJson = process.argv.includes('--json');
+
+const program = new Command('rowloom')
+  .description('Design, preview and run mappings that load dimensions and facts.')
+  .version(ROWLOOM_VERSION)
+  .option('--project <dir>', 'the project folder', '.')
+  .option('--json', 'print JSON, and nothing else, on standard output')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+addInitCommand(program);
+addStartCommand(program);
+addConnectionCommands(program);
+addNewCommand(program);
+addValidateCommand(program);
+addPreviewCommand(program);
+addRunCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+    const message =
+      error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
+    if (wantsJson && error.exitCode !== 0)
+      printJson({ status: 'failed', code: 'usage', error: message });
+  } else {
+    process.exitCode = FAILED;
+    const diagnostic = toDiagnostic(error);
+    const message = describeDiagnostic(diagnostic);
+    if (wantsJson) printJson({ status: 'failed', code: diagnostic.code, error: message });
+    else console.error(`error: ${printable(message)}`);
+  }
+}

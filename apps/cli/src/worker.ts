@@ -1,0 +1,3 @@
+import { serveJobs } from '@rowloom/runtime/worker';
+
+serveJobs();

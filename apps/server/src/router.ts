@@ -1,0 +1,19 @@
+import { catalogue } from './routers/catalogue.ts';
+import { connections } from './routers/connections.ts';
+import { mappings } from './routers/mappings.ts';
+import { demo, project } from './routers/project.ts';
+import { runs } from './routers/runs.ts';
+import { workflows } from './routers/workflows.ts';
+import { router } from './trpc.ts';
+
+export const appRouter = router({
+  project,
+  demo,
+  connections,
+  catalogue,
+  mappings,
+  workflows,
+  runs,
+});
+
+export type AppRouter = typeof appRouter;

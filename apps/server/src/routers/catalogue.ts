@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { procedure, router } from '../trpc.ts';
+import { tableAddress } from './inputs.ts';
+
+export const catalogue = router({
+  tables: procedure
+    .input(tableAddress.pick({ connection: true }))
+    .query(({ ctx, input, signal }) =>
+      ctx.workspace.listTables(input.connection, undefined, signal),
+    ),
+
+  describe: procedure
+    .input(tableAddress.extend({ sql: z.string().optional() }))
+    .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
+
+  rows: procedure
+    .input(
+      tableAddress.extend({
+        offset: z.number().int().min(0),
+        limit: z.number().int().min(1).max(5000),
+      }),
+    )
+    .query(({ ctx, input, signal }) => ctx.workspace.readTablePage(input, signal)),
+});

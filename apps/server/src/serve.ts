@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { ActiveRun, Workspace } from '@rowloom/runtime';
+import { codeOf, RowloomError } from '@rowloom/values';
+import { createExpressMiddleware } from '@trpc/server/adapters/express';
+import express, { type ErrorRequestHandler, type Express } from 'express';
+import helmet from 'helmet';
+import { hasToken, sameSiteOnly } from './access.ts';
+import { appRouter } from './router.ts';
+
+const DEFAULT_PORT = 4780;
+const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
+
+export interface ServeOptions {
+  /** The folder of the built designer. */
+  readonly designer: string;
+  /** When absent: the default port or, if that is taken, any free one. */
+  readonly port?: number;
+}
+
+export interface RunningServer {
+  /** With the token in it. */
+  readonly address: string;
+  /** Cancels the runs that are going on, and waits for them to end. */
+  close(): Promise<void>;
+}
+
+export async function serve(
+  workspace: Workspace,
+  { designer, port }: ServeOptions,
+): Promise<RunningServer> {
+  // It outlives a restart, so that an open tab can go on saving.
+  const token = workspace.project.privateKey('token').toString('base64url');
+  const activeRuns = new Map<string, ActiveRun>();
+  const server = createServer(appFor(workspace, activeRuns, token, designer));
+  const bound = await listen(server, port ?? DEFAULT_PORT).catch((error) => {
+    if (codeOf(error) !== 'EADDRINUSE') throw error;
+    if (port === undefined) return listen(server, 0);
+    throw new RowloomError('port-taken', `Port ${port} is in use. Choose another with --port.`);
+  });
+  workspace.workers.warm();
+  return {
+    address: `http://127.0.0.1:${bound}/?token=${token}`,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      for (const run of activeRuns.values()) run.cancel();
+      await Promise.allSettled([...activeRuns.values()].map((run) => run.finished));
+    },
+  };
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  const address = server.address();
+  return typeof address === 'object' && address ? address.port : port;
+}
+
+/** Express would answer with a stack trace. */
+const plainError: ErrorRequestHandler = (error, _request, response, _next) => {
+  response.sendStatus(error.status ?? 500);
+};
+
+function appFor(
+  workspace: Workspace,
+  activeRuns: Map<string, ActiveRun>,
+  token: string,
+  designer: string,
+): Express {
+  const directives = {
+    upgradeInsecureRequests: null,
+    fontSrc: ["'self'", 'data:'],
+    // Monaco and Mantine write style elements.
+    styleSrc: ["'self'", "'unsafe-inline'"],
+  };
+  const api = createExpressMiddleware({
+    router: appRouter,
+    allowMethodOverride: true,
+    maxBodySize: MAX_REQUEST_BYTES,
+    createContext: ({ req }) => ({ workspace, activeRuns, authorised: hasToken(req, token) }),
+  });
+  return express()
+    .use(
+      sameSiteOnly,
+      helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }),
+    )
+    .use('/api', api)
+    .use(
+      '/assets',
+      express.static(`${designer}/assets`, { immutable: true, maxAge: '1y', fallthrough: false }),
+    )
+    .get('/{*page}', (_request, response) => response.sendFile('index.html', { root: designer }))
+    .use(plainError);
+}

@@ -1,0 +1,208 @@
+import { columnName, filterOf, typeOf } from '@rowloom/mapping';
+import { sql, type TableDefinition } from '@rowloom/sql';
+import { BIGINT, BOOLEAN, groupBy, INTEGER, present, RowloomError, STRING } from '@rowloom/values';
+import { exactText } from '../lowering/to-text.ts';
+import type { ChangeColumn, ChangeSet, Definition, Instance, Relation } from '../plan.ts';
+import type { StageDraft } from '../stage-draft.ts';
+import { bitLiteral, FIELD, identityFields, isOperation, OPERATION } from './fields.ts';
+import { foldKeys, type KeyedInstances, resolveUpserts } from './fold.ts';
+import type { InstanceDraft } from './instance.ts';
+
+/** Each instance of a table is one bit of a JavaScript integer. */
+const MAX_INSTANCES = 30;
+
+type Drafts = readonly [InstanceDraft, ...InstanceDraft[]];
+
+export function buildChangeSets(draft: StageDraft): {
+  changeSets: ChangeSet[];
+  clockPrecision: number;
+} {
+  const tables = groupBy(draft.instances, (instance) => instance.tableKey);
+  const precisions = draft.instances
+    .flatMap((instance) => instance.columns)
+    .flatMap(({ isClock, value }) =>
+      isClock && value.type.kind === 'timestamp' ? [value.type.precision] : [],
+    );
+  return {
+    changeSets: [...tables.values()].map((drafts) => changeSetOf(drafts, draft)),
+    clockPrecision: Math.min(6, ...precisions),
+  };
+}
+
+function changeSetOf(drafts: Drafts, draft: StageDraft): ChangeSet {
+  const { graph } = draft;
+  const [{ node, table, shape }] = drafts;
+  if (drafts.length > MAX_INSTANCES) {
+    throw new RowloomError(
+      'too-many-instances',
+      `A table has at most ${MAX_INSTANCES} instances.`,
+      { node: node.name },
+    );
+  }
+  const truncate = drafts.some((one) => one.node.truncate);
+  const columns = [
+    ...groupBy(
+      drafts.flatMap((one) => one.columns),
+      ({ column }) => column,
+    ),
+  ].map(([column, [{ value }]]) => ({ ...graph.column(column, value.type), column }));
+  const instances = drafts.map((one, index) => instanceOf(one, 2 ** index, drafts, draft));
+  const parts = drafts.map((one, index) => rowsOf(one, 2 ** index, columns, truncate, draft));
+
+  graph.node = table.name;
+  let arrived = graph.materialise(graph.union(parts));
+  if (drafts.some((one) => one.error)) {
+    const rows = graph.filter(arrived, sql.notNull(sql.column(FIELD.error)));
+    draft.badRows.push({ nodes: drafts.map((one) => one.node.name), rows });
+  }
+  const keyed = keyedInstances(drafts, instances, columns);
+  for (const group of keyed.filter(({ upserts }) => upserts))
+    arrived = resolveUpserts(graph, arrived, group);
+  const start = graph.project(graph.filter(arrived, sql.not(isOperation('reject'))), [
+    { name: FIELD.instances, type: BIGINT, value: sql.column(FIELD.instance) },
+    { name: FIELD.optional, type: BOOLEAN, value: sql.FALSE },
+  ]);
+  return {
+    connection: node.connection,
+    table,
+    create: shape ? undefined : definitionOf(drafts),
+    truncate,
+    guarded: !drafts.some((one) => one.node.allowMassDelete),
+    fullSources: fullSourcesOf(drafts, draft),
+    columns,
+    instances,
+    arrived,
+    net: keyed.reduce((rows, group) => foldKeys(graph, rows, group, columns), start),
+  };
+}
+
+function rowsOf(
+  instance: InstanceDraft,
+  bit: number,
+  columns: readonly ChangeColumn[],
+  truncate: boolean,
+  { graph }: StageDraft,
+): Relation {
+  const { stream, operation } = instance;
+  const values = new Map(instance.columns.map(({ column, value }) => [column, value.scalar]));
+  const turns = [OPERATION.delete, OPERATION.update, OPERATION.upsert].map((code, turn) => ({
+    when: sql.equal(operation, sql.integer(code)),
+    result: sql.integer(turn),
+  }));
+  const fields: Definition[] = [
+    ...identityFields(stream.identity),
+    { name: FIELD.operation, type: INTEGER, value: operation },
+    { name: FIELD.turn, type: INTEGER, value: sql.cases(turns, sql.integer(turns.length)) },
+    { name: FIELD.instance, type: BIGINT, value: bitLiteral(bit) },
+    {
+      name: FIELD.present,
+      type: BOOLEAN,
+      value: (!truncate && instance.keyIsPresent) || sql.FALSE,
+    },
+    { name: FIELD.error, type: STRING, value: instance.error ?? sql.nothing(STRING) },
+    ...columns.map(({ name, type, column }) => ({
+      name,
+      type,
+      value: values.get(column) ?? sql.nothing(type),
+    })),
+  ];
+  graph.node = instance.node.name;
+  return graph.project(stream.relation(), fields);
+}
+
+function instanceOf(
+  instance: InstanceDraft,
+  bit: number,
+  all: Drafts,
+  draft: StageDraft,
+): Instance {
+  const { node, key, shape, flags } = instance;
+  const stamped = (one: InstanceDraft): string[] =>
+    one.columns
+      .filter(({ isClock, value }) => isClock && value.type.kind === 'timestamp')
+      .map(({ column }) => column);
+  const starts = [...new Set(all.filter((one) => one.flags.has('insert')).flatMap(stamped))];
+  const ends = flags.has('update') ? stamped(instance) : [];
+  return {
+    node: node.name,
+    bit,
+    sets: instance.columns.map(({ column }) => column),
+    key,
+    uniqueKey:
+      shape?.uniqueKeys.some((unique) => unique.every((column) => key.includes(column))) ?? false,
+    closes: ends.some((column) => !starts.includes(column))
+      ? starts.filter((column) => !ends.includes(column))
+      : [],
+    rejects: flags.has('reject') ? rejectsOf(instance, draft) : undefined,
+  };
+}
+
+/** A row is often rejected because it does not fit, so its values are kept as they arrived. */
+function rejectsOf(
+  { node, stream, operation, columns }: InstanceDraft,
+  { graph }: StageDraft,
+): Instance['rejects'] {
+  graph.node = node.name;
+  const texts = columns.map(({ column, given }) => ({
+    ...graph.define(column, STRING, exactText(given.scalar, given.type)),
+    column,
+  }));
+  const rejected = graph.filter(
+    stream.relation(),
+    sql.equal(operation, sql.integer(OPERATION.reject)),
+  );
+  return {
+    rows: graph.project(rejected, [...identityFields(stream.identity), ...texts]),
+    columns: texts.map(({ name, type, column }) => ({ name, type, column })),
+  };
+}
+
+/** The instances that share a key, wherever one of them may update or delete by it. */
+function keyedInstances(
+  drafts: Drafts,
+  instances: readonly Instance[],
+  columns: readonly ChangeColumn[],
+): KeyedInstances[] {
+  const pairs = drafts.map((one, index) => ({ ...one, instance: present(instances[index]) }));
+  return [...groupBy(pairs, ({ key }) => JSON.stringify(key.toSorted())).values()]
+    .filter((group) => group.some(({ flags }) => flags.has('update') || flags.has('delete')))
+    .map((group) => ({
+      key: columns.filter(({ column }) => group[0].key.includes(column)),
+      instances: group.map(({ instance }) => instance),
+      updaters: group.filter(({ flags }) => flags.has('update')).map(({ instance }) => instance),
+      upserts: group.some(({ keyIsPresent }) => keyIsPresent),
+    }));
+}
+
+function definitionOf(drafts: Drafts): TableDefinition {
+  const { node, table } = drafts.find((one) => one.node.createTable) ?? drafts[0];
+  const keys = new Set(
+    drafts.map((one) =>
+      one.node.columns
+        .filter((column) => column.key)
+        .map(columnName)
+        .join('\0'),
+    ),
+  );
+  const key = node.columns.filter((column) => column.key);
+  // Instances that disagree on the key give no ground for making any of them unique.
+  const isPrimary = keys.size === 1;
+  return {
+    table,
+    columns: node.columns.map((column) => ({
+      name: columnName(column),
+      type: typeOf(column.type),
+      nullable: !column.notNull,
+    })),
+    primaryKey: isPrimary ? key.map(columnName) : [],
+  };
+}
+
+function fullSourcesOf(drafts: Drafts, { reads, analysis }: StageDraft): Relation[] {
+  const sources = [...new Set(drafts.map(({ stream }) => present(reads[stream.identity.read])))];
+  const isFiltered = sources.some((read) => {
+    const node = analysis.nodes.get(read.node)?.node;
+    return node?.kind === 'source' && filterOf(node) !== undefined;
+  });
+  return isFiltered ? [] : sources.map((read) => read.id);
+}

@@ -1,0 +1,65 @@
+import { type Analysis, groupKey, kindOf, upstreamOf } from '@rowloom/mapping';
+import { buildChangeSets } from './change-set/build.ts';
+import type { Flow } from './flow.ts';
+import { gatherInput } from './gather-input.ts';
+import { NodeContext } from './node-context.ts';
+import { compilerOf } from './nodes/index.ts';
+import { planSequences } from './nodes/sequence.ts';
+import { placeMaterialisations } from './optimise/materialise.ts';
+import { prune } from './optimise/prune.ts';
+import type { Plan, Tap } from './plan.ts';
+import { type Catalogue, StageDraft } from './stage-draft.ts';
+import { tapOf } from './tap.ts';
+
+export type { Catalogue };
+
+export interface CompileOptions {
+  /** The nodes to compile. With each must come all that feed it. */
+  readonly nodes: ReadonlySet<string>;
+  /** Output groups and targets whose rows are to be shown, as `node` or `node.group`. */
+  readonly taps?: ReadonlySet<string>;
+}
+
+/** The nodes that a run carries out: the targets, and all that lead to them. */
+export function liveNodes({ nodes }: Analysis): Set<string> {
+  const targets = [...nodes.values()].filter(({ node }) => kindOf(node).role === 'target');
+  return upstreamOf(
+    nodes,
+    targets.map(({ node }) => node.name),
+  );
+}
+
+export function compile(analysis: Analysis, catalogue: Catalogue, options: CompileOptions): Plan {
+  const draft = new StageDraft(analysis, catalogue, liveNodes(analysis));
+  const tapped = options.taps ?? new Set();
+  const flows = new Map<string, Flow>();
+  const taps: Tap[] = [];
+  for (const [name, resolved] of analysis.nodes) {
+    if (!options.nodes.has(name)) continue;
+    draft.graph.node = name;
+    const context = new NodeContext(draft, resolved, tapped);
+    const inputs = resolved.inputs.map((group) => gatherInput(group, context, flows));
+    const outputs = compilerOf(resolved.node).compile(resolved.node, context, inputs);
+    for (const [index, flow] of outputs.entries()) {
+      if (!flow) continue;
+      const key = groupKey({ node: name, group: resolved.outputs[index]?.name ?? '' });
+      flow.stream.relation();
+      flows.set(key, flow);
+      draft.counts.set(key, { key, rows: flow.stream.base });
+      if (tapped.has(key)) taps.push(tapOf(key, flow, context));
+    }
+  }
+
+  const { changeSets, clockPrecision } = buildChangeSets(draft);
+  const sequences = planSequences(draft);
+  const { reads, badRows, graph, errorSites } = draft;
+  const operators = [...graph.operators.values()];
+  const whole = { operators, reads, changeSets, badRows, counts: [...draft.counts.values()], taps };
+  const draws = sequences.flatMap((sequence) => sequence.draws);
+  return {
+    stages: [placeMaterialisations(prune(whole, draws), draws)],
+    sequences,
+    clockPrecision,
+    errorSites,
+  };
+}

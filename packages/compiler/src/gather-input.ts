@@ -1,0 +1,49 @@
+import { groupKey, type InputGroup, kindOf, type PortRef } from '@rowloom/mapping';
+import { sql } from '@rowloom/sql';
+import { present } from '@rowloom/values';
+import { type Flow, firstError, type Value } from './flow.ts';
+import { convert } from './lowering/convert.ts';
+import type { NodeContext } from './node-context.ts';
+import { compilerOf } from './nodes/index.ts';
+
+/** The flow that arrives at an input group, with each port converted to the type that it declares. */
+export function gatherInput(
+  group: InputGroup,
+  context: NodeContext,
+  flows: ReadonlyMap<string, Flow>,
+): Flow {
+  const { node } = context.resolved;
+  const feeders = [
+    ...new Set(group.ports.flatMap(({ from }) => (from && flows.get(groupKey(from))) ?? [])),
+  ];
+  const { stream: shared, flag } = present(feeders[0], `the input of ${node.name}`);
+  const stream = kindOf(node).role === 'passive' ? shared : shared.fork();
+  const drawn = new Map<string, Value>();
+  const valueAt = (from: PortRef): Value => {
+    const flow = flows.get(groupKey(from));
+    if (flow) return present(flow.ports.get(from.port));
+    const generator = present(context.draft.analysis.nodes.get(from.node)).node;
+    const value =
+      drawn.get(from.node) ?? present(compilerOf(generator).draw)(generator, context.draft, stream);
+    drawn.set(from.node, value);
+    return value;
+  };
+
+  // A target converts for itself, to the types that its table has now.
+  const typed = new Set(
+    'inputs' in node ? node.inputs.filter((one) => one.type).map((one) => one.name) : [],
+  );
+  const errors = feeders.map((feeder) => feeder.error);
+  const ports = new Map<string, Value>();
+  for (const { name, type: portType, from } of group.ports) {
+    const type = present(portType);
+    const arriving = from ? valueAt(from) : { scalar: sql.nothing(type), type };
+    const scope = context.scope(stream, name);
+    const { error, ...value } = typed.has(name)
+      ? scope.bind(convert(arriving, type, scope))
+      : arriving;
+    errors.push(error);
+    ports.set(name, value);
+  }
+  return { stream, ports, flag, error: context.errorColumn(stream, firstError(errors)) };
+}

@@ -1,0 +1,106 @@
+import { exactShape, shapeOf, type Typed } from '@rowloom/expression';
+import { type Scalar, sql } from '@rowloom/sql';
+import {
+  asDecimal,
+  type DataType,
+  type DecimalType,
+  DOUBLE,
+  decimal,
+  formatType,
+  INTEGER,
+  MAX_PRECISION,
+  wholeDigits,
+} from '@rowloom/values';
+import { errorOf, firstError, type Value } from '../flow.ts';
+import { convert, derived } from './convert.ts';
+import type { Scope } from './scope.ts';
+
+type Arithmetic = Extract<Typed, { kind: 'arithmetic' }>;
+type Operator = Arithmetic['operator'];
+
+export function lowerArithmetic(
+  expression: Arithmetic,
+  left: Value,
+  right: Value,
+  scope: Scope,
+): Value {
+  const { operator, type } = expression;
+  const divisor = operator === '/' || operator === '%' ? nonZero(right, scope) : right;
+  if (type.kind === 'double') return inDoubles(operator, left, divisor, scope);
+  if (expression.digits !== undefined)
+    return plain(operator, widened(left, type), widened(divisor, type), type);
+  const a = widened(left, shapeOf(expression.left));
+  const b = widened(divisor, shapeOf(expression.right));
+  if (operator === '/') return quotient(a, b, asDecimal(type), scope);
+  return convert(inDecimals(operator, a, b, scope), type, scope);
+}
+
+function nonZero(given: Value, scope: Scope): Value {
+  const value = scope.bind(given.type.kind === 'boolean' ? widened(given, INTEGER) : given);
+  const zero = sql.integer(0);
+  const { error } = scope.refuse(value, sql.equal(value.scalar, zero), 'cannot be divided by');
+  return { scalar: sql.call('nullIf', value.scalar, zero), type: value.type, error };
+}
+
+/** A cast to a type that is known to hold the value. */
+function widened(value: Value, type: DataType): Value {
+  const number = value.type.kind === 'boolean' ? sql.cast(value.scalar, INTEGER) : value.scalar;
+  return derived(value, sql.cast(number, type), type);
+}
+
+function apply(operator: Operator, left: Scalar, right: Scalar): Scalar {
+  return operator === '%' ? sql.call('modulo', left, right) : sql.binary(left, operator, right);
+}
+
+function plain(operator: Operator, left: Value, right: Value, type: DataType): Value {
+  return {
+    scalar: sql.cast(apply(operator, left.scalar, right.scalar), type),
+    type,
+    error: errorOf([left, right]),
+  };
+}
+
+function inDoubles(operator: Operator, left: Value, right: Value, scope: Scope): Value {
+  const result = scope.bind(plain(operator, widened(left, DOUBLE), widened(right, DOUBLE), DOUBLE));
+  return scope.refuse(
+    result,
+    sql.not(sql.call('isFinite', result.scalar)),
+    'is not a finite number',
+  );
+}
+
+function inDecimals(operator: Operator, left: Value, right: Value, scope: Scope): Value {
+  const exact = exactShape(operator, asDecimal(left.type), asDecimal(right.type));
+  const type = decimal(Math.min(exact.precision, MAX_PRECISION), exact.scale);
+  // DuckDB multiplies in 18 digits unless an operand has more.
+  const [a, b] =
+    operator === '*'
+      ? [widened(left, decimal(type.precision, asDecimal(left.type).scale)), right]
+      : [convert(left, type, scope), convert(right, type, scope)];
+  if (exact.precision <= MAX_PRECISION || operator === '%') return plain(operator, a, b, type);
+
+  const [x, y] = [scope.bind(a), scope.bind(b)];
+  const estimate = apply(operator, sql.cast(x.scalar, DOUBLE), sql.cast(y.scalar, DOUBLE));
+  const limit = sql.literal(`0.999999999999e${wholeDigits(type)}`, DOUBLE);
+  const result = sql.when(
+    sql.binary(sql.call('abs', estimate), '<', limit),
+    plain(operator, x, y, type).scalar,
+  );
+  return scope.checked(
+    [x, y],
+    result,
+    type,
+    `makes a result that does not fit ${formatType(type)}`,
+  );
+}
+
+function quotient(dividend: Value, divisor: Value, type: DecimalType, scope: Scope): Value {
+  const { precision, scale } = asDecimal(dividend.type);
+  const room = wholeDigits(type) - asDecimal(divisor.type).scale;
+  const fitted = convert(dividend, decimal(Math.min(precision, room + scale), scale), scope);
+  const scalar = sql.cast(
+    sql.call('divideDecimal', fitted.scalar, divisor.scalar, sql.integer(type.scale)),
+    type,
+  );
+  return { scalar, type, error: firstError([fitted.error, divisor.error]) };
+}

@@ -1,0 +1,73 @@
+import { type Typed, unify } from '@rowloom/expression';
+import { type Branch, sql } from '@rowloom/sql';
+import { BOOLEAN, present, STRING, TIMESTAMP } from '@rowloom/values';
+import { errorOf, type Value } from '../flow.ts';
+import { CLOCK } from '../plan.ts';
+import { lowerArithmetic } from './arithmetic.ts';
+import { convert, derived, truthOf } from './convert.ts';
+import { widest } from './from-text.ts';
+import { TRANSLATIONS } from './functions/index.ts';
+import type { Scope } from './scope.ts';
+
+/** Turns an expression into SQL for its value and SQL for its error. */
+export function lower(expression: Typed, ports: ReadonlyMap<string, Value>, scope: Scope): Value {
+  const inner = (operand: Typed): Value => lower(operand, ports, scope);
+  const { type } = expression;
+  switch (expression.kind) {
+    case 'literal':
+      return { scalar: sql.literal(expression.text, type), type };
+    case 'null':
+      return { scalar: sql.nothing(type), type };
+    case 'port':
+      return present(ports.get(expression.name), expression.name);
+    case 'clock':
+      return { scalar: sql.parameter(CLOCK, TIMESTAMP), type };
+    case 'not': {
+      const operand = truthOf(inner(expression.operand));
+      return derived(operand, sql.not(operand.scalar), type);
+    }
+    case 'logical':
+      return lowerLogical(expression.operator, expression.operands.map(inner).map(truthOf), scope);
+    case 'arithmetic':
+      return lowerArithmetic(expression, inner(expression.left), inner(expression.right), scope);
+    case 'comparison': {
+      const common = widest(unify([expression.left, expression.right], 'Operands'));
+      const left = convert(inner(expression.left), common, scope);
+      const right = convert(inner(expression.right), common, scope);
+      return {
+        scalar: sql.binary(left.scalar, expression.operator, right.scalar),
+        type,
+        error: errorOf([left, right]),
+      };
+    }
+    case 'call':
+      return TRANSLATIONS[expression.name](expression.args.map(inner), scope, expression);
+  }
+}
+
+/** An operand's error counts only if those before it have not settled the result. */
+function lowerLogical(operator: 'AND' | 'OR', given: readonly Value[], scope: Scope): Value {
+  const combine = operator === 'AND' ? sql.and : sql.or;
+  if (given.slice(1).every((operand) => !operand.error)) {
+    return {
+      scalar: combine(given.map(({ scalar }) => scalar)),
+      type: BOOLEAN,
+      error: given[0]?.error,
+    };
+  }
+  const operands = given.map((operand) => scope.bind(operand));
+  const branches = operands.flatMap(({ scalar, error }): Branch[] => {
+    const settled = {
+      when: operator === 'AND' ? sql.not(scalar) : scalar,
+      result: sql.nothing(STRING),
+    };
+    if (!error) return [settled];
+    const named = scope.nameError(error);
+    return [{ when: sql.notNull(named), result: named }, settled];
+  });
+  return {
+    scalar: combine(operands.map(({ scalar }) => scalar)),
+    type: BOOLEAN,
+    error: sql.cases(branches),
+  };
+}

@@ -1,0 +1,85 @@
+import { groupKey, isLinkedOutput, MAIN_GROUP, type ResolvedNode } from '@rowloom/mapping';
+import { type Scalar, sql } from '@rowloom/sql';
+import { present, STRING } from '@rowloom/values';
+import type { Flow, Value } from './flow.ts';
+import { lower } from './lowering/lower.ts';
+import { Scope } from './lowering/scope.ts';
+import type { OperatorGraph } from './operator-graph.ts';
+import type { StageDraft } from './stage-draft.ts';
+import type { Stream } from './stream.ts';
+
+export interface NodeCompiler<Node> {
+  /** Returns a flow for each output group, from one for each input group. */
+  compile(node: Node, context: NodeContext, inputs: readonly Flow[]): readonly (Flow | undefined)[];
+  /** For a generator: its value for each row of a stream that it is linked into. */
+  draw?(node: Node, draft: StageDraft, stream: Stream): Value;
+}
+
+/** What the compiler of a node kind works with. */
+export class NodeContext {
+  readonly draft: StageDraft;
+  readonly graph: OperatorGraph;
+  readonly resolved: ResolvedNode;
+  readonly #tapped: ReadonlySet<string>;
+
+  constructor(draft: StageDraft, resolved: ResolvedNode, tapped: ReadonlySet<string>) {
+    this.draft = draft;
+    this.graph = draft.graph;
+    this.resolved = resolved;
+    this.#tapped = tapped;
+  }
+
+  get name(): string {
+    return this.resolved.node.name;
+  }
+
+  scope(stream: Stream, port?: string): Scope {
+    return new Scope(stream, this.draft.errorSites, { node: this.name, port });
+  }
+
+  /** Lowers the expression of a field over the ports of a flow. */
+  expression(field: string, flow: Flow, port: string = field): Value {
+    return lower(
+      present(this.resolved.expressions.get(field), field),
+      flow.ports,
+      this.scope(flow.stream, port),
+    );
+  }
+
+  isLinked(port: string, group: string = MAIN_GROUP): boolean {
+    return isLinkedOutput(this.draft.analysis, { node: this.name, group, port });
+  }
+
+  /** Whether anything, a preview included, looks at the rows of an output group. */
+  isWanted(group: string): boolean {
+    const ports = this.resolved.outputs.find((output) => output.name === group)?.ports ?? [];
+    return (
+      this.#tapped.has(groupKey({ node: this.name, group })) ||
+      ports.some(({ name }) => this.isLinked(name, group))
+    );
+  }
+
+  /** The same error, as a column. */
+  errorColumn(stream: Stream, error: Scalar | undefined): Scalar | undefined {
+    return error && stream.define('error', STRING, error);
+  }
+
+  /** Splits a stream into one for each condition. Bad rows go to none of them, and are noted. */
+  split(
+    stream: Stream,
+    conditions: readonly Scalar[],
+    rowError: Scalar | undefined,
+  ): { streams: Stream[]; kept: string } {
+    const error = this.errorColumn(stream, rowError);
+    const wanted = sql.or(error ? [...conditions, sql.notNull(error)] : conditions);
+    const kept = this.graph.filter(stream.relation(), wanted);
+    if (error) this.draft.divertBadRows(kept, stream.identity, error);
+    const streams = conditions.map((condition) => {
+      if (!error && conditions.length === 1) return stream.subset(kept);
+      return stream.subset(
+        this.graph.filter(kept, sql.and(error ? [condition, sql.isNull(error)] : [condition])),
+      );
+    });
+    return { streams, kept };
+  }
+}

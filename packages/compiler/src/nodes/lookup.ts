@@ -1,0 +1,191 @@
+import { type LookupCondition, type LookupNode, tableLabel } from '@rowloom/mapping';
+import { type Ordering, type Scalar, sql } from '@rowloom/sql';
+import { BIGINT, commonType, present } from '@rowloom/values';
+import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
+import { convert } from '../lowering/convert.ts';
+import { widest } from '../lowering/from-text.ts';
+import type { NodeCompiler, NodeContext } from '../node-context.ts';
+import { type OperatorGraph, ref } from '../operator-graph.ts';
+import type { Relation } from '../plan.ts';
+import { isUniqueBy, readTable } from '../reading/read-table.ts';
+import { groupByKey, keyText, repeatedKeys } from '../reading/repeated-keys.ts';
+
+/** A condition whose two sides have one type. */
+interface Test {
+  readonly column: Value;
+  readonly operator: LookupCondition['operator'];
+  readonly input: Value;
+}
+
+/** A relation in which at most one row meets `on` for any input row. */
+interface Matches {
+  readonly rows: Relation;
+  readonly on: Scalar;
+  /** True where the row was chosen among several. */
+  readonly ambiguous?: Scalar;
+}
+
+export const lookup: NodeCompiler<LookupNode> = {
+  compile(node, context, inputs) {
+    const { graph, draft } = context;
+    const input = present(inputs[0]);
+    const equalities = node.conditions.filter(({ operator }) => operator === '=');
+    const table = readTable(node, context, {
+      role: 'lookup',
+      isUsed: (port) =>
+        context.isLinked(port) ||
+        port === node.orderBy ||
+        node.conditions.some(({ column }) => column === port),
+      wanted: new Map(
+        equalities.map((condition) => [
+          condition.column,
+          present(input.ports.get(condition.input)),
+        ]),
+      ),
+    });
+    const tests = node.conditions.map((condition) => testOf(condition, table, input, context));
+    // An unreadable row might have been the match, so it fails the run even if nothing matches it.
+    const tableError = context.errorColumn(
+      table.stream,
+      firstError([table.error, errorOf(tests.map(({ column }) => column))]),
+    );
+    const rows = table.stream.relation();
+    if (tableError) draft.divertBadRows(rows, table.stream.identity, tableError);
+
+    const keyColumns = node.columns.filter(({ name }) =>
+      equalities.some(({ column }) => column === name),
+    );
+    const order = orderOf(node, table, context);
+    let matches: Matches = { rows, on: sql.and(tests.map(holds)) };
+    if (!isUniqueBy(draft.catalogue.get(node.name), keyColumns)) {
+      matches =
+        equalities.length === tests.length
+          ? onePerKey(graph, rows, tests, order)
+          : onePerInput(graph, rows, input.stream.relation(), tests, order);
+    }
+    input.stream.extend((relation) => graph.join('left', relation, matches.rows, matches.on));
+
+    const errors = [input.error, errorOf(tests.map((test) => test.input))];
+    if (node.onMultiple === 'error' && matches.ambiguous) {
+      const scope = context.scope(
+        input.stream,
+        node.conditions.map((condition) => condition.input).join(', '),
+      );
+      const reason = `matches more than one row of ${node.sql === undefined ? tableLabel(node) : 'the query'}`;
+      errors.push(
+        sql.when(matches.ambiguous, scope.error(reason, keyText(tests.map((test) => test.input)))),
+      );
+    }
+    const ports = new Map([...input.ports, ...table.ports]);
+    return [{ ...input, ports, error: context.errorColumn(input.stream, firstError(errors)) }];
+  },
+};
+
+function testOf(condition: LookupCondition, table: Flow, input: Flow, context: NodeContext): Test {
+  const column = present(table.ports.get(condition.column));
+  const value = present(input.ports.get(condition.input));
+  const type = widest(present(commonType(column.type, value.type)));
+  const [tableScope, inputScope] = [
+    context.scope(table.stream, condition.column),
+    context.scope(input.stream, condition.input),
+  ];
+  return {
+    column: tableScope.bind(convert(column, type, tableScope)),
+    operator: condition.operator,
+    input: inputScope.bind(convert(value, type, inputScope)),
+  };
+}
+
+/** NULL equals NULL in a lookup, but meets no inequality. */
+function holds({ column, operator, input }: Test): Scalar {
+  if (operator === '=') return sql.same(column.scalar, input.scalar);
+  return sql.binary(column.scalar, operator === '!=' ? '<>' : operator, input.scalar);
+}
+
+/** The order in which the match to take comes first. */
+function orderOf(node: LookupNode, table: Flow, context: NodeContext): Ordering[] {
+  const descending = node.onMultiple === 'last';
+  const values = orderingPorts(node, context).map((port) => present(table.ports.get(port)).scalar);
+  return [...values, table.stream.identity.ordinal].map((value) => ({ value, descending }));
+}
+
+/** As in PowerCenter: the columns of the conditions, then the others. A query may bring its own order. */
+function orderingPorts(node: LookupNode, { draft }: NodeContext): string[] {
+  if (node.onMultiple === 'any' || node.onMultiple === 'error') return [];
+  if (node.orderBy === undefined && endsInOrderBy(node.sql ?? '')) return [];
+  const leading =
+    node.orderBy === undefined ? node.conditions.map(({ column }) => column) : [node.orderBy];
+  // Nothing after a unique column can change the order, so nothing after it need be read.
+  const unique = node.columns.findIndex((column) =>
+    isUniqueBy(draft.catalogue.get(node.name), [column]),
+  );
+  const others = node.columns.slice(0, unique < 0 ? undefined : unique + 1).map(({ name }) => name);
+  return [...new Set([...leading, ...others])];
+}
+
+function endsInOrderBy(query: string): boolean {
+  let depth = 0;
+  for (const [token] of query.matchAll(
+    /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\/|[()]|\border\s+by\b/gi,
+  )) {
+    if (token === '(') depth++;
+    else if (token === ')') depth--;
+    else if (depth === 0 && /^order/i.test(token)) return true;
+  }
+  return false;
+}
+
+/** For equalities alone. Only the rows that share their key with another are sorted. */
+function onePerKey(
+  graph: OperatorGraph,
+  rows: Relation,
+  tests: readonly Test[],
+  order: readonly Ordering[],
+): Matches {
+  const key = tests.map(({ column }) => column);
+  const repeated = repeatedKeys(graph, rows, key);
+  const single = graph.filter(
+    graph.join('left', rows, repeated.rows, repeated.matches(key)),
+    sql.isNull(repeated.count),
+  );
+  const place = graph.define(
+    'place',
+    BIGINT,
+    sql.over(sql.call('rowNumber'), { partition: key.map(({ scalar }) => scalar), order }),
+  );
+  const ranked = graph.window(graph.join('inner', rows, repeated.rows, repeated.matches(key)), [
+    place,
+  ]);
+  const chosen = graph.filter(ranked, sql.equal(ref(place), sql.integer(1)));
+  return {
+    rows: graph.union([single, chosen]),
+    on: sql.and(tests.map(holds)),
+    ambiguous: sql.notNull(repeated.count),
+  };
+}
+
+/** With inequalities, the match is chosen once for each distinct input, without keeping the pairs. */
+function onePerInput(
+  graph: OperatorGraph,
+  rows: Relation,
+  input: Relation,
+  tests: readonly Test[],
+  order: readonly Ordering[],
+): Matches {
+  const place = graph.define('place', BIGINT, sql.over(sql.call('rowNumber'), { order }));
+  const ranked = graph.window(rows, [place]);
+  const values = tests.map((test) => test.input);
+  const distinct = groupByKey(graph, input, values);
+  const on = sql.and(
+    tests.map((test, index) => holds({ ...test, input: present(distinct.key[index]) })),
+  );
+  const best = graph.define('best', BIGINT, sql.call('min', ref(place)));
+  const chosen = groupByKey(graph, graph.join('inner', distinct.rows, ranked, on), distinct.key, [
+    best,
+  ]);
+  return {
+    rows: graph.join('inner', chosen.rows, ranked, sql.equal(ref(best), ref(place))),
+    on: chosen.matches(values),
+    ambiguous: sql.binary(chosen.count, '>', sql.integer(1)),
+  };
+}

@@ -1,0 +1,189 @@
+import {
+  columnName,
+  defaultFlag,
+  findPort,
+  inputPorts,
+  MAIN_GROUP,
+  makerOf,
+  type TableColumn,
+  type TargetNode,
+  typeOf,
+} from '@rowloom/mapping';
+import { type Scalar, sql } from '@rowloom/sql';
+import { BOOLEAN, FLAG_CODES, formatType, INTEGER, present, STRING } from '@rowloom/values';
+import { OPERATION } from '../change-set/fields.ts';
+import { fitToColumn } from '../change-set/fit.ts';
+import type { InstanceColumn } from '../change-set/instance.ts';
+import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
+import { exactText } from '../lowering/to-text.ts';
+import type { NodeCompiler, NodeContext } from '../node-context.ts';
+import { readTable, shapeOfColumn } from '../reading/read-table.ts';
+import { groupByKey } from '../reading/repeated-keys.ts';
+
+export const target: NodeCompiler<TargetNode> = {
+  compile(node, context, inputs) {
+    const { draft, resolved } = context;
+    const input = present(inputs[0]);
+    const { stream } = input;
+    const shape = draft.catalogue.get(node.name);
+    const linked = new Set(
+      inputPorts(draft.analysis, node.name).flatMap((port) => (port.from ? [port.name] : [])),
+    );
+    const columns = node.columns
+      .filter(({ name }) => linked.has(name))
+      .map((port) => fitted(port, input, context));
+    const flags = resolved.flags ?? new Set([defaultFlag(node)]);
+    const flag = input.flag ?? sql.integer(FLAG_CODES[defaultFlag(node)]);
+    const is = (code: number): Scalar => sql.equal(flag, sql.integer(code));
+
+    const upserts = node.updateElseInsert && flags.has('update');
+    const isPresent = upserts ? keyIsPresent(node, columns, input, context) : undefined;
+    const inserts = isPresent
+      ? sql.or([is(OPERATION.insert), sql.and([is(OPERATION.update), sql.not(isPresent)])])
+      : is(OPERATION.insert);
+    const error = firstError([
+      input.error,
+      ...writingErrors(node, columns, { is, inserts }, input, context),
+    ]);
+
+    const table = shape
+      ? { schema: shape.schema, name: shape.name }
+      : { schema: node.schema, name: node.table };
+    const keyPorts = node.columns.filter((column) => column.key);
+    const isKeyed = keyPorts.every(({ name }) => linked.has(name));
+    const operation = upserts
+      ? sql.when(is(OPERATION.update), sql.integer(OPERATION.upsert), flag)
+      : flag;
+    const instance = {
+      node,
+      shape,
+      table,
+      columns,
+      flags,
+      stream,
+      tableKey: JSON.stringify([node.connection, table.schema, table.name]),
+      key: isKeyed ? columns.filter(({ port }) => port.key).map(({ column }) => column) : [],
+      operation: stream.define('operation', INTEGER, operation),
+      keyIsPresent: isPresent,
+      error: context.errorColumn(stream, error),
+    };
+    draft.instances.push(instance);
+    // A preview shows the values as they will be stored, and those that will not be as they came.
+    const ports = new Map(
+      columns.map(({ port, value, given }) => [
+        port.name,
+        shown(value, given, instance.error, is(OPERATION.reject)),
+      ]),
+    );
+    return [{ stream, ports, flag, error: instance.error }];
+  },
+};
+
+function shown(value: Value, given: Value, error: Scalar | undefined, rejected: Scalar): Value {
+  const unwritten = error ? sql.or([sql.notNull(error), rejected]) : rejected;
+  return {
+    scalar: sql.when(
+      unwritten,
+      exactText(given.scalar, given.type),
+      exactText(value.scalar, value.type),
+    ),
+    type: STRING,
+  };
+}
+
+function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceColumn {
+  const { analysis, catalogue } = context.draft;
+  const shape = shapeOfColumn(catalogue.get(context.name), port);
+  const given = present(input.ports.get(port.name));
+  const maker = makerOf(analysis, { node: context.name, group: MAIN_GROUP, port: port.name });
+  const type = shape?.type ?? typeOf(port.type);
+  return {
+    port,
+    given,
+    maker,
+    column: shape?.name ?? columnName(port),
+    value: {
+      ...fitToColumn(given, type, shape?.limits ?? [], context.scope(input.stream, port.name)),
+      type,
+    },
+    required: shape ? !shape.nullable : port.notNull === true,
+    isClock:
+      maker !== undefined &&
+      findPort(analysis.nodes.get(maker.node)?.outputs, maker)?.isClock === true,
+  };
+}
+
+/** A delete needs only its key to fit, and a reject nothing. */
+function writingErrors(
+  node: TargetNode,
+  columns: readonly InstanceColumn[],
+  { is, inserts }: { is(code: number): Scalar; inserts: Scalar },
+  { stream }: Flow,
+  context: NodeContext,
+): (Scalar | undefined)[] {
+  const writes = sql.or([is(OPERATION.insert), is(OPERATION.update)]);
+  const only = (condition: Scalar, error: Scalar | undefined): Scalar | undefined =>
+    error && sql.when(condition, error);
+  const nulls = columns
+    .filter(({ required }) => required)
+    .map(({ port, value }) => {
+      const error = context
+        .scope(stream, port.name)
+        .error('is not allowed, because the column is NOT NULL', value);
+      return sql.when(sql.and([sql.isNull(value.scalar), port.key ? inserts : writes]), error);
+    });
+  const [missing] = unlinkedRequired(node, columns, context);
+  const nothing = { scalar: sql.nothing(STRING), type: STRING };
+  const reason = 'is not allowed: the column is NOT NULL, and nothing is linked to it';
+  return [
+    only(
+      sql.not(is(OPERATION.reject)),
+      errorOf(columns.filter(({ port }) => port.key).map(({ value }) => value)),
+    ),
+    only(writes, errorOf(columns.filter(({ port }) => !port.key).map(({ value }) => value))),
+    ...nulls,
+    missing === undefined
+      ? undefined
+      : sql.when(inserts, context.scope(stream, missing).error(reason, nothing)),
+  ];
+}
+
+function unlinkedRequired(
+  node: TargetNode,
+  columns: readonly InstanceColumn[],
+  { draft }: NodeContext,
+): string[] {
+  const required =
+    draft.catalogue
+      .get(node.name)
+      ?.columns.filter((one) => !one.nullable && !one.hasDefault && !one.generated)
+      .map(({ name }) => name) ?? node.columns.filter((column) => column.notNull).map(columnName);
+  return required.filter((name) => !columns.some(({ column }) => column === name));
+}
+
+/** For update else insert: whether the table has the row's key before the run. */
+function keyIsPresent(
+  node: TargetNode,
+  columns: readonly InstanceColumn[],
+  { stream }: Flow,
+  context: NodeContext,
+): Scalar {
+  const { graph, draft } = context;
+  const key = columns.filter(({ port }) => port.key);
+  const ports = key.map(({ port, value }) => ({ ...port, type: formatType(value.type) }));
+  const table = readTable(
+    { connection: node.connection, table: node.table, columns: ports },
+    context,
+    {
+      role: 'lookup',
+      isUsed: () => true,
+      wanted: new Map(key.map(({ port, value }) => [port.name, value])),
+    },
+  );
+  if (table.error) draft.divertBadRows(table.stream.relation(), table.stream.identity, table.error);
+  const stored = groupByKey(graph, table.stream.relation(), [...table.ports.values()]);
+  stream.extend((rows) =>
+    graph.join('left', rows, stored.rows, stored.matches(key.map(({ value }) => value))),
+  );
+  return stream.define('present', BOOLEAN, sql.notNull(stored.count));
+}

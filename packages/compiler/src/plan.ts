@@ -1,0 +1,175 @@
+import type { From, Scalar, TableDefinition, TableName } from '@rowloom/sql';
+import type { DataType } from '@rowloom/values';
+import type { ErrorSite } from './error-sites.ts';
+
+export interface Column {
+  readonly name: string;
+  readonly type: DataType;
+}
+
+export interface Definition extends Column {
+  readonly value: Scalar;
+}
+
+/** The name of an operator, which is also that of its step or table in SQL. */
+export type Relation = string;
+
+export type Operation =
+  /** The rows of the read of the same name. */
+  | { readonly kind: 'scan' }
+  /** Adds columns, or replaces those of the same name. */
+  | {
+      readonly kind: 'project' | 'window';
+      readonly input: Relation;
+      readonly definitions: readonly Definition[];
+    }
+  | { readonly kind: 'filter'; readonly input: Relation; readonly condition: Scalar }
+  | {
+      readonly kind: 'join';
+      readonly type: 'inner' | 'left';
+      readonly left: Relation;
+      readonly right: Relation;
+      readonly condition: Scalar;
+    }
+  | {
+      readonly kind: 'aggregate';
+      readonly input: Relation;
+      readonly groups: readonly Definition[];
+      readonly measures: readonly Definition[];
+    }
+  /** Pairs columns by name, and keeps those that all inputs have. */
+  | { readonly kind: 'union'; readonly inputs: readonly Relation[] }
+  | { readonly kind: 'materialise'; readonly input: Relation };
+
+export type Operator = Operation & {
+  readonly id: Relation;
+  readonly node: string;
+  readonly output: readonly Column[];
+};
+
+export interface ReadColumn extends Column {
+  /** The name in the database. */
+  readonly column: string;
+  /** The type in the database. `type` is text wherever the plan checks the values itself. */
+  readonly stored: DataType;
+}
+
+/** A lookup needs only the rows whose column has one of the values that a source brings. */
+export interface Narrowing {
+  readonly column: string;
+  readonly type: DataType;
+  readonly source: Relation;
+  readonly key: string;
+}
+
+/** Rows to fetch from a database before the operators run. */
+export interface Read {
+  readonly id: Relation;
+  readonly node: string;
+  readonly connection: string;
+  readonly role: 'source' | 'lookup';
+  /** Absent if the table is yet to be created, and so has no rows. */
+  readonly from?: From;
+  readonly where: readonly Scalar[];
+  readonly columns: readonly ReadColumn[];
+  /** The column that numbers the rows from 1, as they arrive. */
+  readonly ordinal: string;
+  /** The columns by which a message names a row. */
+  readonly key: readonly ReadColumn[];
+  readonly narrowings: readonly Narrowing[];
+}
+
+export interface ChangeColumn extends Column {
+  /** The name in the database. */
+  readonly column: string;
+}
+
+export interface Instance {
+  readonly node: string;
+  /** Stands for the instance in the fields `instance` and `instances`. */
+  readonly bit: number;
+  readonly sets: readonly string[];
+  readonly key: readonly string[];
+  /** No two rows of the table share the key. */
+  readonly uniqueKey: boolean;
+  /** The start columns of the versions that it closes, if it closes any. */
+  readonly closes: readonly string[];
+  /** Its rows that are flagged to reject, with a text column for each of `columns`. */
+  readonly rejects?: { readonly rows: Relation; readonly columns: readonly ChangeColumn[] };
+}
+
+/** What is to happen to one table. Its relations have the fields of `FIELD` and `columns`. */
+export interface ChangeSet {
+  readonly connection: string;
+  readonly table: TableName;
+  readonly create?: TableDefinition;
+  readonly truncate: boolean;
+  readonly guarded: boolean;
+  /** The sources of its rows, where they are read in full. */
+  readonly fullSources: readonly Relation[];
+  readonly columns: readonly ChangeColumn[];
+  readonly instances: readonly Instance[];
+  /** One row for each that reached an instance. */
+  readonly arrived: Relation;
+  /** The net effect. */
+  readonly net: Relation;
+}
+
+/** The bad rows that leave the mapping at a node, with the fields `read`, `row` and `error`. */
+export interface BadRows {
+  readonly nodes: readonly string[];
+  readonly rows: Relation;
+}
+
+/** The rows of an output group or a target number `rows` less `without`. */
+export interface Count {
+  readonly key: string;
+  readonly rows: Relation;
+  readonly without?: Relation;
+}
+
+/** The rows of a group, for a preview: `read`, `row`, `operation`, `error` and the ports as text. */
+export interface Tap {
+  readonly key: string;
+  readonly rows: Relation;
+  readonly ports: readonly (Column & { readonly port: string })[];
+}
+
+export interface Stage {
+  /** Each comes after its inputs. */
+  readonly operators: readonly Operator[];
+  /** The field `read` is a position in this list. */
+  readonly reads: readonly Read[];
+  readonly changeSets: readonly ChangeSet[];
+  readonly badRows: readonly BadRows[];
+  readonly counts: readonly Count[];
+  readonly taps: readonly Tap[];
+}
+
+export interface SequencePlan {
+  readonly node: string;
+  /** The parameter that is its first value in this run. */
+  readonly parameter: string;
+  readonly start: number;
+  readonly increment: number;
+  readonly persistent: boolean;
+  /** The tables that it leads to, and in each the key columns that it must start above. */
+  readonly tables: readonly {
+    readonly connection: string;
+    readonly table: TableName;
+    readonly keys: readonly string[];
+  }[];
+  /** It gives one value to each row of each of these. */
+  readonly draws: readonly Relation[];
+}
+
+/** The parameter that is the instant of the run. */
+export const CLOCK = 'clock';
+
+export interface Plan {
+  readonly stages: readonly [Stage];
+  readonly sequences: readonly SequencePlan[];
+  /** The digits after the second that every column fed by the clock can hold. */
+  readonly clockPrecision: number;
+  readonly errorSites: readonly ErrorSite[];
+}

@@ -1,0 +1,160 @@
+import {
+  type ColumnShape,
+  columnName,
+  filterOf,
+  findByName,
+  type ReadSettings,
+  type TableColumn,
+  type TableShape,
+  typeOf,
+} from '@rowloom/mapping';
+import { type From, fromNative, fromTable, type Scalar, sql } from '@rowloom/sql';
+import { BIGINT, BOOLEAN, holds, present, STRING } from '@rowloom/values';
+import { type Flow, firstError, type Value } from '../flow.ts';
+import { convert, truthOf, withoutPadding } from '../lowering/convert.ts';
+import { fromText } from '../lowering/from-text.ts';
+import type { Scope } from '../lowering/scope.ts';
+import type { NodeContext } from '../node-context.ts';
+import { ref } from '../operator-graph.ts';
+import type { Narrowing, Read, ReadColumn } from '../plan.ts';
+import { Stream } from '../stream.ts';
+import { isSearchable, supersetOf } from './pushdown.ts';
+
+export interface ReadRequest {
+  readonly role: Read['role'];
+  /** Whether a value of the port that cannot be read makes its row bad. */
+  isUsed(port: string): boolean;
+  /** Only rows in which each of these ports equals some row's value are needed. */
+  readonly wanted?: ReadonlyMap<string, Value>;
+}
+
+interface Fetched {
+  readonly port: TableColumn;
+  readonly shape?: ColumnShape;
+  readonly column: ReadColumn;
+}
+
+export function shapeOfColumn(
+  shape: TableShape | undefined,
+  column: TableColumn,
+): ColumnShape | undefined {
+  return shape && findByName(shape.columns, columnName(column));
+}
+
+/** Whether the table cannot have two rows that Rowloom sees as equal in these columns. */
+export function isUniqueBy(
+  shape: TableShape | undefined,
+  columns: readonly TableColumn[],
+): boolean {
+  const faithful = columns.flatMap((column) => {
+    const found = shapeOfColumn(shape, column);
+    const isFaithful =
+      found && !found.nullable && found.enforced && holds(typeOf(column.type), found.type);
+    return isFaithful ? [found.name] : [];
+  });
+  return shape?.uniqueKeys.some((key) => key.every((name) => faithful.includes(name))) ?? false;
+}
+
+/** Adds the read of a table or query to the stage, and returns its typed and filtered rows. */
+export function readTable(
+  settings: ReadSettings,
+  context: NodeContext,
+  request: ReadRequest,
+): Flow {
+  const { draft, graph } = context;
+  const shape = draft.catalogue.get(context.name);
+  const fetched = settings.columns.map((port) => fetch(port, shape, context));
+  const ordinal = graph.column('row', BIGINT);
+  const id = graph.scan([ordinal, ...fetched.map(({ column }) => column)]);
+  const stream = new Stream(graph, { read: draft.reads.length, ordinal: ref(ordinal) }, id);
+  draft.reads.push({
+    id,
+    node: context.name,
+    connection: settings.connection,
+    role: request.role,
+    from: shape && fromOf(settings, shape),
+    where: shape ? whereOf(settings, fetched, context) : [],
+    columns: fetched.map(({ column }) => column),
+    ordinal: ordinal.name,
+    key: fetched.filter(({ port }) => port.key).map(({ column }) => column),
+    narrowings: settings.sql === undefined ? narrowingsOf(fetched, request) : [],
+  });
+
+  const values = new Map<string, Value>();
+  for (const one of fetched) {
+    const origin = request.role === 'source' ? { source: id, key: one.column.name } : undefined;
+    const scope = context.scope(stream, one.port.name);
+    values.set(one.port.name, scope.bind(typed(one, origin, scope)));
+  }
+  const ports = new Map([...values].map(([name, value]) => [name, { ...value, error: undefined }]));
+  const kept = filtered(settings, { stream, ports: values }, context);
+  const errorsIn = (names: string[]): Scalar | undefined =>
+    context.errorColumn(kept, firstError(names.map((name) => values.get(name)?.error)));
+  const used = [...ports.keys()].filter(request.isUsed);
+  const unlinkedError = used.length === 0 ? errorsIn([...ports.keys()]) : undefined;
+  return { stream: kept, ports, error: errorsIn(used), unlinkedError };
+}
+
+function fetch(port: TableColumn, table: TableShape | undefined, { graph }: NodeContext): Fetched {
+  const shape = shapeOfColumn(table, port);
+  const stored = shape?.type ?? typeOf(port.type);
+  const arrivesTyped =
+    (shape?.enforced ?? true) && stored.kind !== 'binary' && holds(typeOf(port.type), stored);
+  const column = graph.column(
+    port.name,
+    arrivesTyped || stored.kind === 'string' ? stored : STRING,
+  );
+  return { port, shape, column: { ...column, column: shape?.name ?? columnName(port), stored } };
+}
+
+/** Reading never changes a value: what the port's type would round or cut is an error. */
+function typed({ port, shape, column }: Fetched, origin: Value['origin'], scope: Scope): Value {
+  const type = typeOf(port.type);
+  const isText = column.type.kind === 'string';
+  const raw: Value = {
+    scalar: ref(column),
+    type: isText && !shape?.enforced ? STRING : column.type,
+    origin,
+  };
+  if (column.type.kind === 'string' && type.kind === 'string') {
+    return column.type.padded || type.padded ? withoutPadding(raw) : raw;
+  }
+  if (!isText) return convert(raw, type, scope);
+  return { ...fromText(raw, type, scope, true), origin };
+}
+
+function fromOf({ sql: query }: ReadSettings, { schema, name }: TableShape): From {
+  return query === undefined ? fromTable({ schema, name }) : fromNative(query);
+}
+
+function whereOf(
+  settings: ReadSettings,
+  fetched: readonly Fetched[],
+  context: NodeContext,
+): Scalar[] {
+  const filter = filterOf(settings);
+  if (filter === undefined) return [];
+  if (settings.nativeFilter) return [sql.native(filter)];
+  const columnOf = (name: string): ColumnShape =>
+    present(fetched.find(({ port }) => port.name === name)?.shape);
+  const superset = supersetOf(present(context.resolved.expressions.get('filter')), columnOf);
+  return superset ? [superset] : [];
+}
+
+function filtered(settings: ReadSettings, flow: Flow, context: NodeContext): Stream {
+  if (filterOf(settings) === undefined || settings.nativeFilter) return flow.stream;
+  const { scalar, error } = truthOf(context.expression('filter', flow));
+  const isSimple = scalar.kind === 'isNull' && scalar.operand.kind === 'column';
+  const condition = isSimple ? scalar : flow.stream.define('filter', BOOLEAN, scalar);
+  return present(context.split(flow.stream, [condition], error).streams[0]);
+}
+
+function narrowingsOf(fetched: readonly Fetched[], { wanted }: ReadRequest): Narrowing[] {
+  return fetched.flatMap(({ port, shape }) => {
+    const value = wanted?.get(port.name);
+    if (!shape || !value?.origin || !isSearchable(shape, typeOf(port.type))) return [];
+    return [
+      { column: shape.name, type: shape.type.kind === 'string' ? STRING : BIGINT, ...value.origin },
+    ];
+  });
+}

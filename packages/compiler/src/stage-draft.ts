@@ -1,0 +1,46 @@
+import type { Analysis, TableShape } from '@rowloom/mapping';
+import { type Scalar, sql } from '@rowloom/sql';
+import { STRING } from '@rowloom/values';
+import { FIELD, identityFields } from './change-set/fields.ts';
+import type { InstanceDraft } from './change-set/instance.ts';
+import type { ErrorSite } from './error-sites.ts';
+import { OperatorGraph } from './operator-graph.ts';
+import type { BadRows, Count, Read, Relation } from './plan.ts';
+import type { RowIdentity } from './stream.ts';
+
+/** The table or query of each node that has one, by node. None for a table yet to be created. */
+export type Catalogue = ReadonlyMap<string, TableShape | undefined>;
+
+export interface Draw {
+  readonly generator: string;
+  readonly consumer: string;
+  readonly rows: Relation;
+}
+
+/** All that the nodes of a stage add up to. */
+export class StageDraft {
+  readonly graph = new OperatorGraph();
+  readonly reads: Read[] = [];
+  readonly instances: InstanceDraft[] = [];
+  readonly badRows: BadRows[] = [];
+  readonly counts = new Map<string, Count>();
+  readonly draws: Draw[] = [];
+  readonly errorSites: ErrorSite[] = [];
+  readonly analysis: Analysis;
+  readonly catalogue: Catalogue;
+  /** The nodes that lead to a target. */
+  readonly live: ReadonlySet<string>;
+
+  constructor(analysis: Analysis, catalogue: Catalogue, live: ReadonlySet<string>) {
+    this.analysis = analysis;
+    this.catalogue = catalogue;
+    this.live = live;
+  }
+
+  /** Notes that the rows with an error leave the mapping at the node being compiled. */
+  divertBadRows(rows: Relation, identity: RowIdentity, error: Scalar): void {
+    const bad = this.graph.filter(rows, sql.notNull(error));
+    const fields = [...identityFields(identity), { name: FIELD.error, type: STRING, value: error }];
+    this.badRows.push({ nodes: [this.graph.node], rows: this.graph.project(bad, fields) });
+  }
+}

@@ -1,0 +1,76 @@
+import type { TableShape } from '@rowloom/mapping';
+import type { Dialect, TableName } from '@rowloom/sql';
+import type { Cell, DataType } from '@rowloom/values';
+
+export interface TableEntry extends TableName {
+  readonly kind: 'table' | 'view';
+}
+
+/** A row that the database refused, by its place among the rows or by a line of their CSV. */
+export interface Refusal {
+  readonly at: { readonly index: number } | { readonly line: number };
+  readonly columns: readonly string[];
+  readonly reason: string;
+}
+
+/** A handle on rows that the executor holds. Values are in their exact text forms. */
+export interface Rows {
+  readonly columns: readonly { readonly column: string; readonly type: DataType }[];
+  readonly count: number;
+  /** With a header line. NULL is an empty field, and empty text is quoted. */
+  csv(onRows: (count: number) => void): AsyncIterable<Buffer>;
+  cells(): AsyncIterable<readonly (readonly Cell[])[]>;
+  /** An error that names the source row behind a refusal. */
+  blame(refusal: Refusal): Promise<Error>;
+}
+
+/** A foreign key that changes its own table when the rows that it refers to are deleted. */
+export interface Dependant {
+  readonly table: TableName;
+  readonly columns: readonly string[];
+}
+
+/** One connection to a database. Every failure is a `RowloomError`. */
+export interface Session {
+  readonly dialect: Dialect;
+  query(sql: string): Promise<Cell[][]>;
+  listTables(): Promise<TableEntry[]>;
+  /** A name that differs only in letter case will do, if there is just one. */
+  describe(table: TableName): Promise<TableShape | undefined>;
+  /** Whether the table exists, and this user may read it. */
+  canRead(table: TableName): Promise<boolean>;
+  /** The greatest number in a column, or NULL if it has none. */
+  greatest(table: TableName, column: string): Promise<Cell>;
+  describeQuery(sql: string): Promise<TableShape>;
+  /** Streams a result as CSV without a header. Each chunk ends at the end of a row. */
+  extract(sql: string, types: readonly DataType[]): AsyncIterable<Buffer>;
+  /** Rolls back whatever is not committed. */
+  close(): Promise<void>;
+}
+
+export interface WriteSession extends Session {
+  /** Starts the transaction, and waits until no other writer has any of the tables. */
+  begin(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void>;
+  /** Returns the number of rows changed. */
+  execute(sql: string): Promise<number>;
+  /** Appends rows by the fastest safe path. */
+  load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void>;
+  /** Readies a staging table for being joined on its key. */
+  prepareStaging(table: TableName, key: readonly string[]): Promise<void>;
+  dependants(table: TableName): Promise<Dependant[]>;
+  /** Whether the table can be written, or created by this transaction and no other. */
+  claim(table: TableName): Promise<boolean>;
+  commit(): Promise<void>;
+}
+
+export interface Connector {
+  /** The same for two connections that must share a transaction. */
+  readonly identity: string;
+  /** A session that cannot write. */
+  openReader(): Promise<Session>;
+  /** @param create makes the database if it is a file that does not exist */
+  openWriter(create: boolean): Promise<WriteSession>;
+}
+
+/** The code of the error for a database that a writer could create. */
+export const DATABASE_MISSING = 'database-missing';

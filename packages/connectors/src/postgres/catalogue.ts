@@ -1,0 +1,108 @@
+import { findByName, type TableShape } from '@rowloom/mapping';
+import { quoteTable, type TableName } from '@rowloom/sql';
+import type { Client } from 'pg';
+import type { Dependant, TableEntry } from '../connector.ts';
+import type { HeldConnection } from '../held-connection.ts';
+import { columnOfType } from './types.ts';
+
+type Connection = HeldConnection<Client>;
+
+const RELATIONS = `
+  pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+  WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')`;
+
+export function listTables(connection: Connection): Promise<TableEntry[]> {
+  return connection.catalogue(`
+    SELECT n.nspname AS schema, c.relname AS name,
+           CASE WHEN c.relkind IN ('v', 'm') THEN 'view' ELSE 'table' END AS kind
+    FROM ${RELATIONS} AND NOT c.relispartition
+      AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+      AND has_schema_privilege(n.oid, 'USAGE')
+    ORDER BY 1, 2`);
+}
+
+interface Relation {
+  readonly oid: string;
+  readonly schema: string;
+  readonly name: string;
+  /** It is a table, and the role may lock it against other writers. */
+  readonly lockable: boolean;
+}
+
+export async function findRelation(
+  connection: Connection,
+  { schema, name }: TableName,
+): Promise<Relation | undefined> {
+  const candidates = await connection.catalogue<Relation>(
+    `SELECT c.oid::text AS oid, n.nspname AS schema, c.relname AS name,
+            c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'UPDATE, DELETE, TRUNCATE') AS lockable
+     FROM ${RELATIONS} AND lower(c.relname) = lower(?::text)
+       AND coalesce(lower(n.nspname) = lower(?::text), pg_table_is_visible(c.oid))`,
+    [name, schema ?? null],
+  );
+  const inSchema = candidates.filter((candidate) => candidate.schema === schema);
+  return findByName(inSchema.length > 0 ? inSchema : candidates, name);
+}
+
+interface ColumnRow {
+  readonly name: string;
+  readonly oid: number;
+  readonly modifier: number;
+  readonly nullable: boolean;
+  readonly hasDefault: boolean;
+  readonly generated: boolean;
+}
+
+const COLUMNS = `
+  SELECT a.attname AS name,
+         CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE a.atttypid END::int AS oid,
+         CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END AS modifier,
+         NOT a.attnotnull AS nullable, a.attgenerated <> '' AS generated,
+         a.atthasdef OR a.attidentity <> '' OR t.typdefault IS NOT NULL
+           OR EXISTS (SELECT FROM pg_trigger g WHERE g.tgrelid = a.attrelid AND g.tgtype & 7 = 7) AS "hasDefault"
+  FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+  WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum`;
+
+const UNIQUE_KEYS = `
+  SELECT i.indisprimary AS primary, ARRAY(
+    SELECT a.attname::text FROM pg_attribute a
+    WHERE a.attrelid = i.indrelid AND a.attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])) AS columns
+  FROM pg_index i
+  WHERE i.indrelid = ?::oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL`;
+
+/** A unique index of a table does not cover the tables that inherit from it. */
+const HAS_HEIRS = `SELECT FROM pg_class WHERE oid = ?::oid AND relkind = 'r' AND relhassubclass`;
+
+export async function describeTable(
+  connection: Connection,
+  table: TableName,
+): Promise<TableShape | undefined> {
+  const relation = await findRelation(connection, table);
+  if (!relation) return undefined;
+  const columns = await connection.catalogue<ColumnRow>(COLUMNS, [relation.oid]);
+  const keys = await connection.catalogue<{ primary: boolean; columns: string[] }>(UNIQUE_KEYS, [
+    relation.oid,
+  ]);
+  const heirs = await connection.catalogue(HAS_HEIRS, [relation.oid]);
+  return {
+    schema: relation.schema,
+    name: relation.name,
+    columns: columns.map(({ name, oid, modifier, ...rest }) => ({
+      ...columnOfType(name, oid, modifier),
+      ...rest,
+    })),
+    primaryKey: keys.find((key) => key.primary)?.columns ?? [],
+    uniqueKeys: heirs.length > 0 ? [] : keys.map((key) => key.columns),
+  };
+}
+
+export async function dependantsOf(connection: Connection, table: TableName): Promise<Dependant[]> {
+  const rows = await connection.catalogue<{ schema: string; name: string; columns: string[] }>(
+    `SELECT n.nspname AS schema, c.relname AS name, ARRAY(
+       SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey)) AS columns
+     FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+     WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND k.confrelid = ?::regclass`,
+    [quoteTable(table)],
+  );
+  return rows.map(({ columns, ...name }) => ({ table: name, columns }));
+}

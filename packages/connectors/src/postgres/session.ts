@@ -1,0 +1,174 @@
+import { pipeline } from 'node:stream/promises';
+import type { TableShape } from '@rowloom/mapping';
+import {
+  fromNative,
+  Printer,
+  postgres,
+  quoteNames,
+  quoteTable,
+  quoteText,
+  select,
+  type TableName,
+} from '@rowloom/sql';
+import { type Cell, RowloomError } from '@rowloom/values';
+import type { Client, QueryArrayConfig } from 'pg';
+import copyStreams from 'pg-copy-streams';
+import type { Dependant, Rows, TableEntry, WriteSession } from '../connector.ts';
+import type { HeldConnection } from '../held-connection.ts';
+import { dependantsOf, describeTable, findRelation, listTables } from './catalogue.ts';
+import { refusalOf, statementFailure } from './errors.ts';
+import { columnOfType } from './types.ts';
+import { wholeRows } from './whole-rows.ts';
+
+/** The driver's own parsers would round numbers and move dates to the host's zone. */
+const AS_TEXT = { getTypeParser: () => (text: string) => text };
+
+/** The extended protocol takes one statement and no more. */
+function oneStatement(text: string): QueryArrayConfig & { queryMode: 'extended' } {
+  return { text, rowMode: 'array', types: AS_TEXT, queryMode: 'extended' };
+}
+
+export class PostgresSession implements WriteSession {
+  readonly dialect = postgres;
+  readonly #name: string;
+  readonly #connection: HeldConnection<Client>;
+  readonly #client: Client;
+
+  constructor(name: string, connection: HeldConnection<Client>) {
+    this.#name = name;
+    this.#connection = connection;
+    this.#client = connection.driver;
+  }
+
+  async query(sql: string): Promise<Cell[][]> {
+    return (await this.#explained(this.#client.query<Cell[]>(oneStatement(sql)))).rows;
+  }
+
+  async execute(sql: string): Promise<number> {
+    return (await this.#explained(this.#client.query(sql))).rowCount ?? 0;
+  }
+
+  listTables(): Promise<TableEntry[]> {
+    return this.#explained(listTables(this.#connection));
+  }
+
+  describe(table: TableName): Promise<TableShape | undefined> {
+    return this.#explained(describeTable(this.#connection, table));
+  }
+
+  async canRead(table: TableName): Promise<boolean> {
+    const name = quoteText(quoteTable(table));
+    const [[allowed] = []] = await this.query(
+      `SELECT has_table_privilege(to_regclass(${name}), 'SELECT')`,
+    );
+    return allowed === 't';
+  }
+
+  async greatest(table: TableName, column: string): Promise<Cell> {
+    const [[value = null] = []] = await this.query(
+      `SELECT max(${quoteNames([column])}) FROM ${quoteTable(table)}`,
+    );
+    return value;
+  }
+
+  async describeQuery(sql: string): Promise<TableShape> {
+    const probe = new Printer(postgres).query(select({ from: fromNative(sql), limit: 0 }));
+    const { fields } = await this.#explained(this.#client.query(oneStatement(probe)));
+    const columns = fields.map((field) =>
+      columnOfType(field.name, field.dataTypeID, field.dataTypeModifier),
+    );
+    return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
+  }
+
+  async *extract(sql: string): AsyncGenerator<Buffer> {
+    // COPY goes by the simple protocol, which would run a second statement hidden in a filter.
+    if (sql.includes(';')) await this.describeQuery(sql);
+    try {
+      yield* wholeRows(this.#client.query(copyStreams.to(`COPY (${sql}) TO STDOUT (FORMAT csv)`)));
+    } catch (error) {
+      throw statementFailure(this.#name, error);
+    }
+  }
+
+  async begin(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
+    await this.execute(
+      `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = ${timeoutMilliseconds}`,
+    );
+    const [[currentSchema] = []] = await this.query('SELECT current_schema()');
+    const locks = new Map<string, string | undefined>();
+    for (const table of tables) {
+      const found = await this.#explained(findRelation(this.#connection, table));
+      const name = quoteTable(
+        found ?? { schema: table.schema ?? currentSchema ?? undefined, name: table.name },
+      );
+      locks.set(name.toLowerCase(), found?.lockable ? name : undefined);
+    }
+    for (const key of [...locks.keys()].sort()) {
+      await this.#lockName(key);
+      const table = locks.get(key);
+      if (table) await this.execute(`LOCK TABLE ${table} IN SHARE ROW EXCLUSIVE MODE`);
+    }
+  }
+
+  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void> {
+    const columns = quoteNames(rows.columns.map(({ column }) => column));
+    const copy = this.#client.query(
+      copyStreams.from(`COPY ${quoteTable(table)} (${columns}) FROM STDIN (FORMAT csv, HEADER)`),
+    );
+    try {
+      await pipeline(rows.csv(onRows), copy);
+    } catch (error) {
+      const refusal = refusalOf(error);
+      throw refusal ? await rows.blame(refusal) : statementFailure(this.#name, error);
+    }
+  }
+
+  async prepareStaging(table: TableName, key: readonly string[]): Promise<void> {
+    if (key.length > 0) await this.execute(`ANALYZE ${quoteTable(table)} (${quoteNames(key)})`);
+  }
+
+  dependants(table: TableName): Promise<Dependant[]> {
+    return this.#explained(dependantsOf(this.#connection, table));
+  }
+
+  async claim(table: TableName): Promise<boolean> {
+    const name = quoteText(quoteTable(table));
+    const schema = table.schema === undefined ? 'current_schema()' : quoteText(table.schema);
+    const [[exists] = []] = await this.query(`SELECT to_regclass(${name}) IS NOT NULL`);
+    // Two transactions that both create a table fail on a catalogue index.
+    if (exists !== 't') await this.#lockName(table.name);
+    const rights = ['SELECT', 'INSERT', 'DELETE'].map(
+      (right) => `has_table_privilege(to_regclass(${name}), '${right}')`,
+    );
+    const [[allowed] = []] = await this.query(
+      `SELECT coalesce(${rights.join(' AND ')}, has_schema_privilege(${schema}, 'CREATE'))`,
+    );
+    return allowed === 't';
+  }
+
+  async commit(): Promise<void> {
+    const { command } = await this.#explained(this.#client.query('COMMIT'));
+    // After an error that was not noticed, COMMIT rolls back and still succeeds.
+    if (command !== 'COMMIT')
+      throw new RowloomError('database', `PostgreSQL (${this.#name}) rolled the load back.`);
+  }
+
+  close(): Promise<void> {
+    return this.#connection.close();
+  }
+
+  /** A lock on a name, which needs neither a table nor a privilege. */
+  async #lockName(name: string): Promise<void> {
+    await this.execute(
+      `SELECT pg_advisory_xact_lock(hashtextextended(${quoteText(`rowloom ${name}`)}, 0))`,
+    );
+  }
+
+  async #explained<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      throw statementFailure(this.#name, error);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { ColumnShape } from '@rowloom/mapping';
+import {
+  BIGINT,
+  BINARY,
+  BOOLEAN,
+  DATE,
+  type DataType,
+  DOUBLE,
+  decimal,
+  FLOATING_DECIMAL,
+  INTEGER,
+  MAX_PRECISION,
+  STRING,
+} from '@rowloom/values';
+
+/** The modifier of a length or a precision counts the 4 bytes of a value's header too. */
+const HEADER = 4;
+
+function sizedString(modifier: number, padded: boolean): DataType {
+  if (modifier < HEADER) return STRING;
+  return { kind: 'string', length: modifier - HEADER, ...(padded && { padded }) };
+}
+
+function numeric(modifier: number): DataType {
+  const [precision, scale] = [(modifier - HEADER) >> 16, (modifier - HEADER) & 0xffff];
+  const fits = modifier >= HEADER && precision <= MAX_PRECISION && scale <= precision;
+  return fits ? decimal(precision, scale) : FLOATING_DECIMAL;
+}
+
+function timestamp(modifier: number, zoned: boolean): DataType {
+  return { kind: 'timestamp', precision: modifier < 0 ? 6 : modifier, zoned };
+}
+
+const TYPES_BY_OID: Record<number, (modifier: number) => DataType> = {
+  16: () => BOOLEAN,
+  17: () => BINARY,
+  20: () => BIGINT,
+  21: () => ({ kind: 'integer', small: true }),
+  23: () => INTEGER,
+  25: () => STRING,
+  700: () => ({ kind: 'double', single: true }),
+  701: () => DOUBLE,
+  1042: (modifier) => sizedString(modifier, true),
+  1043: (modifier) => sizedString(modifier, false),
+  1082: () => DATE,
+  1114: (modifier) => timestamp(modifier, false),
+  1184: (modifier) => timestamp(modifier, true),
+  1700: numeric,
+};
+
+/** A type that Rowloom does not have, such as uuid or json, passes through as its text. */
+export function columnOfType(name: string, oid: number, modifier: number): ColumnShape {
+  const known = TYPES_BY_OID[oid]?.(modifier);
+  const type = known ?? STRING;
+  return {
+    name,
+    type,
+    nullable: true,
+    hasDefault: false,
+    generated: false,
+    enforced: type !== FLOATING_DECIMAL,
+    searchable: known !== undefined && type.kind !== 'boolean' && type.kind !== 'double',
+    limits: type.kind === 'string' ? ['no-nul-character'] : [],
+  };
+}

@@ -1,0 +1,184 @@
+import { setImmediate } from 'node:timers/promises';
+import type { TableShape } from '@rowloom/mapping';
+import {
+  fromNative,
+  Printer,
+  quoteName,
+  quoteNames,
+  quoteTable,
+  select,
+  sqlite,
+  type TableName,
+} from '@rowloom/sql';
+import { type Cell, codeOf, type DataType, messageOf, RowloomError } from '@rowloom/values';
+import type { Database, Statement } from 'better-sqlite3';
+import type { Dependant, Refusal, Rows, TableEntry, WriteSession } from '../connector.ts';
+import type { HeldConnection } from '../held-connection.ts';
+import { dependantsOf, describeTable, listTables } from './catalogue.ts';
+import { columnOfType } from './types.ts';
+import { binderOf, cellOf, csvField, type Stored } from './values.ts';
+
+const CHUNK_CHARACTERS = 256 * 1024;
+
+export function failureOf(name: string, error: unknown): Error {
+  if (error instanceof RowloomError) return error;
+  const code = codeOf(error)?.startsWith('SQLITE_BUSY') ? 'locked' : 'database';
+  // knex puts the statement before the database's words.
+  return new RowloomError(
+    code,
+    `SQLite (${name}) says: ${messageOf(error).replace(/^SELECT [\s\S]* - /, '')}.`,
+  );
+}
+
+function refusalOf(error: unknown, index: number): Refusal | undefined {
+  if (!/^SQLITE_(CONSTRAINT|MISMATCH)/.test(codeOf(error) ?? '')) return undefined;
+  const reason = messageOf(error);
+  const named = /^(?:UNIQUE|NOT NULL) constraint failed: (.*)/.exec(reason)?.[1]?.split(', ') ?? [];
+  return {
+    at: { index },
+    columns: named.map((name) => name.slice(name.indexOf('.') + 1)),
+    reason: `${reason}.`,
+  };
+}
+
+export class SqliteSession implements WriteSession {
+  readonly dialect = sqlite;
+  readonly #name: string;
+  readonly #connection: HeldConnection<Database>;
+  readonly #database: Database;
+
+  constructor(name: string, connection: HeldConnection<Database>) {
+    this.#name = name;
+    this.#connection = connection;
+    this.#database = connection.driver;
+  }
+
+  query(sql: string): Promise<Cell[][]> {
+    return this.#explained(() =>
+      this.#reader(sql)
+        .all()
+        .map((row) => row.map((value) => cellOf(value))),
+    );
+  }
+
+  execute(sql: string): Promise<number> {
+    return this.#explained(() => this.#database.prepare(sql).run().changes);
+  }
+
+  listTables(): Promise<TableEntry[]> {
+    return this.#explained(() => listTables(this.#connection));
+  }
+
+  describe(table: TableName): Promise<TableShape | undefined> {
+    return this.#explained(() => describeTable(this.#connection, table));
+  }
+
+  async canRead(table: TableName): Promise<boolean> {
+    return (await this.describe(table)) !== undefined;
+  }
+
+  async greatest(table: TableName, column: string): Promise<Cell> {
+    const [name, from] = [quoteName(column), quoteTable(table)];
+    // Only the plain max can use an index, but it compares numbers that are kept as text as text.
+    const asNumbers = `(SELECT max(CAST(${name} AS NUMERIC)) FROM ${from})`;
+    const greatest = `CASE typeof(top) WHEN 'text' THEN ${asNumbers} ELSE top END`;
+    const [[value = null] = []] = await this.query(
+      `SELECT ${greatest} FROM (SELECT max(${name}) AS top FROM ${from})`,
+    );
+    return value;
+  }
+
+  describeQuery(sql: string): Promise<TableShape> {
+    const probe = new Printer(sqlite).query(select({ from: fromNative(sql) }));
+    return this.#explained(() => {
+      const columns = this.#reader(probe)
+        .columns()
+        .map(({ name, type }) => columnOfType(name, type));
+      return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
+    });
+  }
+
+  async *extract(sql: string, types: readonly DataType[]): AsyncGenerator<Buffer> {
+    let chunk = '';
+    try {
+      for (const row of this.#reader(sql).iterate()) {
+        chunk += `${row.map((value, index) => csvField(value, types[index])).join(',')}\n`;
+        if (chunk.length < CHUNK_CHARACTERS) continue;
+        yield Buffer.from(chunk);
+        chunk = '';
+        await setImmediate();
+      }
+    } catch (error) {
+      throw failureOf(this.#name, error);
+    }
+    if (chunk !== '') yield Buffer.from(chunk);
+  }
+
+  /** The lock covers the whole file. */
+  async begin(_tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
+    await this.#explained(() =>
+      this.#database.exec(`PRAGMA busy_timeout = ${timeoutMilliseconds}; BEGIN IMMEDIATE`),
+    );
+  }
+
+  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void> {
+    const names = rows.columns.map(({ column }) => column);
+    const binders = rows.columns.map(({ type }) => binderOf(type));
+    // OR ABORT overrides a table's own ON CONFLICT clause, which would drop or replace rows unseen.
+    const sql = `INSERT OR ABORT INTO ${quoteTable(table)} (${quoteNames(names)}) VALUES (${names.map(() => '?').join(', ')})`;
+    let index = 0;
+    try {
+      const insert = this.#database.prepare(sql);
+      for await (const batch of rows.cells()) {
+        for (const row of batch) {
+          insert.run(
+            binders.map((bind, column) =>
+              typeof row[column] === 'string' ? bind(row[column]) : null,
+            ),
+          );
+          index++;
+        }
+        onRows(batch.length);
+      }
+    } catch (error) {
+      const refusal = refusalOf(error, index);
+      throw refusal ? await rows.blame(refusal) : failureOf(this.#name, error);
+    }
+  }
+
+  /** With an index here, a target that has none on its key is scanned once and not once for each row. */
+  async prepareStaging(table: TableName, key: readonly string[]): Promise<void> {
+    if (key.length === 0) return;
+    await this.execute(
+      `CREATE INDEX ${quoteName(`${table.name}_key`)} ON ${quoteName(table.name)} (${quoteNames(key)})`,
+    );
+  }
+
+  dependants(table: TableName): Promise<Dependant[]> {
+    return this.#explained(() => dependantsOf(this.#connection, table));
+  }
+
+  claim(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  async commit(): Promise<void> {
+    await this.execute('COMMIT');
+  }
+
+  close(): Promise<void> {
+    return this.#connection.close();
+  }
+
+  #reader(sql: string): Statement<[], Stored[]> {
+    return this.#database.prepare<[], Stored[]>(sql).raw().safeIntegers();
+  }
+
+  async #explained<T>(work: () => T | Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw failureOf(this.#name, error);
+    }
+  }
+}

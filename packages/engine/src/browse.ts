@@ -1,0 +1,80 @@
+import type { Session } from '@rowloom/connectors';
+import { STATE_TABLE, type TableEntry } from '@rowloom/connectors';
+import { type ConnectionSettings, type Grid, type TableShape, tableLabel } from '@rowloom/mapping';
+import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
+import { formatType, RowloomError } from '@rowloom/values';
+import { tableHint } from './catalogue.ts';
+import { connectorIn, withReader } from './environment.ts';
+
+export type { TableEntry };
+
+export interface ConnectionRequest {
+  readonly connection: string;
+  readonly settings: ConnectionSettings;
+}
+
+export interface TableRequest extends ConnectionRequest {
+  readonly schema?: string;
+  readonly table: string;
+  /** A query to describe in place of the table. */
+  readonly sql?: string;
+}
+
+export interface TablePage extends Grid {
+  readonly total: number;
+}
+
+function browsing<T>(
+  { connection, settings }: ConnectionRequest,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  return withReader(connectorIn({ connections: { [connection]: settings } }, connection), work);
+}
+
+export function listTables(request: ConnectionRequest): Promise<TableEntry[]> {
+  return browsing(request, async (session) =>
+    (await session.listTables()).filter(({ name }) => name !== STATE_TABLE),
+  );
+}
+
+async function shapeOf(session: Session, request: TableRequest): Promise<TableShape> {
+  const { connection, schema, table, sql: query } = request;
+  const shape =
+    query === undefined
+      ? await session.describe({ schema, name: table })
+      : await session.describeQuery(query);
+  if (shape) return shape;
+  const hint = await tableHint(session, table);
+  throw new RowloomError(
+    'unknown-table',
+    `Connection ${connection} has no table ${tableLabel(request)}.${hint}`,
+  );
+}
+
+export function describeTable(request: TableRequest): Promise<TableShape> {
+  return browsing(request, (session) => shapeOf(session, request));
+}
+
+/** Rows of a table as the database gives them, in the order of its primary key. */
+export function readTablePage(
+  request: TableRequest & { readonly offset: number; readonly limit: number },
+): Promise<TablePage> {
+  return browsing(request, async (session) => {
+    const shape = await shapeOf(session, request);
+    const printer = new Printer(session.dialect);
+    const from = fromTable({ schema: shape.schema, name: shape.name });
+    const { limit, offset } = request;
+    const columns = fields(...shape.columns.map(({ name }) => name));
+    const rows = await session.query(
+      printer.query(select({ columns, from, orderBy: fields(...shape.primaryKey), limit, offset })),
+    );
+    const [[total] = []] = await session.query(
+      printer.query(select({ columns: [{ value: sql.call('countRows') }], from })),
+    );
+    return {
+      columns: shape.columns.map(({ name, type }) => ({ name, type: formatType(type) })),
+      rows: rows.map((values) => ({ values })),
+      total: Number(total),
+    };
+  });
+}

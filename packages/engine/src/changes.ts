@@ -1,0 +1,100 @@
+import { type ChangeSet, FIELD, OPERATION } from '@rowloom/compiler';
+import type { Batch, Changes } from '@rowloom/connectors';
+import { fields, type Scalar, sql } from '@rowloom/sql';
+import { BIGINT, present } from '@rowloom/values';
+import { ChangeRows } from './change-rows.ts';
+import type { Computation } from './computation.ts';
+
+export interface CountedChanges extends Changes {
+  readonly rejected: number;
+  /** Updates of a key that an earlier row deleted. */
+  readonly missed: number;
+  readonly folded: number;
+}
+
+const WRITES = ['delete', 'update', 'insert'] as const;
+
+/** Sorts the net effect of a change set into batches, which stay in the executor until they are loaded. */
+export async function changesOf(
+  computation: Computation,
+  plan: ChangeSet,
+): Promise<CountedChanges> {
+  const keyColumns = plan.columns.filter(({ column }) =>
+    plan.instances.some(({ key }) => key.includes(column)),
+  );
+  const isInsert = sql.equal(sql.column(FIELD.operation), sql.integer(OPERATION.insert));
+  const nullTests = keyColumns.map(({ name }) =>
+    sql.and([sql.isNull(sql.column(name)), sql.not(isInsert)]),
+  );
+  const traits = [FIELD.operation, FIELD.instance, FIELD.instances].map((name) => sql.column(name));
+  const truths = [sql.column(FIELD.optional), ...nullTests];
+  const groupBy = [...traits, ...truths];
+  const groups = await computation.rows(plan.net, {
+    columns: [sql.call('countRows'), ...groupBy].map((value) => ({ value })),
+    groupBy,
+    orderBy: groupBy.map((value) => ({ value })),
+  });
+
+  const batches: Batch[] = [];
+  let [net, missed] = [0, 0];
+  for (const [size, code, bit, bits, ...truthValues] of groups) {
+    const count = Number(size);
+    const operation = WRITES.find((name) => OPERATION[name] === Number(code));
+    net += count;
+    if (!operation) {
+      missed += count;
+      continue;
+    }
+    const [optional = false, ...nulls] = truthValues.map((text) => text === 'true');
+    const instance = present(plan.instances.find((one) => one.bit === Number(bit)));
+    const where: Scalar = sql.and([
+      ...[code, bit, bits].map((text, index) =>
+        sql.equal(present(traits[index]), sql.literal(present(text), BIGINT)),
+      ),
+      ...truths.map((truth, index) => (truthValues[index] === 'true' ? truth : sql.not(truth))),
+    ]);
+    const rows: Batch['rows'] = (names) => {
+      const columns = plan.columns.filter(({ column }) => names.includes(column));
+      return new ChangeRows(computation, {
+        node: instance.node,
+        relation: plan.net,
+        where,
+        count,
+        columns,
+      });
+    };
+    const sets = [
+      ...new Set(plan.instances.filter((one) => one.bit & Number(bits)).flatMap((one) => one.sets)),
+    ];
+    const nullKey = keyColumns.filter((_, index) => nulls[index]).map(({ column }) => column);
+    batches.push({
+      operation,
+      instance,
+      sets,
+      optional,
+      count,
+      rows,
+      nullKey: nullKey.filter((one) => instance.key.includes(one)),
+    });
+  }
+
+  const arrived = await computation.rows(plan.arrived, {
+    columns: [...fields(FIELD.operation), { value: sql.call('countRows') }],
+    groupBy: [sql.column(FIELD.operation)],
+  });
+  const total = (rows: typeof arrived): number =>
+    rows.reduce((sum, [, count]) => sum + Number(count), 0);
+  const rejected = total(arrived.filter(([code]) => Number(code) === OPERATION.reject));
+  const sources = computation.stage.reads.flatMap((read, index) =>
+    plan.fullSources.includes(read.id) ? [computation.extracted[index]] : [],
+  );
+  const fromEmptySources = sources.length > 0 && sources.every((source) => source?.rows === 0);
+  return {
+    plan,
+    batches,
+    fromEmptySources,
+    rejected,
+    missed,
+    folded: total(arrived) - rejected - net,
+  };
+}

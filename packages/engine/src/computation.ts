@@ -1,0 +1,136 @@
+import {
+  type Catalogue,
+  CLOCK,
+  type CompileOptions,
+  compile,
+  FIELD,
+  type Plan,
+  type Relation,
+  type Stage,
+  StageQueries,
+} from '@rowloom/compiler';
+import type { Analysis, RowCounts } from '@rowloom/mapping';
+import {
+  duckdb,
+  fields,
+  fromTable,
+  Printer,
+  type Query,
+  quoteName,
+  type Select,
+  select,
+  sql,
+} from '@rowloom/sql';
+import { type Cell, formatInstant, type Instant, present } from '@rowloom/values';
+import type { Environment } from './environment.ts';
+import type { Executor } from './executor.ts';
+import { type Extracted, Extraction, type ExtractOptions } from './extract.ts';
+import { UnreadableValue } from './landing.ts';
+
+export type QueryParts = Omit<Select, 'kind' | 'from'>;
+
+/** A plan and its rows in the executor. Previews and runs are both views of one of these. */
+export class Computation {
+  readonly plan: Plan;
+  readonly stage: Stage;
+  readonly executor: Executor;
+  readonly extracted: readonly Extracted[];
+  readonly #queries: StageQueries;
+  #printer = new Printer(duckdb);
+
+  private constructor(plan: Plan, executor: Executor, extracted: readonly Extracted[]) {
+    this.plan = plan;
+    this.stage = plan.stages[0];
+    this.executor = executor;
+    this.extracted = extracted;
+    this.#queries = new StageQueries(this.stage);
+  }
+
+  /** Compiles a mapping and fetches what it reads. */
+  static async start(
+    analysis: Analysis,
+    catalogue: Catalogue,
+    options: CompileOptions & ExtractOptions,
+    executor: Executor,
+    environment: Environment,
+  ): Promise<Computation> {
+    const plan = compile(analysis, catalogue, options);
+    try {
+      return new Computation(
+        plan,
+        executor,
+        await new Extraction(executor, environment, options).all(plan.stages[0].reads),
+      );
+    } catch (error) {
+      const node = error instanceof UnreadableValue ? present(error.place.node) : undefined;
+      const shape = node === undefined ? undefined : catalogue.get(node);
+      if (node === undefined || !shape?.columns.some((column) => column.enforced)) throw error;
+      // Read again as text, which lets the plan name the row and the value.
+      const columns = shape.columns.map((column) => ({ ...column, enforced: false }));
+      return Computation.start(
+        analysis,
+        new Map(catalogue).set(node, { ...shape, columns }),
+        options,
+        executor,
+        environment,
+      );
+    }
+  }
+
+  /** Computes every relation that the plan keeps. May be repeated with another clock. */
+  async transform(clock: Instant, parameters: ReadonlyMap<string, string>): Promise<void> {
+    this.#printer = new Printer(duckdb, new Map(parameters).set(CLOCK, formatInstant(clock)));
+    for (const { table, query } of this.#queries.materialisations()) {
+      await this.executor.run(
+        `CREATE OR REPLACE TABLE ${quoteName(table)} AS ${this.#printer.query(query)}`,
+      );
+    }
+  }
+
+  sql(relation: Relation, parts: QueryParts): string {
+    return this.#printer.query(this.#queries.from(relation, parts));
+  }
+
+  rows(relation: Relation, parts: QueryParts): Promise<Cell[][]> {
+    return this.executor.rows(this.sql(relation, parts));
+  }
+
+  /** The number of rows in each relation, by one query. */
+  async sizes(wanted: readonly Relation[]): Promise<Map<Relation, number>> {
+    const relations = [...new Set(wanted)];
+    if (relations.length === 0) return new Map();
+    const parts = relations.map((relation) =>
+      select({
+        columns: [{ value: sql.text(relation) }, { value: sql.call('countRows') }],
+        from: fromTable(relation),
+      }),
+    );
+    const query: Query = this.#queries.over(relations, { kind: 'union', parts });
+    const rows = await this.executor.rows(this.#printer.query(query));
+    return new Map(rows.map(([relation, count]) => [present(relation), Number(count)]));
+  }
+
+  /** The number of source rows that are in any of the relations. */
+  async distinctRows(relations: readonly Relation[]): Promise<number> {
+    const parts = relations.map((one) =>
+      select({ columns: fields(FIELD.read, FIELD.row), from: fromTable(one) }),
+    );
+    const all = this.#printer.query(this.#queries.over(relations, { kind: 'union', parts }));
+    const [[count] = []] = await this.executor.rows(
+      `SELECT count(*) FROM (SELECT DISTINCT * FROM (${all}))`,
+    );
+    return Number(count);
+  }
+
+  async counts(): Promise<RowCounts> {
+    const { counts } = this.stage;
+    const sizes = await this.sizes(
+      counts.flatMap(({ rows, without }) => (without ? [rows, without] : [rows])),
+    );
+    const sizeOf = (relation: Relation | undefined): number =>
+      relation ? present(sizes.get(relation)) : 0;
+    return Object.fromEntries(
+      counts.map(({ key, rows, without }) => [key, sizeOf(rows) - sizeOf(without)]),
+    );
+  }
+}

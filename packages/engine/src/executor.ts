@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
+import { quoteText } from '@rowloom/sql';
+import type { Cell } from '@rowloom/values';
+
+/** Beyond this, DuckDB spills to the scratch folder. */
+const MEMORY_LIMIT = '512MB';
+
+function cellOf(value: DuckDBValue): Cell {
+  return value === null ? null : String(value);
+}
+
+/** The embedded DuckDB of one job. It reaches no file outside the job's scratch folder. */
+export class Executor {
+  readonly #instance: DuckDBInstance;
+  readonly #scratch: string;
+  readonly #busy = new Map<DuckDBConnection, Promise<unknown>>();
+  #files = 0;
+
+  private constructor(instance: DuckDBInstance, scratch: string) {
+    this.#instance = instance;
+    this.#scratch = scratch;
+  }
+
+  static async open(scratch: string): Promise<Executor> {
+    const instance = await DuckDBInstance.create(':memory:', {
+      memory_limit: MEMORY_LIMIT,
+      temp_directory: join(scratch, 'spill'),
+      autoinstall_known_extensions: 'false',
+      autoload_known_extensions: 'false',
+      allow_community_extensions: 'false',
+    });
+    const executor = new Executor(instance, scratch);
+    await executor.run(`
+      SET allowed_directories = [${quoteText(scratch)}];
+      SET enable_external_access = false;
+      SET lock_configuration = true`);
+    return executor;
+  }
+
+  /** A new path in the scratch folder. */
+  scratchFile(): string {
+    return join(this.#scratch, `${++this.#files}.csv`);
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string): Promise<number> {
+    return this.#using(async (connection) => (await connection.run(sql)).rowsChanged);
+  }
+
+  /** For results that are small, and whose columns are text or whole numbers. */
+  rows(sql: string): Promise<Cell[][]> {
+    return this.#using(async (connection) => {
+      const reader = await connection.runAndReadAll(sql);
+      return reader.getRows().map((row) => row.map(cellOf));
+    });
+  }
+
+  async *stream(sql: string): AsyncGenerator<Cell[][]> {
+    const connection = await this.#instance.connect();
+    try {
+      const result = await connection.stream(sql);
+      for await (const chunk of result) yield chunk.getRows().map((row) => row.map(cellOf));
+    } finally {
+      connection.closeSync();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const connection of this.#busy.keys()) connection.interrupt();
+    await Promise.allSettled(this.#busy.values());
+    this.#instance.closeSync();
+  }
+
+  /** Each statement has a connection of its own, so that statements can overlap. */
+  async #using<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
+    const connection = await this.#instance.connect();
+    const result = work(connection);
+    this.#busy.set(connection, result);
+    try {
+      return await result;
+    } finally {
+      this.#busy.delete(connection);
+      connection.closeSync();
+    }
+  }
+}

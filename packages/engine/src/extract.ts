@@ -1,0 +1,131 @@
+import type { Read } from '@rowloom/compiler';
+import { fields, Printer, quoteName, type Scalar, select, sql } from '@rowloom/sql';
+import { present } from '@rowloom/values';
+import { atNode, connectorIn, type Environment, withReader } from './environment.ts';
+import type { Executor } from './executor.ts';
+import { Landing } from './landing.ts';
+
+const READS_AT_ONCE = 4;
+/** A lookup stops waiting for the keys of a source that grows beyond this. */
+const SMALL_BYTES = 4 * 1024 * 1024;
+/** A lookup is narrowed to the keys of a source if there are no more than this. */
+const FEW_KEYS = 5000;
+
+export interface ExtractOptions {
+  /** Read no more rows than this from each source. */
+  readonly sample?: number;
+  onRows?(count: number): void;
+}
+
+export interface Extracted {
+  readonly node: string;
+  readonly role: Read['role'];
+  readonly sql?: string;
+  readonly rows: number;
+  /** The source has rows beyond the sample. */
+  readonly cut: boolean;
+}
+
+/** Fetches the reads of a stage into tables of the executor. */
+export class Extraction {
+  readonly #executor: Executor;
+  readonly #environment: Environment;
+  readonly #options: ExtractOptions;
+  /** For each source: true once it has been read whole, or false as soon as it proves large. */
+  readonly #isSmall = new Map<string, Promise<boolean>>();
+  #failed = false;
+
+  constructor(executor: Executor, environment: Environment, options: ExtractOptions) {
+    this.#executor = executor;
+    this.#environment = environment;
+    this.#options = options;
+  }
+
+  async all(reads: readonly Read[]): Promise<Extracted[]> {
+    const queue = reads.toSorted(
+      (a, b) => Number(a.role === 'lookup') - Number(b.role === 'lookup'),
+    );
+    const results = new Map<Read, Extracted>();
+    const work = async (): Promise<void> => {
+      for (let read = queue.shift(); read && !this.#failed; read = queue.shift())
+        results.set(read, await this.#one(read));
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    return reads.map((read) => present(results.get(read)));
+  }
+
+  async #one(read: Read): Promise<Extracted> {
+    let settle: (isSmall: boolean) => void = () => {};
+    this.#isSmall.set(
+      read.id,
+      new Promise((resolve) => {
+        settle = resolve;
+      }),
+    );
+    try {
+      const table = new Landing(this.#executor, read, (count) => this.#options.onRows?.(count));
+      await table.create();
+      const query = read.from && (await this.#fetch(read, table, () => settle(false)));
+      const { sample } = this.#options;
+      const cut = read.role === 'source' && sample !== undefined && table.rows > sample;
+      await table.publish(cut ? sample : undefined);
+      settle(true);
+      return { node: read.node, role: read.role, sql: query, rows: table.rows, cut };
+    } catch (error) {
+      this.#failed = true;
+      settle(false);
+      throw atNode(read.node, error);
+    }
+  }
+
+  async #fetch(read: Read, table: Landing, onLarge: () => void): Promise<string> {
+    const { sample } = this.#options;
+    const limit = read.role === 'source' && sample !== undefined ? sample + 1 : undefined;
+    const where = [...read.where, ...(await this.#narrowings(read))];
+    const fillers = Array.from({ length: table.fillers }, () => ({ value: sql.integer(0) }));
+    const columns = [...fields(...read.columns.map(({ column }) => column)), ...fillers];
+    const query = select({
+      columns,
+      from: read.from,
+      where: where.length > 0 ? sql.and(where) : undefined,
+      limit,
+    });
+    return withReader(connectorIn(this.#environment, read.connection), async (session) => {
+      const text = new Printer(session.dialect).query(query);
+      try {
+        for await (const chunk of session.extract(
+          text,
+          read.columns.map(({ stored }) => stored),
+        )) {
+          if (this.#failed) break;
+          await table.append(chunk);
+          if (limit === undefined && table.bytes > SMALL_BYTES) onLarge();
+        }
+      } finally {
+        await table.finish();
+      }
+      return text;
+    });
+  }
+
+  async #narrowings(read: Read): Promise<Scalar[]> {
+    const conditions: Scalar[] = [];
+    for (const { column, type, source, key } of read.narrowings) {
+      if (!(await this.#isSmall.get(source))) continue;
+      const distinct = `SELECT DISTINCT CAST(${quoteName(key)} AS TEXT) AS k FROM ${quoteName(source)} ORDER BY k`;
+      const keys = (await this.#executor.rows(`${distinct} LIMIT ${FEW_KEYS + 1}`)).map(
+        ([text]) => text ?? null,
+      );
+      const sendable = type.kind === 'string' ? /^[^\0]{0,500}$/ : /^-?\d{1,18}$/;
+      if (keys.length > FEW_KEYS || keys.some((text) => text !== null && !sendable.test(text)))
+        continue;
+      const values = keys.filter((text) => text !== null).map((text) => sql.literal(text, type));
+      const found = sql.among(sql.column(column), values);
+      conditions.push(
+        keys.includes(null) ? sql.or([found, sql.isNull(sql.column(column))]) : found,
+      );
+    }
+    return conditions;
+  }
+}

@@ -1,0 +1,4 @@
+export * from './browse.ts';
+export * from './environment.ts';
+export * from './preview.ts';
+export * from './run.ts';

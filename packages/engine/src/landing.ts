@@ -1,0 +1,130 @@
+import { type FileHandle, open, rm } from 'node:fs/promises';
+import type { Read } from '@rowloom/compiler';
+import { duckdb, quoteName, quoteNames, quoteText } from '@rowloom/sql';
+import { messageOf, RowloomError } from '@rowloom/values';
+import type { Executor } from './executor.ts';
+
+/** DuckDB takes in one part of a read while the next is being fetched. */
+const PART_BYTES = 16 * 1024 * 1024;
+const WRITE_BYTES = 1024 * 1024;
+
+/** A typed column held something, such as NaN or a year before 1, that only the plan's checks can explain. */
+export class UnreadableValue extends RowloomError {}
+
+interface Part {
+  readonly path: string;
+  readonly file: FileHandle;
+  bytes: number;
+}
+
+/** The table in which the CSV of one read lands, part by part. */
+export class Landing {
+  rows = 0;
+  bytes = 0;
+  readonly #executor: Executor;
+  readonly #read: Read;
+  readonly #table: string;
+  readonly #onRows: (count: number) => void;
+  #chunks: Buffer[] = [];
+  #held = 0;
+  #part: Part | undefined;
+  #loading: Promise<void> = Promise.resolve();
+
+  constructor(executor: Executor, read: Read, onRows: (count: number) => void) {
+    this.#executor = executor;
+    this.#read = read;
+    this.#table = quoteName(`${read.id}_landed`);
+    this.#onRows = onRows;
+  }
+
+  async create(): Promise<void> {
+    const columns = this.#fields().map(([name, type]) => `${quoteName(name)} ${type}`);
+    await this.#executor.run(`CREATE OR REPLACE TABLE ${this.#table} (${columns.join(', ')})`);
+  }
+
+  /** @param chunk whole rows */
+  async append(chunk: Buffer): Promise<void> {
+    this.#chunks.push(chunk);
+    this.#held += chunk.length;
+    this.bytes += chunk.length;
+    if (this.#held < WRITE_BYTES) return;
+    if ((await this.#write()).bytes >= PART_BYTES) await this.#finishPart();
+  }
+
+  async finish(): Promise<void> {
+    if (this.#held > 0) await this.#write();
+    await this.#finishPart();
+    await this.#loading;
+  }
+
+  /** Makes the rows visible to the plan, numbered in the order in which they came. */
+  async publish(limit: number | undefined): Promise<void> {
+    const { id, ordinal } = this.#read;
+    const names = quoteNames(this.#fields().map(([name]) => name));
+    const rows = `SELECT rowid + 1 AS ${quoteName(ordinal)}, ${names} FROM ${this.#table}`;
+    const sampled = limit === undefined ? '' : ` WHERE rowid < ${limit}`;
+    await this.#executor.run(`CREATE OR REPLACE VIEW ${quoteName(id)} AS ${rows}${sampled}`);
+  }
+
+  /** A read has at least two fields, since a line with one empty field would be an empty line. */
+  get fillers(): number {
+    return Math.max(0, 2 - this.#read.columns.length);
+  }
+
+  #fields(): [name: string, type: string][] {
+    return [
+      ...this.#read.columns.map(({ name, type }): [string, string] => [
+        name,
+        duckdb.valueType(type),
+      ]),
+      ...Array.from({ length: this.fillers }, (_, index): [string, string] => [
+        `filler${index}`,
+        'INTEGER',
+      ]),
+    ];
+  }
+
+  async #write(): Promise<Part> {
+    if (!this.#part) {
+      const path = this.#executor.scratchFile();
+      this.#part = { path, file: await open(path, 'w'), bytes: 0 };
+    }
+    await this.#part.file.writeFile(Buffer.concat(this.#chunks));
+    this.#part.bytes += this.#held;
+    this.#chunks = [];
+    this.#held = 0;
+    return this.#part;
+  }
+
+  async #finishPart(): Promise<void> {
+    const part = this.#part;
+    this.#part = undefined;
+    await part?.file.close();
+    await this.#loading;
+    if (!part) return;
+    this.#loading = this.#load(part);
+    // It is awaited with the next part. Until then its failure must not count as unhandled.
+    this.#loading.catch(() => {});
+  }
+
+  async #load({ path, bytes }: Part): Promise<void> {
+    const columns = this.#fields().map(([name, type]) => `${quoteText(name)}: '${type}'`);
+    const size = Math.max(bytes + 16, 1024);
+    const dialect = `auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n'`;
+    const options = `${dialect}, allow_quoted_nulls = false, max_line_size = ${size}, buffer_size = ${size}, parallel = false`;
+    try {
+      const csv = `read_csv(${quoteText(path)}, columns = {${columns.join(', ')}}, ${options})`;
+      const count = await this.#executor.run(`INSERT INTO ${this.#table} SELECT * FROM ${csv}`);
+      this.rows += count;
+      this.#onRows(count);
+    } catch (error) {
+      if (!messageOf(error).startsWith('Conversion Error')) throw error;
+      throw new UnreadableValue(
+        'unreadable',
+        'The database gave a value that is not of its type.',
+        { node: this.#read.node },
+      );
+    }
+    await rm(path);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Phase, Progress, RowCounts } from '@rowloom/mapping';
+
+const REPORT_EVERY = 100;
+
+/** Times the phases of a run, and reports its progress. */
+export class PhaseClock {
+  counts: RowCounts = {};
+  readonly #onProgress: ((progress: Progress) => void) | undefined;
+  readonly #spent: Partial<Record<Phase, number>> = {};
+  #phase: Phase = 'connecting';
+  #since = Date.now();
+  #reportedAt = 0;
+  #rows = 0;
+
+  constructor(onProgress: ((progress: Progress) => void) | undefined) {
+    this.#onProgress = onProgress;
+  }
+
+  enter(phase: Phase): void {
+    Object.assign(this.#spent, this.durations());
+    this.#phase = phase;
+    this.#since = Date.now();
+    this.#rows = 0;
+    this.#report();
+  }
+
+  addRows(count: number): void {
+    this.#rows += count;
+    if (Date.now() - this.#reportedAt >= REPORT_EVERY) this.#report();
+  }
+
+  durations(): Partial<Record<Phase, number>> {
+    return {
+      ...this.#spent,
+      [this.#phase]: (this.#spent[this.#phase] ?? 0) + Date.now() - this.#since,
+    };
+  }
+
+  #report(): void {
+    this.#reportedAt = Date.now();
+    this.#onProgress?.({ phase: this.#phase, rows: this.#rows, counts: this.counts });
+  }
+}

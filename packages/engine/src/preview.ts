@@ -1,0 +1,187 @@
+import { decodeError, FIELD, type Tap } from '@rowloom/compiler';
+import { DATABASE_MISSING } from '@rowloom/connectors';
+import {
+  type Analysis,
+  analyse,
+  DEFAULT_SAMPLE,
+  downstreamOf,
+  type FlagTotals,
+  type Graph,
+  type GroupRef,
+  groupKey,
+  kindOf,
+  type NodePreview,
+  type Preview,
+  type PreviewRow,
+  upstreamOf,
+} from '@rowloom/mapping';
+import { fields } from '@rowloom/sql';
+import {
+  codeOf,
+  cutInstant,
+  type Diagnostic,
+  flagOfCode,
+  formatType,
+  instantOf,
+  isError,
+  present,
+  type RowFlag,
+  RowloomError,
+  toDiagnostic,
+} from '@rowloom/values';
+import { explain, firstBadRow } from './bad-rows.ts';
+import { describeTables } from './catalogue.ts';
+import { Computation } from './computation.ts';
+import { connectorIn, type Environment, withReader } from './environment.ts';
+import { Executor } from './executor.ts';
+import { Outcomes } from './outcomes.ts';
+import { type OnSession, parametersOf, sequenceStarts } from './sequences.ts';
+
+export interface PreviewRequest extends Environment {
+  readonly name: string;
+  readonly mapping: Graph;
+  /** The output groups and targets to show. */
+  readonly groups: readonly GroupRef[];
+  readonly sample?: number;
+}
+
+/** Computes a mapping on a sample of its sources, as a run would. Takes no lock, and writes nothing. */
+export async function previewMapping(request: PreviewRequest): Promise<Preview> {
+  const { name, groups, sample = DEFAULT_SAMPLE } = request;
+  const analysis = analyse(request.mapping, Object.keys(request.connections));
+  const shown = upstreamOf(
+    analysis.nodes,
+    groups.map(({ node }) => node),
+  );
+  const runnable = without(
+    analysis,
+    new Set(analysis.nodes.keys()),
+    analysis.diagnostics.filter(isError),
+    shown,
+  );
+  const { catalogue, problems } = await describeTables(analysis, runnable, request);
+  const nodes = without(analysis, runnable, problems, shown);
+
+  const executor = await Executor.open(request.scratch);
+  try {
+    const options = { nodes, sample, taps: new Set(groups.map(groupKey)) };
+    const computation = await Computation.start(analysis, catalogue, options, executor, request);
+    const starts = await sequenceStarts(name, computation, request, onReader(request));
+    await computation.transform(
+      cutInstant(instantOf(Date.now()), computation.plan.clockPrecision),
+      parametersOf(starts),
+    );
+    const outcomes = await Outcomes.of(computation, shown);
+    const previews: NodePreview[] = [];
+    for (const group of groups) {
+      const tap = computation.stage.taps.find(({ key }) => key === groupKey(group));
+      if (tap)
+        previews.push(
+          await previewOf(tap, decidersOf(analysis, group, nodes), outcomes, computation),
+        );
+    }
+    const isCut = computation.extracted.some(({ cut }) => cut);
+    const failure = await firstBadRow(computation);
+    return {
+      nodes: previews,
+      failure: failure && toDiagnostic(failure),
+      counts: await computation.counts(),
+      sample: isCut ? sample : undefined,
+      problems,
+    };
+  } finally {
+    await executor.close();
+  }
+}
+
+/** The nodes that the problems leave runnable. A problem in or before a node to show ends the preview. */
+function without(
+  analysis: Analysis,
+  nodes: ReadonlySet<string>,
+  problems: readonly Diagnostic[],
+  shown: ReadonlySet<string>,
+): Set<string> {
+  const blocking = problems.find(({ node, code }) =>
+    node === undefined ? code === 'duplicate-name' : shown.has(node),
+  );
+  if (blocking) throw RowloomError.from(blocking);
+  const broken = new Set(problems.map(({ node }) => node));
+  const isSound = (name: string): boolean =>
+    analysis.nodes.get(name)?.runnable === true &&
+    ![...upstreamOf(analysis.nodes, [name])].some((one) => broken.has(one));
+  return new Set([...nodes].filter(isSound));
+}
+
+function onReader(environment: Environment): OnSession {
+  return (connection, work) =>
+    withReader(connectorIn(environment, connection), work).catch((error) => {
+      if (codeOf(error) !== DATABASE_MISSING) throw error;
+    });
+}
+
+/** The nodes that decide what becomes of a group's rows, unless the way to the targets is unfinished. */
+function decidersOf(
+  analysis: Analysis,
+  group: GroupRef,
+  compiled: ReadonlySet<string>,
+): Set<string> | undefined {
+  const deciders = downstreamOf(analysis, group).add(group.node);
+  const isTarget = (name: string): boolean =>
+    kindOf(present(analysis.nodes.get(name)).node).role === 'target';
+  const isRouted =
+    group.group !== '' && [...downstreamOf(analysis, { node: group.node })].some(isTarget);
+  const names = [...deciders];
+  return (isRouted || names.some(isTarget)) && names.every((name) => compiled.has(name))
+    ? deciders
+    : undefined;
+}
+
+async function previewOf(
+  tap: Tap,
+  deciders: ReadonlySet<string> | undefined,
+  outcomes: Outcomes,
+  computation: Computation,
+): Promise<NodePreview> {
+  const found = await computation.rows(tap.rows, {
+    columns: fields(
+      FIELD.read,
+      FIELD.row,
+      FIELD.operation,
+      FIELD.error,
+      ...tap.ports.map(({ name }) => name),
+    ),
+    orderBy: fields(FIELD.read, FIELD.row),
+  });
+  const rows = found.map(([read, ordinal, code, encoded, ...values]): PreviewRow => {
+    const source = { read: Number(read), row: Number(ordinal) };
+    const error = encoded
+      ? decodeError(computation.plan.errorSites, encoded)
+      : deciders && outcomes.errorOf(source, deciders);
+    if (error) return { row: source.row, flags: ['reject'], values, error: explain(error) };
+    return {
+      row: source.row,
+      flags: deciders ? outcomes.flagsOf(source, deciders) : [flagOfCode(Number(code))],
+      values,
+    };
+  });
+  return {
+    node: tap.key,
+    flagsFrom: deciders ? 'targets' : 'node',
+    columns: tap.ports.map(({ port, type }) => ({ name: port, type: formatType(type) })),
+    rows,
+    totals: totalsOf(rows),
+  };
+}
+
+function totalsOf(rows: readonly PreviewRow[]): FlagTotals {
+  const count = (test: (row: PreviewRow) => boolean): number => rows.filter(test).length;
+  const flagged = (flag: RowFlag): number => count(({ flags }) => flags.includes(flag));
+  return {
+    insert: flagged('insert'),
+    update: flagged('update'),
+    delete: flagged('delete'),
+    reject: flagged('reject'),
+    unwritten: count(({ flags }) => flags.length === 0),
+    bad: count(({ error }) => error !== undefined),
+  };
+}

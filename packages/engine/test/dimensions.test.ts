@@ -1,0 +1,158 @@
+import { parseConnectionUrl } from '@rowloom/mapping';
+import { DATABASES, POSTGRES } from '@rowloom/testing';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Bench, insert, lines } from './support.ts';
+
+async function shops(kind, template, rows, options = {}) {
+  const bench = await Bench.on(kind);
+  await bench.src.exec(
+    `CREATE TABLE shop (id INTEGER, aisle TEXT, note TEXT, seen INTEGER); ${insert('shop', rows)}`,
+  );
+  await bench.template(template, 'shop', 'dim', {
+    key: ['id', 'aisle'],
+    ignore: ['seen'],
+    createTarget: true,
+    ...options,
+  });
+  return bench;
+}
+
+for (const kind of DATABASES) {
+  describe.skipIf(!kind.available)(`dimension templates on ${kind.name}`, () => {
+    test('a random history, with NULLs in keys and values, is kept version by version', async () => {
+      const row = fc.tuple(
+        fc.constantFrom(1, 2, null),
+        fc.constantFrom('a', null),
+        fc.constantFrom(null, '', ' x', 'x', 'X'),
+      );
+      const days = fc.sample(
+        fc.uniqueArray(row, {
+          selector: ([id, aisle]) => `${id} ${aisle}`,
+          size: 'max',
+          maxLength: 6,
+        }),
+        { seed: 7, numRuns: 10 },
+      );
+      const [type1, type2] = [await shops(kind, 'scd1', []), await shops(kind, 'scd2', [])];
+      const history = new Map();
+      for (const [day, rows] of days.entries()) {
+        for (const bench of [type1, type2]) {
+          await bench.src.exec(
+            `DELETE FROM shop; ${insert(
+              'shop',
+              rows.map((one) => [...one, day]),
+            )}`,
+          );
+          expect((await bench.run()).status).toBe('succeeded');
+        }
+        for (const [id, aisle, note] of rows) {
+          const notes = history.get(`${id} ${aisle}`) ?? [];
+          history.set(`${id} ${aisle}`, notes.at(-1) === note ? notes : [...notes, note]);
+        }
+      }
+      const stored = async (bench, order) => {
+        const found = new Map();
+        for (const [id, aisle, note] of await bench.dwh.rows(
+          `SELECT id, aisle, note FROM dim ORDER BY ${order}`,
+        )) {
+          found.set(`${id} ${aisle}`, [...(found.get(`${id} ${aisle}`) ?? []), note]);
+        }
+        return found;
+      };
+      expect(await stored(type2, 'valid_from')).toEqual(history);
+      expect(await stored(type1, 'sk')).toEqual(
+        new Map([...history].map(([key, notes]) => [key, notes.slice(-1)])),
+      );
+      expect(await lines(type2.dwh, 'SELECT count(*) FROM dim WHERE valid_to IS NULL')).toEqual([
+        String(history.size),
+      ]);
+      expect(await type2.run()).toMatchObject({ inserted: 0, updated: 0 });
+    });
+
+    test('a key that the source has twice fails the run, and is named', async () => {
+      const bench = await shops(kind, 'scd2', [
+        [1, 'a', 'x', 0],
+        [30, null, 'bronze', 0],
+        [30, null, 'silver', 0],
+      ]);
+      expect((await bench.attempt()).error.message).toMatch(
+        /^Row 2 of src_shop .*'30, NULL' is the key of more than one row/,
+      );
+    });
+
+    test('a version never ends before it starts, even if it starts in the future', async () => {
+      const bench = await shops(kind, 'scd2', [
+        [1, 'a', 'x', 0],
+        [2, 'a', 'x', 0],
+      ]);
+      await bench.run();
+      await bench.dwh.exec(`UPDATE dim SET valid_from = '2990-01-01 00:00:00' WHERE id = 1;
+        UPDATE dim SET valid_from = '2999-01-01 00:00:00' WHERE id = 2`);
+      await bench.src.exec("UPDATE shop SET note = 'y' WHERE id = 1");
+      expect(await bench.run()).toMatchObject({ inserted: 1, updated: 1 });
+      expect(
+        await lines(bench.dwh, 'SELECT valid_from, valid_to FROM dim WHERE id = 1 ORDER BY sk'),
+      ).toEqual(['2990-01-01 00:00:00|2990-01-01 00:00:00.000001', '2990-01-01 00:00:00.000001|']);
+    });
+
+    test('the old version is closed before the new one is inserted', async () => {
+      const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0]]);
+      await bench.run();
+      await bench.dwh.exec(
+        'CREATE UNIQUE INDEX one_current ON dim (id, aisle) WHERE valid_to IS NULL',
+      );
+      await bench.src.exec("UPDATE shop SET note = 'y'");
+      expect(await bench.run()).toMatchObject({ inserted: 1, updated: 1 });
+    });
+
+    test('a second writer waits for the first, up to its time-out', async () => {
+      const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0]]);
+      let second;
+      const beforeCommit = async () => {
+        second = await bench.attempt({ lockTimeoutMilliseconds: 200 });
+      };
+      expect((await bench.attempt({}, { beforeCommit })).status).toBe('succeeded');
+      expect(second.error.message).toBe(
+        'Another writer has held dim for more than 0.2 s. Run again when it has finished.',
+      );
+    });
+
+    test('a run that is stopped just before its commit leaves neither rows nor state', async () => {
+      const bench = await shops(kind, 'scd1', [[1, 'a', 'x', 0]]);
+      await bench.run();
+      await bench.src.exec(insert('shop', [[2, 'a', 'x', 0]]));
+      await bench.attempt({}, { beforeCommit: () => Promise.reject(new Error('stopped')) });
+      expect(await lines(bench.dwh, 'SELECT count(*), max(value) FROM dim, rowloom_state')).toEqual(
+        ['1|2'],
+      );
+    });
+
+    test('a column that has left the source is reported before anything is read', async () => {
+      const bench = await shops(kind, 'scd1', []);
+      await bench.src.exec('ALTER TABLE shop RENAME COLUMN note TO notes');
+      expect((await bench.attempt()).error).toMatchObject({
+        node: 'src_shop',
+        port: 'note',
+        message: "shop has no column note. Did you mean notes? Refresh the node's columns.",
+      });
+    });
+  });
+}
+
+describe.skipIf(!POSTGRES.available)('a PostgreSQL user who may not create tables', () => {
+  test('has the state of a sequence handed back, for the project to keep', async () => {
+    const bench = await shops(POSTGRES, 'scd1', [[1, 'a', 'x', 0]]);
+    await bench.dwh.exec(`CREATE TABLE dim (sk bigint PRIMARY KEY, id int, aisle text, note text, seen int);
+      REVOKE CREATE ON SCHEMA public FROM PUBLIC; CREATE USER loader PASSWORD 'secret'; GRANT SELECT, INSERT, UPDATE ON dim TO loader`);
+    bench.connections.dwh = {
+      ...parseConnectionUrl(bench.dwh.url),
+      user: 'loader',
+      password: 'secret',
+    };
+    const { unsavedState } = await bench.runWithState();
+    await bench.dwh.exec('DELETE FROM dim');
+    await bench.run({ savedState: unsavedState });
+    expect(await lines(bench.dwh, 'SELECT sk FROM dim')).toEqual(['2']);
+  });
+});

@@ -1,0 +1,151 @@
+import { join } from 'node:path';
+import {
+  addNode,
+  adoptColumns,
+  connect,
+  emptyMapping,
+  mappingSchema,
+  parseConnectionUrl,
+  parseEnd,
+  setLink,
+  TEMPLATES,
+} from '@rowloom/mapping';
+import { temporaryFolder } from '@rowloom/testing';
+import { onTestFinished } from 'vitest';
+import { describeTable, previewMapping, runMapping } from '../src/index.ts';
+
+function groupOf(key) {
+  const [node, group = ''] = key.split('.');
+  return { node, group };
+}
+
+/** A mapping under construction, with real databases behind its connections `src` and `dwh`. */
+export class Bench {
+  mapping = emptyMapping();
+
+  constructor(src, dwh = src) {
+    this.src = src;
+    this.dwh = dwh;
+    this.connections = { src: parseConnectionUrl(src.url), dwh: parseConnectionUrl(dwh.url) };
+  }
+
+  static async on(sourceKind, targetKind = sourceKind) {
+    const databases = [await sourceKind.open(), await targetKind.open()];
+    onTestFinished(async () => {
+      for (const database of databases) await database.close();
+    });
+    return new Bench(...databases);
+  }
+
+  shape(connection, table, sql) {
+    return describeTable({ connection, settings: this.connections[connection], table, sql });
+  }
+
+  add(kind, name, settings = {}, from = undefined) {
+    const node = Object.assign(addNode(this.mapping, kind, { x: 0, y: 0 }), { name }, settings);
+    if (from) this.wire(from, name);
+    return node;
+  }
+
+  async table(kind, name, connection, table, { key, ...settings } = {}, from = undefined) {
+    const node = this.add(kind, name, { connection, table, sql: settings.sql });
+    if (kind === 'target') delete node.sql;
+    adoptColumns(this.mapping, node, await this.shape(connection, table, settings.sql));
+    if (key) for (const column of node.columns) column.key = key.includes(column.name);
+    if (from) this.wire(from, name);
+    return Object.assign(node, settings);
+  }
+
+  source(name, table, settings) {
+    return this.table('source', name, 'src', table, settings);
+  }
+
+  lookup(name, table, settings, from) {
+    return this.table('lookup', name, 'dwh', table, settings, from);
+  }
+
+  target(name, table, settings, from) {
+    return this.table('target', name, 'dwh', table, settings, from);
+  }
+
+  expression(name, outputs, from) {
+    const ports = Object.entries(outputs).map(([port, expression]) => ({ name: port, expression }));
+    return this.add('expression', name, { outputs: ports }, from);
+  }
+
+  wire(from, to) {
+    connect(this.mapping, groupOf(from), to);
+  }
+
+  link(from, to) {
+    setLink(this.mapping, from && parseEnd(from), parseEnd(to));
+  }
+
+  async template(kind, source, target, options = {}) {
+    const shape = options.createTarget ? undefined : await this.shape('dwh', target);
+    this.mapping = TEMPLATES[kind]({
+      ...options,
+      source: { connection: 'src', table: source, shape: await this.shape('src', source) },
+      target: { connection: 'dwh', table: target, shape },
+    });
+  }
+
+  #request(options) {
+    const mapping = mappingSchema.parse(this.mapping);
+    return {
+      name: 'test',
+      mapping,
+      connections: this.connections,
+      scratch: temporaryFolder(),
+      ...options,
+    };
+  }
+
+  async runWithState(options = {}, observer = undefined) {
+    return runMapping(
+      { ...this.#request(options), rejectPrefix: join(temporaryFolder(), 'rejects') },
+      observer,
+    );
+  }
+
+  async attempt(options, observer) {
+    return (await this.runWithState(options, observer)).report;
+  }
+
+  async run(options) {
+    const report = await this.attempt(options);
+    if (report.error) throw new Error(report.error.message);
+    return report;
+  }
+
+  previewAll(keys, options = {}) {
+    return previewMapping({ ...this.#request(options), groups: keys.map(groupOf) });
+  }
+
+  async preview(key, options) {
+    return (await this.previewAll([key], options)).nodes[0];
+  }
+
+  /** The values of some ports, row by row. */
+  async values(key, ...ports) {
+    const { columns, rows } = await this.preview(key);
+    const positions = ports.map((port) => columns.findIndex(({ name }) => name === port));
+    return rows.map(
+      (row) => row.error ?? positions.map((position) => row.values[position]).join('|'),
+    );
+  }
+}
+
+export function literal(value) {
+  return value === null ? 'NULL' : `'${String(value).replaceAll("'", "''")}'`;
+}
+
+export function insert(table, rows) {
+  if (rows.length === 0) return '';
+  return `INSERT INTO ${table} VALUES ${rows.map((row) => `(${row.map(literal).join(', ')})`).join(', ')};`;
+}
+
+/** Rows as `a|b|c`, with NULL as nothing. */
+export async function lines(database, sql) {
+  return (await database.rows(sql)).map((row) => row.join('|'));
+}

@@ -1,0 +1,109 @@
+import { didYouMean, sameName } from '@rowloom/expression';
+import { type Diagnostic, groupBy, isError, type Place } from '@rowloom/values';
+import type { Graph } from '../files/mapping.ts';
+import { type PortRef, parseEnd } from '../links.ts';
+import { isTableNode, kindOf, type MappingNode, type TableNode } from '../nodes/index.ts';
+import { tableLabel } from '../nodes/table-settings.ts';
+import { upstreamOf } from './lineage.ts';
+import { orderNodes } from './order.ts';
+import { duplicateNames, resolveNode } from './resolve-node.ts';
+import type { Analysis, ResolvedNode } from './resolved.ts';
+
+function error(code: string, message: string, place?: Place): Diagnostic {
+  return { code, severity: 'error', message, ...place };
+}
+
+function warning(code: string, message: string, place?: Place): Diagnostic {
+  return { code, severity: 'warning', message, ...place };
+}
+
+/**
+ * Types every port and finds every problem, with no connection to a database.
+ * @param connections the names of the project's connections, if they are known
+ */
+export function analyse(graph: Graph, connections?: readonly string[]): Analysis {
+  const { order, cycles } = orderNodes(graph.nodes, graph.links);
+  const diagnostics = [
+    ...duplicateNames(graph.nodes).map((name) =>
+      error('duplicate-name', `Two nodes are named ${name}.`),
+    ),
+    ...missingNodes(graph),
+    ...cycles.map((cycle) =>
+      error('cycle', `The links form a cycle: ${cycle.join(' → ')}. Remove one of them.`, {
+        node: cycle[0],
+      }),
+    ),
+  ];
+  const linksTo = groupBy(graph.links, (link) => parseEnd(link.to).node);
+  const nodes = new Map<string, ResolvedNode>();
+  for (const node of order) {
+    const { result, diagnostics: found } = resolveNode(node, linksTo.get(node.name) ?? [], nodes);
+    nodes.set(node.name, result);
+    for (const diagnostic of found) diagnostics.push(diagnostic);
+  }
+  if (!graph.nodes.some((node) => kindOf(node).role === 'target')) {
+    diagnostics.push(error('no-target', 'The mapping has no target yet.'));
+  } else if (!diagnostics.some(isError)) {
+    diagnostics.push(...deadEnds(nodes), ...lookupsOnEmptiedTables(graph.nodes));
+  }
+  if (connections) diagnostics.push(...unknownConnections(graph.nodes, connections));
+
+  const linksFrom = new Map<string, PortRef[]>();
+  for (const [from, links] of groupBy(graph.links, (link) => link.from)) {
+    linksFrom.set(
+      from,
+      links.map((link) => parseEnd(link.to)),
+    );
+  }
+  return { nodes, linksFrom, diagnostics, valid: !diagnostics.some(isError) };
+}
+
+function missingNodes({ nodes, links }: Graph): Diagnostic[] {
+  const names = new Set(nodes.map((node) => node.name));
+  const missing = new Map<string, Diagnostic>();
+  for (const link of links) {
+    const ends = [parseEnd(link.from).node, parseEnd(link.to).node];
+    for (const name of ends.filter((end) => !names.has(end) && !missing.has(end))) {
+      const message = `The link from ${link.from} to ${link.to} names a node ${name} that the mapping does not have.`;
+      const node = ends.find((end) => names.has(end));
+      missing.set(name, error('dangling-link', message + didYouMean(name, names), { node }));
+    }
+  }
+  return [...missing.values()];
+}
+
+function deadEnds(nodes: Analysis['nodes']): Diagnostic[] {
+  const targets = [...nodes.values()].filter(({ node }) => kindOf(node).role === 'target');
+  const used = upstreamOf(
+    nodes,
+    targets.map(({ node }) => node.name),
+  );
+  return [...nodes.keys()]
+    .filter((name) => !used.has(name))
+    .map((node) => warning('dead-end', 'It leads to no target, so a run leaves it out.', { node }));
+}
+
+export function isSameTable(a: TableNode, b: TableNode): boolean {
+  return a.connection === b.connection && sameName(tableLabel(a), tableLabel(b));
+}
+
+function lookupsOnEmptiedTables(nodes: readonly MappingNode[]): Diagnostic[] {
+  const emptied = nodes.filter((node) => node.kind === 'target').filter((node) => node.truncate);
+  return nodes
+    .filter((node) => node.kind === 'lookup')
+    .filter((lookup) => emptied.some((target) => isSameTable(target, lookup)))
+    .map(({ name, table }) => {
+      const message = `It sees ${table} as it was before the run, although a target empties that table.`;
+      return warning('lookup-on-emptied-table', message, { node: name });
+    });
+}
+
+function unknownConnections(nodes: readonly MappingNode[], known: readonly string[]): Diagnostic[] {
+  const strays = nodes
+    .filter(isTableNode)
+    .filter(({ connection }) => connection && !known.includes(connection));
+  return [...groupBy(strays, (node) => node.connection)].map(([name, [first]]) => {
+    const message = `The project has no connection ${name}.${didYouMean(name, known)}`;
+    return error('unknown-connection', message, { node: first?.name, field: 'connection' });
+  });
+}

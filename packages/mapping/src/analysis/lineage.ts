@@ -1,0 +1,49 @@
+import { formatEnd, type PortRef } from '../links.ts';
+import { type Analysis, findPort, type ResolvedNode } from './resolved.ts';
+
+function feedsOf(resolved: ResolvedNode | undefined): PortRef[] {
+  return (resolved?.inputs ?? []).flatMap((group) =>
+    group.ports.flatMap((port) => port.from ?? []),
+  );
+}
+
+/** The named nodes, and all that feed them. */
+export function upstreamOf(nodes: Analysis['nodes'], names: readonly string[]): Set<string> {
+  const found = new Set(names);
+  for (const name of found) for (const { node } of feedsOf(nodes.get(name))) found.add(node);
+  return found;
+}
+
+/** The nodes that the rows of a group reach, or those of any group if none is named. */
+export function downstreamOf(
+  { nodes }: Analysis,
+  start: { node: string; group?: string },
+): Set<string> {
+  const found = new Set<string>();
+  for (const [name, resolved] of nodes) {
+    const isFed = feedsOf(resolved).some(
+      ({ node, group }) =>
+        found.has(node) || (node === start.node && group === (start.group ?? group)),
+    );
+    if (isFed) found.add(name);
+  }
+  return found;
+}
+
+export function isLinkedOutput({ linksFrom }: Analysis, port: PortRef): boolean {
+  return linksFrom.has(formatEnd(port));
+}
+
+/** The output port at which the value of an input port was made, having passed on unchanged since. */
+export function makerOf({ nodes }: Analysis, input: PortRef): PortRef | undefined {
+  const seen = new Set<string>();
+  let from = findPort(nodes.get(input.node)?.inputs, input)?.from;
+  while (from && !seen.has(from.node)) {
+    seen.add(from.node);
+    const feeder = nodes.get(from.node);
+    const carries = findPort(feeder?.outputs, from)?.carries;
+    if (carries === undefined) return from;
+    from = findPort(feeder?.inputs, { group: '', port: carries })?.from;
+  }
+  return undefined;
+}

@@ -1,0 +1,115 @@
+import { didYouMean } from '@rowloom/expression';
+import { canConvert, formatType, type Place, type RowFlag } from '@rowloom/values';
+import type { Link } from '../files/mapping.ts';
+import { formatEnd, groupKey, type PortRef, parseEnd } from '../links.ts';
+import type { Port, PortGroup } from '../nodes/node-kind.ts';
+import { findPort, type InputGroup, type InputPort, type ResolvedNode } from './resolved.ts';
+
+export interface InputContext {
+  readonly name: string;
+  /** The links that end at the node. */
+  readonly links: readonly Link[];
+  readonly resolved: ReadonlyMap<string, ResolvedNode>;
+  report(severity: 'error' | 'warning', code: string, message: string, place?: Place): void;
+}
+
+export interface ResolvedInputs {
+  readonly groups: readonly InputGroup[];
+  readonly origin?: string;
+  readonly flags?: ReadonlySet<RowFlag>;
+}
+
+/** Follows the links into a node: what feeds each port, with which type, and from which stream. */
+export function resolveInputs(
+  declared: readonly PortGroup[],
+  context: InputContext,
+): ResolvedInputs {
+  const feeds = feedsByEnd(declared, context);
+  const groups = declared.map(({ name, ports }) => ({
+    name,
+    ports: ports.map((port) =>
+      resolvePort(
+        port,
+        feeds.get(formatEnd({ node: context.name, group: name, port: port.name })),
+        context,
+      ),
+    ),
+  }));
+  const [stream] = groups.map((group) => streamOf(group, context));
+  return { groups, ...stream };
+}
+
+function feedsByEnd(
+  declared: readonly PortGroup[],
+  { links, report }: InputContext,
+): Map<string, PortRef> {
+  const feeds = new Map<string, PortRef>();
+  for (const link of links) {
+    const to = parseEnd(link.to);
+    const earlier = feeds.get(link.to);
+    if (!findPort(declared, to)) {
+      const message = `The link from ${link.from} ends at a port ${to.port} that it does not have.`;
+      report('error', 'dangling-link', message + hint(to, declared));
+    } else if (earlier) {
+      const message = `It is linked from both ${formatEnd(earlier)} and ${link.from}. Remove one of the links.`;
+      report('error', 'two-links', message, { port: to.port });
+    } else {
+      feeds.set(link.to, parseEnd(link.from));
+    }
+  }
+  return feeds;
+}
+
+function hint(ref: PortRef, groups: readonly PortGroup[]): string {
+  const ports = groups.find((group) => group.name === ref.group)?.ports ?? [];
+  return didYouMean(
+    ref.port,
+    ports.map((port) => port.name),
+  );
+}
+
+function resolvePort(
+  port: Port,
+  from: PortRef | undefined,
+  { resolved, report }: InputContext,
+): InputPort {
+  // A feeder that is missing, or is part of a cycle, is reported once for the whole mapping.
+  const feeder = from && resolved.get(from.node);
+  if (!from || !feeder) return { ...port, from };
+  const output = findPort(feeder.outputs, from);
+  const place = { port: port.name };
+  if (!output) {
+    const message = `Its link starts at ${formatEnd(from)}, which does not exist.`;
+    report('error', 'dangling-link', message + hint(from, feeder.outputs), place);
+  } else if (port.type && output.type && !canConvert(output.type, port.type)) {
+    const message = `It is ${formatType(port.type)}, and cannot take ${formatEnd(from)}, which is ${formatType(output.type)}.`;
+    report('error', 'type-mismatch', message, place);
+  }
+  return { name: port.name, type: port.type ?? output?.type, from };
+}
+
+function streamOf(
+  group: InputGroup,
+  { resolved, report }: InputContext,
+): Omit<ResolvedInputs, 'groups'> {
+  const feeds = new Map(
+    group.ports.flatMap(({ from }) => (from ? [[groupKey(from), from] as const] : [])),
+  );
+  const streams = [...feeds].flatMap(([key, from]) => {
+    const feeder = resolved.get(from.node);
+    const origin = feeder?.outputs.find((output) => output.name === from.group)?.origin;
+    return origin === undefined ? [] : [{ key, origin, flags: feeder?.flags }];
+  });
+  const [first] = streams;
+  const other = streams.find((stream) => stream.origin !== first?.origin);
+  if (first && other) {
+    const message = `It takes ports from ${first.key} and from ${other.key}, whose rows do not pair up. Link one of them through the other, use a Lookup, or give each its own target.`;
+    report('error', 'mixed-streams', message);
+  }
+  const onlyGenerators = [...feeds.values()].every(
+    ({ node }) => resolved.get(node)?.inputs.length === 0,
+  );
+  if (!first && onlyGenerators)
+    report('error', 'no-input', 'No rows reach it. Link another node to it.');
+  return { origin: first?.origin, flags: first?.flags };
+}

@@ -1,0 +1,54 @@
+import type { Typed } from '@rowloom/expression';
+import type { Diagnostic, RowFlag } from '@rowloom/values';
+import { type GroupRef, MAIN_GROUP, type PortRef } from '../links.ts';
+import { kindOf, type MappingNode } from '../nodes/index.ts';
+import type { Port, PortGroup } from '../nodes/node-kind.ts';
+
+export interface InputPort extends Port {
+  /** The output port that is linked to it. */
+  readonly from?: PortRef;
+}
+
+export interface InputGroup extends PortGroup {
+  readonly ports: readonly InputPort[];
+}
+
+export interface OutputGroup extends PortGroup {
+  /** The source or active group whose rows these are. Absent for a generator. */
+  readonly origin?: string;
+}
+
+export interface ResolvedNode<Node extends MappingNode = MappingNode> {
+  readonly node: Node;
+  readonly inputs: readonly InputGroup[];
+  readonly outputs: readonly OutputGroup[];
+  /** The checked expressions, by field. */
+  readonly expressions: ReadonlyMap<string, Typed>;
+  /** The flags that its rows may have. Absent if no Update Strategy has set any. */
+  readonly flags?: ReadonlySet<RowFlag>;
+  /** Neither it nor anything upstream has an error. */
+  readonly runnable: boolean;
+}
+
+export interface Analysis {
+  /** Each node comes after those that feed it. */
+  readonly nodes: ReadonlyMap<string, ResolvedNode>;
+  /** The input ports that each output port is linked to, by the output's `node.port`. */
+  readonly linksFrom: ReadonlyMap<string, readonly PortRef[]>;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly valid: boolean;
+}
+
+export function findPort<P extends Port>(
+  groups: readonly { readonly name: string; readonly ports: readonly P[] }[] | undefined,
+  { group, port }: Omit<PortRef, 'node'>,
+): P | undefined {
+  return groups?.find((one) => one.name === group)?.ports.find((one) => one.name === port);
+}
+
+/** The groups of a node that have rows to show. A target's are those that reach it. */
+export function previewableGroups({ node, outputs }: ResolvedNode): GroupRef[] {
+  const { role } = kindOf(node);
+  if (role === 'target') return [{ node: node.name, group: MAIN_GROUP }];
+  return role === 'generator' ? [] : outputs.map(({ name }) => ({ node: node.name, group: name }));
+}

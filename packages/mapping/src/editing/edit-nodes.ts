@@ -1,0 +1,101 @@
+import { present } from '@rowloom/values';
+import type { Graph, Mapping, Position } from '../files/mapping.ts';
+import { freeName } from '../files/names.ts';
+import { formatEnd, type PortRef, parseEnd } from '../links.ts';
+import {
+  type KindName,
+  kindOf,
+  type MappingNode,
+  NODE_KINDS,
+  type NodeOf,
+  type TableNode,
+} from '../nodes/index.ts';
+import { LOOKUP_PREFIX } from '../nodes/lookup.ts';
+import { columnName } from '../nodes/table-settings.ts';
+import { columnsFromShape, type TableShape } from '../table-shape.ts';
+
+// The functions in this folder change the mapping that they are given.
+
+export function nodeNamed(graph: Graph, name: string): MappingNode {
+  return present(
+    graph.nodes.find((node) => node.name === name),
+    `the node ${name}`,
+  );
+}
+
+/** Adds a node with default settings, named after its kind and `subject`. */
+export function addNode<Kind extends KindName>(
+  mapping: Mapping,
+  kind: Kind,
+  position: Position,
+  subject?: string,
+): NodeOf<Kind> {
+  const { prefix, label } = NODE_KINDS[kind];
+  const wanted =
+    subject === undefined ? label.replace(/ Generator| /g, '') : `${prefix}_${subject}`;
+  const node = NODE_KINDS[kind].create(
+    freeName(
+      wanted,
+      mapping.nodes.map((one) => one.name),
+    ),
+  );
+  mapping.nodes.push(node);
+  mapping.layout[node.name] = position;
+  return node;
+}
+
+/** Rewrites both ends of every link. A link is removed if either end becomes undefined. */
+export function rewriteEnds(graph: Graph, rewrite: (end: PortRef) => PortRef | undefined): void {
+  graph.links = graph.links.flatMap((link) => {
+    const [from, to] = [rewrite(parseEnd(link.from)), rewrite(parseEnd(link.to))];
+    return from && to ? [{ from: formatEnd(from), to: formatEnd(to) }] : [];
+  });
+}
+
+export function renameNode(mapping: Mapping, from: string, to: string): void {
+  nodeNamed(mapping, from).name = to;
+  rewriteEnds(mapping, (end) => (end.node === from ? { ...end, node: to } : end));
+  const position = mapping.layout[from];
+  delete mapping.layout[from];
+  if (position) mapping.layout[to] = position;
+}
+
+export function removeNode(mapping: Mapping, name: string): void {
+  mapping.nodes = mapping.nodes.filter((node) => node.name !== name);
+  rewriteEnds(mapping, (end) => (end.node === name ? undefined : end));
+  delete mapping.layout[name];
+}
+
+export function renameGroup(graph: Graph, node: NodeOf<'router'>, from: string, to: string): void {
+  for (const group of node.groups) if (group.name === from) group.name = to;
+  rewriteEnds(graph, (end) =>
+    end.node === node.name && end.group === from ? { ...end, group: to } : end,
+  );
+}
+
+export function removeGroup(graph: Graph, node: NodeOf<'router'>, name: string): void {
+  node.groups = node.groups.filter((group) => group.name !== name);
+  rewriteEnds(graph, (end) => (end.node === node.name && end.group === name ? undefined : end));
+}
+
+/** Takes a node's columns from its database. Columns that stay keep their port names, keys and links. */
+export function adoptColumns(graph: Graph, node: TableNode, shape: TableShape): void {
+  const writable = { ...shape, columns: shape.columns.filter((column) => !column.generated) };
+  const before = new Map(node.columns.map((column) => [columnName(column), column]));
+  const kept = shape.columns.flatMap((column) => before.get(column.name) ?? []);
+  const inputs = node.kind === 'lookup' ? node.inputs : [];
+  const taken = [...inputs, ...kept].map((port) => port.name);
+  const prefix = node.kind === 'lookup' ? LOOKUP_PREFIX : '';
+  const hasKey = kept.some((column) => column.key);
+  node.columns = columnsFromShape(
+    kindOf(node).role === 'target' ? writable : shape,
+    prefix,
+    taken,
+  ).map((fresh) => {
+    const old = before.get(columnName(fresh));
+    const key = hasKey ? old?.key : fresh.key;
+    return { ...fresh, ...(old && { name: old.name, column: old.column }), key };
+  });
+  const ports = new Set([...inputs, ...node.columns].map((port) => port.name));
+  rewriteEnds(graph, (end) => (end.node === node.name && !ports.has(end.port) ? undefined : end));
+}

@@ -1,0 +1,54 @@
+import { RowloomError } from '@rowloom/values';
+import { type ConnectionSettings, defaultTls, type PostgresSettings } from './connection.ts';
+
+const SSL_MODES = new Map<string, PostgresSettings['tls']>([
+  ['disable', 'off'],
+  ['require', 'encrypt'],
+  ['verify-ca', 'verify'],
+  ['verify-full', 'verify'],
+]);
+const OPTIONS = ['host', 'port', 'user', 'password', 'sslmode'];
+
+// No message quotes the address, because it may hold a password.
+function refuse(message: string): never {
+  throw new RowloomError('connection-url', message);
+}
+
+export function parseConnectionUrl(text: string): ConnectionSettings {
+  const scheme = /^[a-z]+(?=:)/i.exec(text)?.[0].toLowerCase();
+  if (scheme === 'sqlite')
+    return { kind: 'sqlite', path: text.replace(/^sqlite:(\/\/(?=\/))?/i, '') };
+  if (scheme !== 'postgres' && scheme !== 'postgresql') {
+    refuse('The address must be sqlite:PATH or postgres://USER:PASSWORD@HOST:PORT/DATABASE.');
+  }
+  try {
+    return postgresSettings(new URL(text));
+  } catch (error) {
+    if (error instanceof RowloomError) throw error;
+    return refuse(
+      'The address is not a valid URL. In a password, write # as %23, / as %2F, ? as %3F and % as %25.',
+    );
+  }
+}
+
+function postgresSettings(url: URL): PostgresSettings {
+  const options = url.searchParams;
+  if ([...options.keys()].some((key) => !OPTIONS.includes(key))) {
+    refuse(`The address may have only these options: ${OPTIONS.join(', ')}.`);
+  }
+  const host =
+    options.get('host') ??
+    (decodeURIComponent(url.hostname).replace(/^\[|\]$/g, '') || 'localhost');
+  const user = options.get('user') ?? (decodeURIComponent(url.username) || 'postgres');
+  const sslmode = options.get('sslmode');
+  const tls = sslmode === null ? defaultTls(host) : SSL_MODES.get(sslmode);
+  return {
+    kind: 'postgres',
+    host,
+    port: Number(options.get('port') ?? (url.port || 5432)),
+    database: decodeURIComponent(url.pathname.slice(1)) || user,
+    user,
+    password: options.get('password') ?? (decodeURIComponent(url.password) || undefined),
+    tls: tls ?? refuse(`sslmode must be one of ${[...SSL_MODES.keys()].join(', ')}.`),
+  };
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { nodeSchema } from '../nodes/index.ts';
+import { FORMAT_VERSION, fileHeader } from './names.ts';
+
+const MAX_NODES = 1000;
+
+const endSchema = z
+  .string()
+  .regex(/^[^.]+(\.[^.]+){1,2}$/, 'The end of a link is node.port or node.group.port');
+const linkSchema = z.strictObject({ from: endSchema, to: endSchema });
+const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
+
+export const mappingSchema = z.strictObject({
+  ...fileHeader,
+  description: z.string().optional(),
+  nodes: z.array(nodeSchema).max(MAX_NODES, `A mapping has at most ${MAX_NODES} nodes`),
+  links: z.array(linkSchema),
+  layout: z.record(z.string(), positionSchema).default({}),
+});
+
+export type Mapping = z.infer<typeof mappingSchema>;
+export type Link = z.infer<typeof linkSchema>;
+export type Position = z.infer<typeof positionSchema>;
+
+/** A mapping without its canvas positions. */
+export type Graph = Pick<Mapping, 'nodes' | 'links'>;
+
+export function emptyMapping(): Mapping {
+  return { formatVersion: FORMAT_VERSION, nodes: [], links: [], layout: {} };
+}

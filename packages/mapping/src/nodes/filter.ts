@@ -1,0 +1,35 @@
+import { renamePortIn } from '@rowloom/expression';
+import { z } from 'zod';
+import {
+  declaredInputs,
+  inputsSchema,
+  mainGroup,
+  type NodeKind,
+  nodeHeader,
+  passedOn,
+} from './node-kind.ts';
+
+export const filterSchema = z.strictObject({
+  kind: z.literal('filter'),
+  ...nodeHeader,
+  condition: z.string(),
+  inputs: inputsSchema,
+});
+
+export type FilterNode = z.infer<typeof filterSchema>;
+
+export const filter: NodeKind<FilterNode> = {
+  label: 'Filter',
+  summary: 'Keeps the rows that meet a condition',
+  prefix: 'fil',
+  role: 'active',
+  create: (name) => ({ kind: 'filter', name, condition: '', inputs: [] }),
+  inputGroups: declaredInputs,
+  resolve(node, scope) {
+    scope.condition(node.condition, { field: 'condition' });
+    return { outputs: mainGroup(passedOn(scope.inputs)) };
+  },
+  renamePort(node, from, to) {
+    node.condition = renamePortIn(node.condition, from, to);
+  },
+};

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { expression, expressionSchema } from './expression.ts';
+import { filter, filterSchema } from './filter.ts';
+import { lookup, lookupSchema } from './lookup.ts';
+import type { NodeKind } from './node-kind.ts';
+import { router, routerSchema } from './router.ts';
+import { sequence, sequenceSchema } from './sequence.ts';
+import { source, sourceSchema } from './source.ts';
+import { target, targetSchema } from './target.ts';
+import { updateStrategy, updateStrategySchema } from './update-strategy.ts';
+
+export const nodeSchema = z.discriminatedUnion('kind', [
+  sourceSchema,
+  lookupSchema,
+  expressionSchema,
+  filterSchema,
+  routerSchema,
+  sequenceSchema,
+  updateStrategySchema,
+  targetSchema,
+]);
+
+export type MappingNode = z.infer<typeof nodeSchema>;
+export type KindName = MappingNode['kind'];
+export type NodeOf<Kind extends KindName> = Extract<MappingNode, { kind: Kind }>;
+export type TableNode = Extract<MappingNode, { table: string }>;
+
+export const NODE_KINDS: { readonly [Kind in KindName]: NodeKind<NodeOf<Kind>> } = {
+  source,
+  lookup,
+  expression,
+  filter,
+  router,
+  sequence,
+  updateStrategy,
+  target,
+};
+
+export const KIND_NAMES: readonly KindName[] = nodeSchema.options.map(
+  (one) => one.shape.kind.value,
+);
+
+export function kindOf(node: MappingNode): NodeKind<MappingNode> {
+  return NODE_KINDS[node.kind];
+}
+
+export function isTableNode(node: MappingNode): node is TableNode {
+  return 'table' in node;
+}

@@ -1,0 +1,42 @@
+import type { Cell, Diagnostic, RowFlag } from '@rowloom/values';
+import type { RowCounts } from './run.ts';
+
+export interface Grid {
+  readonly columns: readonly { readonly name: string; readonly type: string }[];
+  readonly rows: readonly { readonly values: readonly Cell[] }[];
+}
+
+export interface PreviewRow {
+  /** Its position in its source, from 1. */
+  readonly row: number;
+  /** None if no target writes it; several if several do. A bad row is flagged to reject. */
+  readonly flags: readonly RowFlag[];
+  readonly values: readonly Cell[];
+  /** Why it would fail a run. */
+  readonly error?: string;
+}
+
+export type FlagTotals = Readonly<Record<RowFlag | 'unwritten' | 'bad', number>>;
+
+export interface NodePreview extends Grid {
+  /** `node` or `node.group`. */
+  readonly node: string;
+  /** Whether flags say what the targets do with each row, or only what the row is flagged here. */
+  readonly flagsFrom: 'targets' | 'node';
+  readonly rows: readonly PreviewRow[];
+  readonly totals: FlagTotals;
+}
+
+export interface Preview {
+  readonly nodes: readonly NodePreview[];
+  readonly counts: RowCounts;
+  /** Set if a source has more rows than were read: the number read from it. */
+  readonly sample?: number;
+  /** The bad row in the sample on which a run would fail. */
+  readonly failure?: Diagnostic;
+  /** What the databases showed to be wrong with nodes that the preview could do without. */
+  readonly problems: readonly Diagnostic[];
+}
+
+export const DEFAULT_SAMPLE = 1000;
+export const MAX_SAMPLE = 50_000;

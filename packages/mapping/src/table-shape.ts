@@ -1,0 +1,62 @@
+import { sameName } from '@rowloom/expression';
+import { type DataType, formatType } from '@rowloom/values';
+import { freeName } from './files/names.ts';
+import type { TableColumn } from './nodes/table-settings.ts';
+
+/** A kind of value that is within a column's type, and that the database still cannot store. */
+export type StorageLimit = 'no-nul-character' | 'no-nan' | 'fifteen-digits';
+
+export interface ColumnShape {
+  readonly name: string;
+  readonly type: DataType;
+  readonly nullable: boolean;
+  readonly hasDefault: boolean;
+  /** Computed by the database, and never written. */
+  readonly generated: boolean;
+  /** The database holds nothing in it that is not of the type. */
+  readonly enforced: boolean;
+  /** The database's `=` finds at least the rows that Rowloom's would. */
+  readonly searchable: boolean;
+  readonly limits: readonly StorageLimit[];
+}
+
+/** A table, view or query as its database describes it. */
+export interface TableShape {
+  readonly schema?: string;
+  readonly name: string;
+  readonly columns: readonly ColumnShape[];
+  readonly primaryKey: readonly string[];
+  /** Sets of columns that no two rows share, the primary key among them. NULLs aside. */
+  readonly uniqueKeys: readonly (readonly string[])[];
+}
+
+/** The item with exactly this name or, failing that, the only one that differs from it in case. */
+export function findByName<T extends { readonly name: string }>(
+  items: readonly T[],
+  name: string,
+): T | undefined {
+  const exact = items.find((item) => item.name === name);
+  if (exact) return exact;
+  const alike = items.filter((item) => sameName(item.name, name));
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+/** A port for each column, named after it as closely as port names allow. */
+export function columnsFromShape(
+  shape: TableShape,
+  prefix = '',
+  taken: readonly string[] = [],
+): TableColumn[] {
+  const names = [...taken];
+  return shape.columns.map((column) => {
+    const name = freeName(prefix + column.name, names);
+    names.push(name);
+    return {
+      name,
+      ...(name !== column.name && { column: column.name }),
+      type: formatType(column.type),
+      ...(!column.nullable && { notNull: true }),
+      ...(shape.primaryKey.includes(column.name) && { key: true }),
+    };
+  });
+}

@@ -1,0 +1,28 @@
+import type { TableShape } from '../table-shape.ts';
+
+export const TEMPLATE_KINDS = ['copy', 'scd1', 'scd2'] as const;
+
+export type TemplateKind = (typeof TEMPLATE_KINDS)[number];
+
+export interface TableAddress {
+  readonly connection: string;
+  readonly schema?: string;
+  readonly table: string;
+}
+
+export interface TemplateOptions {
+  /** The business key. The source's primary key, when absent. */
+  readonly key?: readonly string[];
+  /** Columns that are copied, but not compared. */
+  readonly ignore?: readonly string[];
+  readonly createTarget?: boolean;
+  readonly surrogateKey?: string;
+  readonly validFrom?: string;
+  readonly validTo?: string;
+}
+
+export interface TemplateRequest extends TemplateOptions {
+  readonly source: TableAddress & { readonly shape: TableShape };
+  /** Has no shape if the table is yet to be created. */
+  readonly target: TableAddress & { readonly shape?: TableShape };
+}

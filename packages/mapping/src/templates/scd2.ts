@@ -1,0 +1,55 @@
+import { BIGINT, TIMESTAMP } from '@rowloom/values';
+import type { Mapping } from '../files/mapping.ts';
+import { NEXTVAL } from '../nodes/sequence.ts';
+import type { TableColumn } from '../nodes/table-settings.ts';
+import { ChangeDetection } from './change-detection.ts';
+import { LoadDraft, refuse } from './load-draft.ts';
+import type { TemplateRequest } from './request.ts';
+
+export function scd2Template(request: TemplateRequest): Mapping {
+  const {
+    source,
+    target,
+    surrogateKey = 'sk',
+    validFrom = 'valid_from',
+    validTo = 'valid_to',
+  } = request;
+  const draft = new LoadDraft(request, [
+    { name: surrogateKey, type: BIGINT, nullable: false },
+    { name: validFrom, type: TIMESTAMP, nullable: false },
+    { name: validTo, type: TIMESTAMP, nullable: true },
+  ]);
+  const need = (name: string, option: string): TableColumn =>
+    draft.findTarget(name) ??
+    refuse(`${target.table} has no column ${name}. Add it, or name another with ${option}.`);
+  const surrogate = need(surrogateKey, '--surrogate-key');
+  const [start, end] = [need(validFrom, '--valid-from'), need(validTo, '--valid-to')];
+  if (end.notNull)
+    refuse(`${validTo} is NULL while a version is current, but in ${target.table} it is NOT NULL.`);
+
+  const changes = new ChangeDetection(draft, surrogate);
+  changes.lookup.filter = `ISNULL(${changes.lookedUp(end)})`;
+  const stored = changes.routeStored(surrogate);
+  const now = changes.routeComputed('load_time', 'SESSSTARTTIME');
+
+  const sequence = draft.add('sequence', surrogate.name, 4, -0.5);
+  const inserts = [
+    [changes.newRows, draft.addTarget('new_key', 5, 0, [surrogate])],
+    [changes.changedRows, draft.addTarget('new_version', 5, 1, [surrogate])],
+  ] as const;
+  for (const [rows, instance] of inserts) {
+    draft.link(sequence.name, NEXTVAL, instance.name, surrogate.name);
+    draft.fill(rows, instance, draft.pairs);
+    draft.link(rows, now, instance.name, start.name);
+  }
+
+  const strategy = draft.add('updateStrategy', 'close', 4, 2);
+  strategy.expression = 'DD_UPDATE';
+  draft.carry(changes.changedRows, strategy, [stored, now]);
+  const closing = draft.addTarget('close_version', 5, 2, [surrogate]);
+  draft.link(strategy.name, stored, closing.name, surrogate.name);
+  draft.link(strategy.name, now, closing.name, end.name);
+
+  draft.mapping.description = `Type 2: keeps every version of the rows of ${source.table} in ${target.table}.`;
+  return draft.mapping;
+}

@@ -1,0 +1,4 @@
+export * from './connections.ts';
+export * from './history.ts';
+export * from './process-liveness.ts';
+export * from './project.ts';

@@ -1,0 +1,197 @@
+import { createHash, randomBytes } from 'node:crypto';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import {
+  FILE_SCHEMAS,
+  type FileContents,
+  type FileKind,
+  FORMAT_VERSION,
+  itemNameSchema,
+  nameProblem,
+  type ProjectSettings,
+  projectSchema,
+} from '@rowloom/mapping';
+import { codeOf, RowloomError } from '@rowloom/values';
+import writeAtomically from 'write-file-atomic';
+import { describeIssue, formatJsonFile, MAX_FILE_BYTES, parseJsonFile } from './json-file.ts';
+
+const MARKER = 'rowloom.json';
+const PRIVATE_FOLDER = '.rowloom';
+
+export interface Saved<Content> {
+  readonly content: Content;
+  /** Changes whenever the file does. */
+  readonly revision: string;
+}
+
+function revisionOf(bytes: Uint8Array | string): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+}
+
+/** A project folder: JSON files that belong in git, and a private folder that does not. */
+export class Project {
+  readonly root: string;
+  readonly settings: ProjectSettings;
+
+  private constructor(root: string) {
+    this.root = root;
+    this.settings = parseJsonFile(readFileSync(join(root, MARKER)), projectSchema, MARKER);
+  }
+
+  static exists(folder: string): boolean {
+    return existsSync(join(folder, MARKER));
+  }
+
+  static open(folder: string): Project {
+    if (Project.exists(folder)) return new Project(resolve(folder));
+    const advice = 'Make one with "rowloom init", or name one with --project.';
+    throw new RowloomError('no-project', `${resolve(folder)} is not a Rowloom project. ${advice}`);
+  }
+
+  static create(folder: string, settings: Omit<ProjectSettings, 'formatVersion'> = {}): Project {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, MARKER),
+      formatJsonFile({ formatVersion: FORMAT_VERSION, ...settings }),
+      { flag: 'wx' },
+    );
+    return Project.open(folder);
+  }
+
+  /** A path in the private folder. Its parent exists on return. */
+  privatePath(...parts: readonly string[]): string {
+    const path = join(this.root, PRIVATE_FOLDER, ...parts);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const ignore = join(this.root, PRIVATE_FOLDER, '.gitignore');
+    if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
+    return path;
+  }
+
+  /** 32 random bytes that the project keeps under a name, made when first asked for. */
+  privateKey(name: string): Buffer {
+    const path = this.privatePath(name);
+    if (!existsSync(path)) {
+      const draft = `${path}.${process.pid}`;
+      writeFileSync(draft, randomBytes(32), { mode: 0o600 });
+      try {
+        // Unlike a rename, a link fails if another process was first.
+        linkSync(draft, path);
+      } catch (error) {
+        if (codeOf(error) !== 'EEXIST') throw error;
+      } finally {
+        rmSync(draft);
+      }
+    }
+    return readFileSync(path);
+  }
+
+  list(kind: FileKind): string[] {
+    const folder = join(this.root, `${kind}s`);
+    const files = existsSync(folder) ? readdirSync(folder) : [];
+    const names = files
+      .filter((file) => file.endsWith('.json'))
+      .map((file) => file.slice(0, -'.json'.length));
+    return names.filter((name) => !name.startsWith('.')).sort((a, b) => a.localeCompare(b, 'en'));
+  }
+
+  has(kind: FileKind, name: string): boolean {
+    return this.list(kind).includes(name);
+  }
+
+  read<Kind extends FileKind>(kind: Kind, name: string): Saved<FileContents[Kind]> {
+    const file = fileOf(kind, name);
+    const path = join(this.root, file);
+    if (!existsSync(path))
+      throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
+    if (statSync(path).size > MAX_FILE_BYTES) {
+      throw new RowloomError(
+        'damaged-file',
+        `${file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`,
+        { file },
+      );
+    }
+    const bytes = readFileSync(path);
+    return { content: parseJsonFile(bytes, FILE_SCHEMAS[kind], file), revision: revisionOf(bytes) };
+  }
+
+  /** Adds a file. Mappings and workflows are run by name, so they share one set of names. */
+  create<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
+    for (const other of kind === 'connection' ? [kind] : (['mapping', 'workflow'] as const)) {
+      // Letter case aside, since some file systems ignore it.
+      const taken = this.list(other).find((one) => one.toLowerCase() === name.toLowerCase());
+      if (taken)
+        throw new RowloomError('name-taken', `The project already has a ${other} ${taken}.`);
+    }
+    return this.overwrite(kind, name, content);
+  }
+
+  /** Replaces a file, unless it has changed since `revision` was read. Returns the new revision. */
+  save<Kind extends FileKind>(
+    kind: Kind,
+    name: string,
+    content: FileContents[Kind],
+    revision?: string,
+  ): string {
+    const file = fileOf(kind, name);
+    const path = join(this.root, file);
+    if (
+      revision !== undefined &&
+      (!existsSync(path) || revisionOf(readFileSync(path)) !== revision)
+    ) {
+      throw new RowloomError(
+        'conflict',
+        `${file} was changed by something else after it was opened here.`,
+        { file },
+      );
+    }
+    return this.overwrite(kind, name, content);
+  }
+
+  overwrite<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
+    const path = join(this.root, fileOf(kind, name));
+    const text = formatJsonFile(checked(kind, content));
+    mkdirSync(dirname(path), { recursive: true });
+    writeAtomically.sync(path, text);
+    return revisionOf(text);
+  }
+
+  /** Moves the file into the private folder, from where it can be recovered. */
+  remove(kind: FileKind, name: string): void {
+    const path = join(this.root, fileOf(kind, name));
+    if (!existsSync(path))
+      throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
+    writeFileSync(
+      this.privatePath('deleted', `${kind}-${name}-${Date.now()}.json`),
+      readFileSync(path),
+    );
+    rmSync(path);
+  }
+}
+
+function checked<Kind extends FileKind>(
+  kind: Kind,
+  content: FileContents[Kind],
+): FileContents[Kind] {
+  const result = FILE_SCHEMAS[kind].safeParse(content);
+  if (result.success) return result.data;
+  throw new RowloomError(
+    'invalid',
+    `The ${kind} is not valid ${describeIssue(result.error, content)}`,
+  );
+}
+
+function fileOf(kind: FileKind, name: string): string {
+  const problem = nameProblem(itemNameSchema, name);
+  if (problem)
+    throw new RowloomError('bad-name', `"${name}" cannot be the name of a ${kind}. ${problem}.`);
+  return `${kind}s/${name}.json`;
+}

@@ -1,0 +1,19 @@
+import { scripts } from '@rowloom/connectors';
+import {
+  describeTable,
+  listTables,
+  previewMapping,
+  readTablePage,
+  runMapping,
+} from '@rowloom/engine';
+
+/** Everything that touches a user's database. It happens in a child process, where it may block. */
+export const JOBS = {
+  run: runMapping,
+  preview: previewMapping,
+  listTables,
+  describeTable,
+  readTablePage,
+  runScript: (input: { name: string; path: string; script: string }): Promise<void> =>
+    scripts.run(input.name, input.path, input.script),
+};

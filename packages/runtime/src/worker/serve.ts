@@ -1,0 +1,47 @@
+import type { RunObserver } from '@rowloom/engine';
+import { toDiagnostic } from '@rowloom/values';
+import { JOBS } from './jobs.ts';
+import type { FromWorker, JobInput, JobName, JobOutput, ToWorker } from './protocol.ts';
+
+type Jobs = {
+  [Name in JobName]: (input: JobInput<Name>, observer: RunObserver) => Promise<JobOutput<Name>>;
+};
+
+const jobs: Jobs = JOBS;
+
+function send(message: FromWorker): void {
+  process.send?.(message);
+}
+
+async function carryOut<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  observer: RunObserver,
+): Promise<void> {
+  try {
+    send({ kind: 'done', output: await jobs[name](input, observer) });
+  } catch (error) {
+    send({ kind: 'failed', error: toDiagnostic(error) });
+  }
+}
+
+/** The main program of a child process: does the jobs that its parent sends, one at a time. */
+export function serveJobs(): void {
+  let commit = (): void => {};
+  const observer: RunObserver = {
+    onProgress: (progress) => send({ kind: 'progress', progress }),
+    beforeCommit: () =>
+      new Promise((resolve) => {
+        commit = resolve;
+        send({ kind: 'ready-to-commit' });
+      }),
+  };
+  process.on('message', (message: ToWorker) => {
+    if (message.kind === 'commit') commit();
+    else void carryOut(message.name, message.input, observer);
+  });
+  // A terminal sends Ctrl+C to the whole group. Only the parent knows whether a commit is under way.
+  process.on('SIGINT', () => {});
+  // An ordinary exit would wait for DuckDB's threads, and hold the locks meanwhile.
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+}

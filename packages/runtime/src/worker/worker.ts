@@ -1,0 +1,78 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import type { Progress } from '@rowloom/mapping';
+import { RowloomError } from '@rowloom/values';
+import type { FromWorker, JobInput, JobName, JobOutput, ToWorker } from './protocol.ts';
+
+/** DuckDB has a limit of its own. This one is for the JavaScript around it. */
+const HEAP_MEGABYTES = 1024;
+
+export const WORKER_ENDED = 'worker-ended';
+
+export interface JobListener {
+  onProgress?(progress: Progress): void;
+  /** The commit goes ahead when this resolves, unless the worker has been killed. */
+  beforeCommit?(): Promise<void>;
+}
+
+/** A child process that does one job at a time. */
+export class Worker {
+  readonly #child: ChildProcess;
+  readonly #ended: Promise<RowloomError>;
+
+  constructor(entry: string) {
+    this.#child = fork(entry, {
+      execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    let output = '';
+    this.#child.stderr?.on('data', (chunk) => {
+      output = (output + chunk).slice(-10_000);
+    });
+    this.#ended = new Promise((resolve) => {
+      // A message to a process that has ended fails. The end itself is what gets reported.
+      this.#child.on('error', () => {});
+      this.#child.on('close', (code, signal) => {
+        const cause = /^.*(?:Error|ERROR):.*$/m.exec(output)?.[0] ?? signal ?? `status ${code}`;
+        resolve(
+          new RowloomError(
+            WORKER_ENDED,
+            `The process that did the work ended unexpectedly (${cause}).`,
+          ),
+        );
+      });
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.#child.connected && !this.#child.killed;
+  }
+
+  call<Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    listener: JobListener = {},
+  ): Promise<JobOutput<Name>> {
+    const send = (message: ToWorker<Name>): void =>
+      void (this.isAlive && this.#child.send(message));
+    return new Promise<JobOutput<Name>>((resolve, reject) => {
+      this.#child.on('message', (message: FromWorker<Name>) => {
+        if (message.kind === 'progress') listener.onProgress?.(message.progress);
+        else if (message.kind === 'done') resolve(message.output);
+        else if (message.kind === 'failed') reject(RowloomError.from(message.error));
+        else
+          Promise.resolve(listener.beforeCommit?.()).then(
+            () => send({ kind: 'commit' }),
+            () => this.kill(),
+          );
+      });
+      void this.#ended.then(reject);
+      send({ kind: 'job', name, input });
+    }).finally(() => this.#child.removeAllListeners('message'));
+  }
+
+  /** The databases roll back whatever it had not committed. */
+  async kill(): Promise<void> {
+    this.#child.kill('SIGKILL');
+    await this.#ended;
+  }
+}

@@ -1,0 +1,10 @@
+export * as sql from './build.ts';
+export type { Dialect, SqlFunction } from './dialect.ts';
+export { duckdb } from './dialects/duckdb.ts';
+export { postgres } from './dialects/postgres.ts';
+export { sqlite } from './dialects/sqlite.ts';
+export * from './print.ts';
+export * from './query.ts';
+export * from './quote.ts';
+export * from './scalar.ts';
+export * from './statement.ts';

@@ -1,0 +1,165 @@
+import { type Cell, type DataType, formatType, present, RowloomError } from '@rowloom/values';
+import type { Dialect } from './dialect.ts';
+import type { From, Query, Select, Selected } from './query.ts';
+import { quoteName, quoteTable, quoteText } from './quote.ts';
+import type { Ordering, Scalar, Window } from './scalar.ts';
+
+/** The values of parameters, in their exact text forms. */
+export type Bindings = ReadonlyMap<string, string>;
+
+const FRAMES: Record<NonNullable<Window['frame']>, string> = {
+  before: 'ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING',
+  onward: 'ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING',
+};
+
+/** Turns SQL trees into the text of one dialect. */
+export class Printer {
+  readonly dialect: Dialect;
+  readonly #bindings: Bindings;
+
+  constructor(dialect: Dialect, bindings: Bindings = new Map()) {
+    this.dialect = dialect;
+    this.#bindings = bindings;
+  }
+
+  query(query: Query): string {
+    switch (query.kind) {
+      case 'select':
+        return this.#select(query);
+      case 'union':
+        return query.parts.map((part) => this.#select(part)).join('\nUNION ALL\n');
+      case 'with': {
+        const steps = query.steps.map(
+          (step) => `${quoteName(step.name)} AS NOT MATERIALIZED (\n${this.query(step.query)}\n)`,
+        );
+        const result = this.query(query.result);
+        return steps.length === 0 ? result : `WITH ${steps.join(',\n')}\n${result}`;
+      }
+    }
+  }
+
+  scalar(scalar: Scalar): string {
+    switch (scalar.kind) {
+      case 'column':
+        return quoteTable({ schema: scalar.table, name: scalar.name });
+      case 'literal':
+        return this.#literal(scalar.text, scalar.type);
+      case 'parameter':
+        return this.#literal(present(this.#bindings.get(scalar.name), scalar.name), scalar.type);
+      case 'binary':
+        return `(${this.scalar(scalar.left)} ${scalar.operator} ${this.scalar(scalar.right)})`;
+      case 'logical':
+        return `(${this.#list(scalar.operands, ` ${scalar.operator} `)})`;
+      case 'not':
+        return `(NOT ${this.scalar(scalar.operand)})`;
+      case 'isNull':
+        return `(${this.scalar(scalar.operand)} IS NULL)`;
+      case 'in':
+        return `(${this.scalar(scalar.operand)} IN (${this.#list(scalar.values)}))`;
+      case 'case':
+        return this.#case(scalar);
+      case 'cast':
+        return `CAST(${this.scalar(scalar.operand)} AS ${this.dialect.valueType(scalar.type)})`;
+      case 'tryCast':
+        return (
+          this.dialect.tryCast(this.scalar(scalar.operand), scalar.from, scalar.type) ??
+          this.#refuse(`converting ${formatType(scalar.from)} to ${formatType(scalar.type)}`)
+        );
+      case 'call':
+        return this.#call(scalar);
+      case 'over':
+        return `${this.scalar(scalar.call)} OVER (${this.#window(scalar.window)})`;
+      case 'native':
+        return enclose(scalar.text);
+    }
+  }
+
+  #select(select: Select): string {
+    const { columns, from, where, groupBy, orderBy, limit, offset } = select;
+    return [
+      `SELECT ${columns ? this.#columns(columns) : '*'}`,
+      from && `FROM ${this.#from(from)}`,
+      where && `WHERE ${this.scalar(where)}`,
+      groupBy?.length && `GROUP BY ${this.#list(groupBy)}`,
+      orderBy?.length && `ORDER BY ${this.#order(orderBy)}`,
+      limit !== undefined && `LIMIT ${limit}`,
+      offset && `OFFSET ${offset}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  }
+
+  #columns(columns: readonly Selected[]): string {
+    if (columns.length === 0) return '1 AS "none"';
+    return columns
+      .map(({ value, as }) => {
+        const plain = as === undefined || (value.kind === 'column' && value.name === as);
+        return plain ? this.scalar(value) : `${this.scalar(value)} AS ${quoteName(as)}`;
+      })
+      .join(', ');
+  }
+
+  #from(from: From): string {
+    if (from.kind === 'table') return quoteTable(from.table);
+    if (from.kind === 'native') return `${enclose(from.text)} AS "query"`;
+    const join = from.type === 'left' ? 'LEFT JOIN' : 'JOIN';
+    return `${this.#from(from.left)} ${join} ${this.#from(from.right)} ON ${this.scalar(from.on)}`;
+  }
+
+  #literal(text: Cell, type: DataType): string {
+    if (text !== null) {
+      if (type.kind === 'string') return quoteText(text);
+      if (type.kind === 'boolean') return text === 'true' ? 'true' : 'false';
+      if (type.kind === 'integer' && /^\d+$/.test(text)) return text;
+    }
+    return `CAST(${text === null ? 'NULL' : quoteText(text)} AS ${this.dialect.valueType(type)})`;
+  }
+
+  #case({ branches, otherwise }: Extract<Scalar, { kind: 'case' }>): string {
+    const parts = branches.map(
+      ({ when, result }) => `WHEN ${this.scalar(when)} THEN ${this.scalar(result)}`,
+    );
+    if (otherwise) parts.push(`ELSE ${this.scalar(otherwise)}`);
+    return `CASE ${parts.join(' ')} END`;
+  }
+
+  #call({ name, args }: Extract<Scalar, { kind: 'call' }>): string {
+    const spelling = this.dialect.functions[name] ?? this.#refuse(`the function ${name}`);
+    return spelling.replace(/\$(\d|\*)/g, (_, which: string) =>
+      which === '*' ? this.#list(args) : this.scalar(present(args[Number(which) - 1])),
+    );
+  }
+
+  #window({ partition = [], order = [], frame }: Window): string {
+    return [
+      partition.length > 0 && `PARTITION BY ${this.#list(partition)}`,
+      order.length > 0 && `ORDER BY ${this.#order(order)}`,
+      frame && FRAMES[frame],
+    ]
+      .filter(Boolean)
+      .join(' ');
+  }
+
+  /** NULL sorts as the highest value everywhere. */
+  #order(order: readonly Ordering[]): string {
+    return order
+      .map(
+        ({ value, descending }) =>
+          `${this.scalar(value)} ${descending ? 'DESC NULLS FIRST' : 'NULLS LAST'}`,
+      )
+      .join(', ');
+  }
+
+  #list(scalars: readonly Scalar[], separator = ', '): string {
+    return scalars.map((scalar) => this.scalar(scalar)).join(separator);
+  }
+
+  #refuse(what: string): never {
+    throw new RowloomError('untranslatable', `${this.dialect.name} has no exact form of ${what}.`);
+  }
+}
+
+/** The line breaks keep a closing `--` comment from swallowing the bracket. */
+function enclose(userSql: string): string {
+  return `(\n${userSql.trimEnd().replace(/;(\s*--[^\n']*)?$/, '')}\n)`;
+}

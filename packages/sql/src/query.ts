@@ -1,0 +1,58 @@
+import type { TableName } from './quote.ts';
+import type { Ordering, Scalar } from './scalar.ts';
+
+export type From =
+  | { readonly kind: 'table'; readonly table: TableName }
+  /** A query that a user wrote in a project file. */
+  | { readonly kind: 'native'; readonly text: string }
+  | {
+      readonly kind: 'join';
+      readonly type: 'inner' | 'left';
+      readonly left: From;
+      readonly right: From;
+      readonly on: Scalar;
+    };
+
+export interface Selected {
+  readonly value: Scalar;
+  readonly as?: string;
+}
+
+export interface Select {
+  readonly kind: 'select';
+  /** Every column, when absent. */
+  readonly columns?: readonly Selected[];
+  readonly from?: From;
+  readonly where?: Scalar;
+  readonly groupBy?: readonly Scalar[];
+  readonly orderBy?: readonly Ordering[];
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+export interface Step {
+  readonly name: string;
+  readonly query: Query;
+}
+
+export type Query =
+  | Select
+  | { readonly kind: 'union'; readonly parts: readonly Select[] }
+  | { readonly kind: 'with'; readonly steps: readonly Step[]; readonly result: Query };
+
+export function fromTable(table: TableName | string): From {
+  return { kind: 'table', table: typeof table === 'string' ? { name: table } : table };
+}
+
+export function select(parts: Omit<Select, 'kind'>): Select {
+  return { kind: 'select', ...parts };
+}
+
+export function fromNative(text: string): From {
+  return { kind: 'native', text };
+}
+
+/** Plain columns, to select or to order by. */
+export function fields(...names: readonly string[]): { value: Scalar }[] {
+  return names.map((name) => ({ value: { kind: 'column', name } }));
+}

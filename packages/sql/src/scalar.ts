@@ -1,0 +1,95 @@
+import type { Cell, DataType } from '@rowloom/values';
+import type { SqlFunction } from './dialect.ts';
+
+export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>=';
+export type BinaryOperator = Comparison | '+' | '-' | '*' | '/' | '||' | 'IS NOT DISTINCT FROM';
+
+export interface Branch {
+  readonly when: Scalar;
+  readonly result: Scalar;
+}
+
+export interface Ordering {
+  readonly value: Scalar;
+  readonly descending?: boolean;
+}
+
+export interface Window {
+  readonly partition?: readonly Scalar[];
+  readonly order?: readonly Ordering[];
+  /** The rows before the current one, or the current one and those after it. */
+  readonly frame?: 'before' | 'onward';
+}
+
+export type Scalar =
+  | { readonly kind: 'column'; readonly name: string; readonly table?: string }
+  | { readonly kind: 'literal'; readonly text: Cell; readonly type: DataType }
+  | { readonly kind: 'parameter'; readonly name: string; readonly type: DataType }
+  | {
+      readonly kind: 'binary';
+      readonly operator: BinaryOperator;
+      readonly left: Scalar;
+      readonly right: Scalar;
+    }
+  | {
+      readonly kind: 'logical';
+      readonly operator: 'AND' | 'OR';
+      readonly operands: readonly Scalar[];
+    }
+  | { readonly kind: 'not' | 'isNull'; readonly operand: Scalar }
+  | { readonly kind: 'in'; readonly operand: Scalar; readonly values: readonly Scalar[] }
+  | { readonly kind: 'case'; readonly branches: readonly Branch[]; readonly otherwise?: Scalar }
+  | { readonly kind: 'cast'; readonly operand: Scalar; readonly type: DataType }
+  | {
+      readonly kind: 'tryCast';
+      readonly operand: Scalar;
+      readonly from: DataType;
+      readonly type: DataType;
+    }
+  | { readonly kind: 'call'; readonly name: SqlFunction; readonly args: readonly Scalar[] }
+  | { readonly kind: 'over'; readonly call: Scalar; readonly window: Window }
+  /** SQL that a user wrote in a project file, sent as written. */
+  | { readonly kind: 'native'; readonly text: string };
+
+function childrenOf(scalar: Scalar): readonly Scalar[] {
+  switch (scalar.kind) {
+    case 'column':
+    case 'literal':
+    case 'parameter':
+    case 'native':
+      return [];
+    case 'binary':
+      return [scalar.left, scalar.right];
+    case 'logical':
+      return scalar.operands;
+    case 'not':
+    case 'isNull':
+    case 'cast':
+    case 'tryCast':
+      return [scalar.operand];
+    case 'in':
+      return [scalar.operand, ...scalar.values];
+    case 'case': {
+      const parts = scalar.branches.flatMap(({ when, result }) => [when, result]);
+      return scalar.otherwise ? [...parts, scalar.otherwise] : parts;
+    }
+    case 'call':
+      return scalar.args;
+    case 'over': {
+      const { partition = [], order = [] } = scalar.window;
+      return [scalar.call, ...partition, ...order.map(({ value }) => value)];
+    }
+  }
+}
+
+/** The names of the columns that a scalar reads. */
+export function columnsOf(scalar: Scalar, found: Set<string> = new Set()): Set<string> {
+  if (scalar.kind === 'column') found.add(scalar.name);
+  for (const child of childrenOf(scalar)) columnsOf(child, found);
+  return found;
+}
+
+/** Whether repeating the scalar costs nothing. */
+export function isAtom(scalar: Scalar): boolean {
+  return scalar.kind === 'column' || scalar.kind === 'literal' || scalar.kind === 'parameter';
+}

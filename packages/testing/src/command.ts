@@ -1,0 +1,76 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { REPOSITORY } from './folders.ts';
+
+export const COMMAND: string = join(REPOSITORY, 'apps/cli/bin/rowloom.js');
+
+export interface Finished {
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface Launched {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly finished: Promise<Finished>;
+  /** Resolves with the first match in what the command has printed, on either stream. */
+  printed(pattern: RegExp): Promise<string>;
+}
+
+/** Starts the built command on a project. */
+export function launch(
+  project: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): Launched {
+  const child = spawn(process.execPath, [COMMAND, ...args, '--project', project], {
+    env: { ...process.env, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+      child.emit('output');
+    });
+  }
+  const finished = once(child, 'close').then(([status]) => ({ status, ...output }));
+  const printed = (pattern: RegExp): Promise<string> =>
+    new Promise((resolve, reject) => {
+      const look = (): void => {
+        const match = pattern.exec(output.stdout + output.stderr);
+        if (match) resolve(match[0]);
+      };
+      child.on('output', look);
+      look();
+      void finished.then(({ stderr }) =>
+        reject(new Error(`The command ended without printing ${pattern}: ${stderr}`)),
+      );
+    });
+  return { child, finished, printed };
+}
+
+export function rowloom(project: string, ...args: readonly string[]): Promise<Finished> {
+  return launch(project, args).finished;
+}
+
+export interface Served {
+  readonly address: string;
+  stop(): Promise<void>;
+}
+
+export async function serveProject(project: string, port = 0): Promise<Served> {
+  const { child, finished, printed } = launch(project, [
+    'start',
+    '--no-open',
+    '--port',
+    String(port),
+  ]);
+  return {
+    address: await printed(/http:\S+(?=\n)/),
+    async stop() {
+      child.kill('SIGTERM');
+      await finished;
+    },
+  };
+}

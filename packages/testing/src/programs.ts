@@ -1,0 +1,25 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+function onPath(program: string, further: readonly string[] = []): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...further];
+  return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
+}
+
+/** Debian keeps the server's programs off the path. */
+export function postgresProgram(name: string): string | undefined {
+  const versions = '/usr/lib/postgresql';
+  const installed = existsSync(versions) ? readdirSync(versions).sort().reverse() : [];
+  return onPath(
+    name,
+    installed.map((version) => join(versions, version, 'bin')),
+  );
+}
+
+export const HAS_POSTGRES: boolean = postgresProgram('initdb') !== undefined;
+
+export const CHROMIUM: string | undefined =
+  process.env.ROWLOOM_TEST_CHROMIUM ??
+  onPath('chromium') ??
+  onPath('chromium-browser') ??
+  onPath('google-chrome');

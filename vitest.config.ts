@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+
+/** `.ci/run` installs every program that a suite needs, so there a skip means that something is wrong. */
+const failOnSkip = {
+  onTestRunEnd(modules) {
+    const skipped = modules.flatMap((module) => [...module.children.allTests('skipped')]);
+    const suites = new Set(skipped.map((test) => test.fullName.split(' > ')[0]));
+    for (const suite of suites) console.log(`Skipped: ${suite}`);
+    if (suites.size > 0 && process.env.ROWLOOM_TEST_NO_SKIPS) process.exitCode = 1;
+  },
+};
+
+export default defineConfig({
+  test: {
+    include: ['{apps,packages}/*/test/**/*.test.ts', 'e2e/*.test.ts'],
+    globalSetup: 'packages/testing/src/global-setup.ts',
+    reporters: ['default', failOnSkip],
+    testTimeout: 90_000,
+    hookTimeout: 60_000,
+    maxWorkers: 2,
+    // Far from UTC, and not by whole hours, so that any use of the host's zone shows.
+    env: { TZ: 'Asia/Kathmandu' },
+  },
+});
