@@ -1,4 +1,10 @@
-import { groupKey, isLinkedOutput, MAIN_GROUP, type ResolvedNode } from '@rowloom/mapping';
+import {
+  groupKey,
+  isLinkedOutput,
+  MAIN_GROUP,
+  type ResolvedNode,
+  type TableShape,
+} from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
 import { present, STRING } from '@rowloom/values';
 import type { Flow, Value } from './flow.ts';
@@ -31,6 +37,11 @@ export class NodeContext {
 
   get name(): string {
     return this.resolved.node.name;
+  }
+
+  /** The node's table or query, as its database describes it. */
+  get shape(): TableShape {
+    return present(this.draft.catalogue.get(this.name), `the table of ${this.name}`);
   }
 
   scope(stream: Stream, port?: string): Scope {

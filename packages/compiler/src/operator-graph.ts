@@ -44,6 +44,14 @@ export class OperatorGraph {
     return this.#add({ kind: 'project', input, definitions }, this.#extended(input, definitions));
   }
 
+  /** A projection that drops every other column. */
+  only(input: Relation, definitions: readonly Definition[]): Relation {
+    return this.#add(
+      { kind: 'project', input, definitions },
+      definitions.map(({ name, type }) => ({ name, type })),
+    );
+  }
+
   window(input: Relation, definitions: readonly Definition[]): Relation {
     return this.#add({ kind: 'window', input, definitions }, this.#extended(input, definitions));
   }

@@ -8,8 +8,8 @@ import { OperatorGraph } from './operator-graph.ts';
 import type { BadRows, Count, Read, Relation } from './plan.ts';
 import type { RowIdentity } from './stream.ts';
 
-/** The table or query of each node that has one, by node. None for a table yet to be created. */
-export type Catalogue = ReadonlyMap<string, TableShape | undefined>;
+/** The table or query of each node that has one, by node. */
+export type Catalogue = ReadonlyMap<string, TableShape>;
 
 export interface Draw {
   readonly generator: string;

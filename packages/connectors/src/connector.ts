@@ -1,4 +1,4 @@
-import type { TableShape } from '@rowloom/mapping';
+import type { StorageLimit, TableShape } from '@rowloom/mapping';
 import type { Dialect, TableName } from '@rowloom/sql';
 import type { Cell, DataType } from '@rowloom/values';
 
@@ -6,9 +6,10 @@ export interface TableEntry extends TableName {
   readonly kind: 'table' | 'view';
 }
 
-/** A row that the database refused, by its place among the rows or by a line of their CSV. */
+/** A row that the database refused. */
 export interface Refusal {
-  readonly at: { readonly index: number } | { readonly line: number };
+  /** Its place among the rows, from 0. */
+  readonly index: number;
   readonly columns: readonly string[];
   readonly reason: string;
 }
@@ -16,9 +17,8 @@ export interface Refusal {
 /** A handle on rows that the executor holds. Values are in their exact text forms. */
 export interface Rows {
   readonly columns: readonly { readonly column: string; readonly type: DataType }[];
-  readonly count: number;
-  /** With a header line. NULL is an empty field, and empty text is quoted. */
-  csv(onRows: (count: number) => void): AsyncIterable<Buffer>;
+  /** A line for each row, with tabs between fields, backslash escapes, and \N for NULL. */
+  lines(onRows: (count: number) => void): AsyncIterable<Buffer>;
   cells(): AsyncIterable<readonly (readonly Cell[])[]>;
   /** An error that names the source row behind a refusal. */
   blame(refusal: Refusal): Promise<Error>;
@@ -66,6 +66,8 @@ export interface WriteSession extends Session {
 export interface Connector {
   /** The same for two connections that must share a transaction. */
   readonly identity: string;
+  /** What a column that Rowloom creates with this type cannot store. */
+  limitsOf(type: DataType): readonly StorageLimit[];
   /** A session that cannot write. */
   openReader(): Promise<Session>;
   /** @param create makes the database if it is a file that does not exist */

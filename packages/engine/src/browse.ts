@@ -1,9 +1,9 @@
 import type { Session } from '@rowloom/connectors';
 import { STATE_TABLE, type TableEntry } from '@rowloom/connectors';
-import { type ConnectionSettings, type Grid, type TableShape, tableLabel } from '@rowloom/mapping';
+import type { ConnectionSettings, Grid, TableShape } from '@rowloom/mapping';
 import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
-import { formatType, RowloomError } from '@rowloom/values';
-import { tableHint } from './catalogue.ts';
+import { formatType } from '@rowloom/values';
+import { describeIn } from './catalogue.ts';
 import { connectorIn, withReader } from './environment.ts';
 
 export type { TableEntry };
@@ -37,22 +37,8 @@ export function listTables(request: ConnectionRequest): Promise<TableEntry[]> {
   );
 }
 
-async function shapeOf(session: Session, request: TableRequest): Promise<TableShape> {
-  const { connection, schema, table, sql: query } = request;
-  const shape =
-    query === undefined
-      ? await session.describe({ schema, name: table })
-      : await session.describeQuery(query);
-  if (shape) return shape;
-  const hint = await tableHint(session, table);
-  throw new RowloomError(
-    'unknown-table',
-    `Connection ${connection} has no table ${tableLabel(request)}.${hint}`,
-  );
-}
-
 export function describeTable(request: TableRequest): Promise<TableShape> {
-  return browsing(request, (session) => shapeOf(session, request));
+  return browsing(request, (session) => describeIn(session, request));
 }
 
 /** Rows of a table as the database gives them, in the order of its primary key. */
@@ -60,7 +46,7 @@ export function readTablePage(
   request: TableRequest & { readonly offset: number; readonly limit: number },
 ): Promise<TablePage> {
   return browsing(request, async (session) => {
-    const shape = await shapeOf(session, request);
+    const shape = await describeIn(session, request);
     const printer = new Printer(session.dialect);
     const from = fromTable({ schema: shape.schema, name: shape.name });
     const { limit, offset } = request;

@@ -1,4 +1,4 @@
-import { DATABASE_MISSING, type Session } from '@rowloom/connectors';
+import { type Connector, DATABASE_MISSING, type Session } from '@rowloom/connectors';
 import { didYouMean } from '@rowloom/expression';
 import {
   type Analysis,
@@ -7,8 +7,10 @@ import {
   inputPorts,
   isSameTable,
   isTableNode,
+  type TableAddress,
   type TableNode,
   type TableShape,
+  type TargetNode,
   tableLabel,
   typeOf,
 } from '@rowloom/mapping';
@@ -18,14 +20,15 @@ import {
   type Diagnostic,
   formatType,
   groupBy,
+  present,
   RowloomError,
   toDiagnostic,
 } from '@rowloom/values';
 import { atNode, connectorIn, type Environment, withReader } from './environment.ts';
 
 export interface Described {
-  readonly catalogue: Map<string, TableShape | undefined>;
-  /** At most one for each node, which then has no entry in the catalogue. */
+  readonly catalogue: Map<string, TableShape>;
+  /** At most one for each node, which then has no entry in the catalogue. In the order of the nodes. */
   readonly problems: Diagnostic[];
 }
 
@@ -33,74 +36,118 @@ export interface Described {
 export async function describeTables(
   analysis: Analysis,
   names: ReadonlySet<string>,
-  environment: Environment,
+  environment: Pick<Environment, 'connections'>,
 ): Promise<Described> {
   const all = [...analysis.nodes.values()].map(({ node }) => node).filter(isTableNode);
-  const willCreate = (node: TableNode): boolean =>
-    node.kind !== 'source' &&
-    all.some((one) => one.kind === 'target' && one.createTable && isSameTable(one, node));
-  const described: Described = { catalogue: new Map(), problems: [] };
-
-  const describeAll = async (
-    nodes: readonly TableNode[],
-    session: Session | undefined,
-    failure?: unknown,
-  ): Promise<void> => {
-    const shapes = new Map<string, TableShape | undefined>();
-    for (const node of nodes) {
-      try {
-        if (!session && !(codeOf(failure) === DATABASE_MISSING && willCreate(node))) throw failure;
-        const key = JSON.stringify([node.schema, node.table, queryOf(node)]);
-        if (session && !shapes.has(key)) shapes.set(key, await describeNode(node, session));
-        const shape = shapes.get(key);
-        if (shape) checkColumns(node, shape, analysis);
-        else if (!willCreate(node)) throw await missingTable(node, session);
-        described.catalogue.set(node.name, shape);
-      } catch (error) {
-        described.problems.push(toDiagnostic(atNode(node.name, error)));
-      }
-    }
-  };
-  const byConnection = groupBy(
-    all.filter((node) => names.has(node.name)),
-    (node) => node.connection,
-  );
+  const wanted = all.filter((node) => names.has(node.name));
+  const answers = new Map<TableNode, TableShape | Error>();
   await Promise.all(
-    [...byConnection].map(([name, nodes]) =>
-      withReader(connectorIn(environment, name), (session) => describeAll(nodes, session)).catch(
-        (failure) => describeAll(nodes, undefined, failure),
-      ),
+    [...groupBy(wanted, (node) => node.connection)].map(([name, nodes]) =>
+      ask(connectorIn(environment, name), nodes, answers),
     ),
   );
-  const order = [...analysis.nodes.keys()];
-  described.problems.sort((a, b) => order.indexOf(a.node ?? '') - order.indexOf(b.node ?? ''));
+
+  const described: Described = { catalogue: new Map(), problems: [] };
+  for (const node of wanted) {
+    try {
+      const shape = shapeFrom(
+        present(answers.get(node)),
+        node,
+        all,
+        connectorIn(environment, node.connection),
+      );
+      checkColumns(node, shape, analysis);
+      described.catalogue.set(node.name, shape);
+    } catch (error) {
+      described.problems.push(toDiagnostic(atNode(node.name, error)));
+    }
+  }
   return described;
+}
+
+/** Asks once for each table or query. A failure to connect is the answer for every node. */
+async function ask(
+  connector: Connector,
+  nodes: readonly TableNode[],
+  answers: Map<TableNode, TableShape | Error>,
+): Promise<void> {
+  const asked = groupBy(nodes, (node) => JSON.stringify([node.schema, node.table, queryOf(node)]));
+  await withReader(connector, async (session) => {
+    for (const alike of asked.values()) {
+      const answer = await describeIn(session, { ...alike[0], sql: queryOf(alike[0]) }).catch(
+        (error: Error) => error,
+      );
+      for (const node of alike) answers.set(node, answer);
+    }
+  }).catch((error: Error) => {
+    for (const node of nodes) answers.set(node, error);
+  });
 }
 
 function queryOf(node: TableNode): string | undefined {
   return 'sql' in node ? node.sql : undefined;
 }
 
-function describeNode(node: TableNode, session: Session): Promise<TableShape | undefined> {
-  const query = queryOf(node);
-  return query === undefined
-    ? session.describe({ schema: node.schema, name: node.table })
-    : session.describeQuery(query);
+export async function describeIn(
+  session: Session,
+  address: TableAddress & { readonly sql?: string },
+): Promise<TableShape> {
+  const { connection, schema, table, sql } = address;
+  const shape =
+    sql === undefined
+      ? await session.describe({ schema, name: table })
+      : await session.describeQuery(sql);
+  if (shape) return shape;
+  const hint = didYouMean(
+    table,
+    (await session.listTables()).map(({ name }) => name),
+  );
+  const message = `Connection ${connection} has no table ${tableLabel(address)}.${hint}`;
+  throw new RowloomError('unknown-table', message, { field: 'table' });
 }
 
-export async function tableHint(session: Session | undefined, table: string): Promise<string> {
-  return didYouMean(
-    table,
-    ((await session?.listTables()) ?? []).map(({ name }) => name),
+/** A table that is missing will do if a target is to create it. */
+function shapeFrom(
+  answer: TableShape | Error,
+  node: TableNode,
+  all: readonly TableNode[],
+  connector: Connector,
+): TableShape {
+  if (!(answer instanceof Error)) return answer;
+  const code = codeOf(answer);
+  if ((code !== 'unknown-table' && code !== DATABASE_MISSING) || node.kind === 'source')
+    throw answer;
+  const creator = all
+    .filter((one) => one.kind === 'target')
+    .find((one) => one.createTable && isSameTable(one, node));
+  if (creator) return plannedShape(creator, connector);
+  if (node.kind !== 'target') throw answer;
+  throw new RowloomError(
+    code,
+    `${answer.message} To have the run create it, switch on "Create the table".`,
+    { field: 'table' },
   );
 }
 
-async function missingTable(node: TableNode, session: Session | undefined): Promise<RowloomError> {
-  const advice =
-    node.kind === 'target' ? ' To have the run create it, switch on "Create the table".' : '';
-  const hint = (await tableHint(session, node.table)) || advice;
-  const message = `Connection ${node.connection} has no table ${tableLabel(node)}.${hint}`;
-  return new RowloomError('unknown-table', message, { field: 'table' });
+function plannedShape({ schema, table, columns }: TargetNode, connector: Connector): TableShape {
+  const plain = { hasDefault: false, generated: false, enforced: true, searchable: false };
+  return {
+    schema,
+    name: table,
+    planned: true,
+    columns: columns.map((column) => {
+      const type = typeOf(column.type);
+      return {
+        ...plain,
+        name: columnName(column),
+        type,
+        nullable: !column.notNull,
+        limits: connector.limitsOf(type),
+      };
+    }),
+    primaryKey: [],
+    uniqueKeys: [],
+  };
 }
 
 function checkColumns(node: TableNode, shape: TableShape, analysis: Analysis): void {

@@ -1,14 +1,17 @@
-import { open, rm } from 'node:fs/promises';
-import { setTimeout } from 'node:timers/promises';
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { type ChangeColumn, exactText, FIELD } from '@rowloom/compiler';
 import type { Refusal, Rows } from '@rowloom/connectors';
 import { fields, quoteText, type Scalar, type Selected, sql } from '@rowloom/sql';
-import { type Cell, RowloomError } from '@rowloom/values';
+import { BIGINT, type Cell, present, RowloomError } from '@rowloom/values';
 import { rowFailure, showValue } from './bad-rows.ts';
 import type { Computation, QueryParts } from './computation.ts';
 
 const READ_BYTES = 256 * 1024;
-const NEWLINE = 0x0a;
+/** The first part is small, so that the database starts early. */
+const PART_ROWS = { first: 20_000, most: 160_000 };
+const TAB_SEPARATED = `FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAPE '', NULLSTR '\\N', NEW_LINE '\\n'`;
+const ESCAPES = Object.entries({ '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' });
 
 export interface Selection {
   /** The target instance that the rows reached. */
@@ -16,17 +19,14 @@ export interface Selection {
   readonly relation: string;
   readonly where: Scalar;
   readonly count: number;
+  /** The greatest ordinal among the rows. */
+  readonly lastRow: number;
   readonly columns: readonly ChangeColumn[];
-}
-
-function textOf({ name, type }: ChangeColumn): Scalar {
-  return exactText(sql.column(name), type);
 }
 
 /** Some rows of a change set, in source order, for a connector to load. */
 export class ChangeRows implements Rows {
   readonly columns: readonly ChangeColumn[];
-  readonly count: number;
   readonly #computation: Computation;
   readonly #selection: Selection;
 
@@ -34,66 +34,31 @@ export class ChangeRows implements Rows {
     this.#computation = computation;
     this.#selection = selection;
     this.columns = selection.columns;
-    this.count = selection.count;
   }
 
   cells(): AsyncIterable<Cell[][]> {
-    return this.#computation.executor.stream(
-      this.#sql({ columns: this.columns.map((column) => ({ value: textOf(column) })) }),
-    );
+    return this.#computation.executor.stream(this.#sql({ columns: this.columns.map(asText) }));
   }
 
-  /** The file is read while DuckDB is still writing it, so that the database need not wait. */
-  async *csv(onRows: (count: number) => void): AsyncGenerator<Buffer> {
-    const { executor } = this.#computation;
-    const path = executor.scratchFile();
-    const file = await open(path, 'w+');
-    // Alone on a line, an unquoted \. would end the data.
-    const quoting = this.columns.length === 1 ? ', FORCE_QUOTE *' : '';
-    const copy = `COPY (${this.#sql({ columns: this.columns.map(csvColumn) })}) TO ${quoteText(path)}`;
-    let isWritten = false;
-    const writing = executor
-      .run(`${copy} (FORMAT csv, HEADER, NEW_LINE '\\n', USE_TMP_FILE false${quoting})`)
-      .finally(() => {
-        isWritten = true;
-      });
-    writing.catch(() => {});
-    let reported = 0;
-    try {
-      for (let position = 0, isLast = false; ; isLast = isWritten) {
-        const { buffer, bytesRead } = await file.read(
-          Buffer.allocUnsafe(READ_BYTES),
-          0,
-          READ_BYTES,
-          position,
-        );
-        if (bytesRead === 0 && isLast) break;
-        position += bytesRead;
-        if (bytesRead === 0) {
-          await Promise.race([writing, setTimeout(5)]);
-          continue;
-        }
-        const chunk = buffer.subarray(0, bytesRead);
-        yield chunk;
-        const lines = Math.min(countLines(chunk), this.count - reported);
-        reported += lines;
-        onRows(lines);
-      }
-      await writing;
-    } finally {
-      await file.close();
-      await rm(path, { force: true });
+  /** Each part is written while the one before it is loaded, so that the database need not wait. */
+  async *lines(onRows: (count: number) => void): AsyncGenerator<Buffer> {
+    const parts = this.#parts();
+    let next = this.#writePart(present(parts[0]));
+    for (const following of [...parts.slice(1), undefined]) {
+      const { path, count } = await next;
+      if (following) next = this.#writePart(following);
+      // A failure is seen when the part's turn comes. Until then it must not count as unhandled.
+      next.catch(() => {});
+      yield* createReadStream(path, { highWaterMark: READ_BYTES });
+      await rm(path);
+      onRows(count);
     }
   }
 
-  async blame({ at, columns: named, reason }: Refusal): Promise<Error> {
+  async blame({ index, columns: named, reason }: Refusal): Promise<Error> {
     const { node } = this.#selection;
-    const index = 'index' in at ? at.index : await this.#indexOfLine(at.line);
     const shown = this.columns.filter(({ column }) => named.includes(column));
-    const columns = [
-      ...fields(FIELD.read, FIELD.row),
-      ...shown.map((column) => ({ value: textOf(column) })),
-    ];
+    const columns = [...fields(FIELD.read, FIELD.row), ...shown.map(asText)];
     const [found] = await this.#computation.executor.rows(
       this.#sql({ columns, limit: 1, offset: index }),
     );
@@ -102,50 +67,69 @@ export class ChangeRows implements Rows {
     const [read, row, ...values] = found;
     const refused = `was refused by the database: ${reason}`;
     const port = shown.map(({ column }) => column).join(', ') || undefined;
-    const error =
+    const subject = values.length === 0 ? 'The row' : `(${values.map(showValue).join(', ')})`;
+    const detail =
       values.length === 1
-        ? { node, port, value: values[0], reason: refused }
-        : {
-            node,
-            port,
-            reason: `${values.length === 0 ? 'The row' : `(${values.map(showValue).join(', ')})`} ${refused}`,
-          };
-    return rowFailure(this.#computation, { read: Number(read), row: Number(row), error });
+        ? { value: values[0], reason: refused }
+        : { reason: `${subject} ${refused}` };
+    return rowFailure(this.#computation, {
+      read: Number(read),
+      row: Number(row),
+      error: { node, port, ...detail },
+    });
   }
 
-  /** A value with line breaks in it takes several lines. */
-  async #indexOfLine(line: number): Promise<number> {
-    let index = 0;
-    let lines = 1;
-    for await (const batch of this.cells()) {
-      for (const row of batch) {
-        lines += row.join('').split('\n').length;
-        if (lines >= line) return index;
-        index++;
-      }
+  /** Conditions that split the rows, in order, by their ordinals. */
+  #parts(): Scalar[] {
+    const { count, lastRow } = this.#selection;
+    const isAfter = (row: number): Scalar =>
+      sql.binary(sql.column(FIELD.row), '>', sql.literal(String(row), BIGINT));
+    const parts: Scalar[] = [];
+    for (
+      let start = 0, rows = PART_ROWS.first;
+      start < lastRow;
+      rows = Math.min(rows * 2, PART_ROWS.most)
+    ) {
+      const end = start + Math.ceil((rows * lastRow) / count);
+      parts.push(sql.and([isAfter(start), sql.not(isAfter(end))]));
+      start = end;
     }
-    return index;
+    return parts;
   }
 
-  #sql(parts: QueryParts): string {
+  async #writePart(part: Scalar): Promise<{ path: string; count: number }> {
+    const { executor } = this.#computation;
+    const path = executor.scratchFile();
+    const rows = this.#sql({ columns: this.columns.map(asField) }, part);
+    return {
+      path,
+      count: await executor.run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`),
+    };
+  }
+
+  /** The rows of one instance all come from one read, so their ordinals order them. */
+  #sql(parts: QueryParts, part: Scalar = sql.TRUE): string {
     const { relation, where } = this.#selection;
     return this.#computation.sql(relation, {
       ...parts,
-      where,
-      orderBy: fields(FIELD.read, FIELD.row),
+      where: sql.and([where, part]),
+      orderBy: fields(FIELD.row),
     });
   }
 }
 
-/** DuckDB's CSV writer gives the exact text of most types by itself, and faster. */
-function csvColumn(column: ChangeColumn): Selected {
-  const { type, name } = column;
-  const needsHelp = type.kind === 'binary' || (type.kind === 'decimal' && type.floating);
-  return { value: needsHelp ? textOf(column) : sql.column(name), as: name };
+function asText({ name, type }: ChangeColumn): Selected {
+  return { value: exactText(sql.column(name), type) };
 }
 
-function countLines(chunk: Buffer): number {
-  let count = 0;
-  for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) count++;
-  return count;
+/** DuckDB's writer gives the exact text of most types by itself, and faster. */
+function asField(column: ChangeColumn): Selected {
+  const { type, name } = column;
+  if (type.kind === 'decimal' && type.floating) return asText(column);
+  if (type.kind !== 'string' && type.kind !== 'binary') return { value: sql.column(name) };
+  const escaped = ESCAPES.reduce(
+    (text, [plain, spelling]) => sql.call('replace', text, sql.text(plain), sql.text(spelling)),
+    asText(column).value,
+  );
+  return { value: escaped };
 }

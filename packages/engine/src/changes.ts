@@ -30,14 +30,16 @@ export async function changesOf(
   const truths = [sql.column(FIELD.optional), ...nullTests];
   const groupBy = [...traits, ...truths];
   const groups = await computation.rows(plan.net, {
-    columns: [sql.call('countRows'), ...groupBy].map((value) => ({ value })),
+    columns: [sql.call('countRows'), sql.call('max', sql.column(FIELD.row)), ...groupBy].map(
+      (value) => ({ value }),
+    ),
     groupBy,
     orderBy: groupBy.map((value) => ({ value })),
   });
 
   const batches: Batch[] = [];
   let [net, missed] = [0, 0];
-  for (const [size, code, bit, bits, ...truthValues] of groups) {
+  for (const [size, lastRow, code, bit, bits, ...truthValues] of groups) {
     const count = Number(size);
     const operation = WRITES.find((name) => OPERATION[name] === Number(code));
     net += count;
@@ -60,6 +62,7 @@ export async function changesOf(
         relation: plan.net,
         where,
         count,
+        lastRow: Number(lastRow),
         columns,
       });
     };

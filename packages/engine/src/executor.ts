@@ -6,8 +6,13 @@ import type { Cell } from '@rowloom/values';
 /** Beyond this, DuckDB spills to the scratch folder. */
 const MEMORY_LIMIT = '512MB';
 
+/** Makes every value text behind one more character, since the driver drops a U+FEFF that starts a text. */
+function marked(sql: string): string {
+  return `SELECT ':' || CAST(COLUMNS(*) AS TEXT) FROM (${sql})`;
+}
+
 function cellOf(value: DuckDBValue): Cell {
-  return value === null ? null : String(value);
+  return value === null ? null : String(value).slice(1);
 }
 
 /** The embedded DuckDB of one job. It reaches no file outside the job's scratch folder. */
@@ -25,6 +30,8 @@ export class Executor {
   static async open(scratch: string): Promise<Executor> {
     const instance = await DuckDBInstance.create(':memory:', {
       memory_limit: MEMORY_LIMIT,
+      // A checkpoint compresses the tables, which doubles the time to take in a read.
+      checkpoint_threshold: '1000TB',
       temp_directory: join(scratch, 'spill'),
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
@@ -48,10 +55,10 @@ export class Executor {
     return this.#using(async (connection) => (await connection.run(sql)).rowsChanged);
   }
 
-  /** For results that are small, and whose columns are text or whole numbers. */
+  /** For small results. */
   rows(sql: string): Promise<Cell[][]> {
     return this.#using(async (connection) => {
-      const reader = await connection.runAndReadAll(sql);
+      const reader = await connection.runAndReadAll(marked(sql));
       return reader.getRows().map((row) => row.map(cellOf));
     });
   }
@@ -59,7 +66,7 @@ export class Executor {
   async *stream(sql: string): AsyncGenerator<Cell[][]> {
     const connection = await this.#instance.connect();
     try {
-      const result = await connection.stream(sql);
+      const result = await connection.stream(marked(sql));
       for await (const chunk of result) yield chunk.getRows().map((row) => row.map(cellOf));
     } finally {
       connection.closeSync();

@@ -1,19 +1,20 @@
-import { type FileHandle, open, rm } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import type { Read } from '@rowloom/compiler';
 import { duckdb, quoteName, quoteNames, quoteText } from '@rowloom/sql';
-import { messageOf, RowloomError } from '@rowloom/values';
+import { familyOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Executor } from './executor.ts';
 
 /** DuckDB takes in one part of a read while the next is being fetched. */
-const PART_BYTES = 16 * 1024 * 1024;
-const WRITE_BYTES = 1024 * 1024;
+const PART_BYTES = 20 * 1024 * 1024;
+/** DuckDB drops one at the start of a file, which must not be that of a value. */
+const BYTE_ORDER_MARK = '\ufeff';
 
 /** A typed column held something, such as NaN or a year before 1, that only the plan's checks can explain. */
 export class UnreadableValue extends RowloomError {}
 
 interface Part {
   readonly path: string;
-  readonly file: FileHandle;
   bytes: number;
 }
 
@@ -25,8 +26,7 @@ export class Landing {
   readonly #read: Read;
   readonly #table: string;
   readonly #onRows: (count: number) => void;
-  #chunks: Buffer[] = [];
-  #held = 0;
+  readonly #hasDates: boolean;
   #part: Part | undefined;
   #loading: Promise<void> = Promise.resolve();
 
@@ -35,6 +35,7 @@ export class Landing {
     this.#read = read;
     this.#table = quoteName(`${read.id}_landed`);
     this.#onRows = onRows;
+    this.#hasDates = read.columns.some(({ type }) => familyOf(type) === 'date');
   }
 
   async create(): Promise<void> {
@@ -44,15 +45,16 @@ export class Landing {
 
   /** @param chunk whole rows */
   async append(chunk: Buffer): Promise<void> {
-    this.#chunks.push(chunk);
-    this.#held += chunk.length;
+    if (this.#hasDates && hasYearBeforeChrist(chunk)) throw this.#unreadable();
+    this.#part ??= this.#newPart();
+    // Writing to the page cache is quicker than handing the chunk to another thread.
+    appendFileSync(this.#part.path, chunk);
+    this.#part.bytes += chunk.length;
     this.bytes += chunk.length;
-    if (this.#held < WRITE_BYTES) return;
-    if ((await this.#write()).bytes >= PART_BYTES) await this.#finishPart();
+    if (this.#part.bytes >= PART_BYTES) await this.#finishPart();
   }
 
   async finish(): Promise<void> {
-    if (this.#held > 0) await this.#write();
     await this.#finishPart();
     await this.#loading;
   }
@@ -84,22 +86,15 @@ export class Landing {
     ];
   }
 
-  async #write(): Promise<Part> {
-    if (!this.#part) {
-      const path = this.#executor.scratchFile();
-      this.#part = { path, file: await open(path, 'w'), bytes: 0 };
-    }
-    await this.#part.file.writeFile(Buffer.concat(this.#chunks));
-    this.#part.bytes += this.#held;
-    this.#chunks = [];
-    this.#held = 0;
-    return this.#part;
+  #newPart(): Part {
+    const path = this.#executor.scratchFile();
+    appendFileSync(path, BYTE_ORDER_MARK);
+    return { path, bytes: 0 };
   }
 
   async #finishPart(): Promise<void> {
     const part = this.#part;
     this.#part = undefined;
-    await part?.file.close();
     await this.#loading;
     if (!part) return;
     this.#loading = this.#load(part);
@@ -119,12 +114,22 @@ export class Landing {
       this.#onRows(count);
     } catch (error) {
       if (!messageOf(error).startsWith('Conversion Error')) throw error;
-      throw new UnreadableValue(
-        'unreadable',
-        'The database gave a value that is not of its type.',
-        { node: this.#read.node },
-      );
+      throw this.#unreadable();
     }
     await rm(path);
   }
+
+  #unreadable(): UnreadableValue {
+    const message = 'The database gave a value that is not of its type.';
+    return new UnreadableValue('unreadable', message, { node: this.#read.node });
+  }
+}
+
+/** DuckDB would read `0044-03-15 BC` as a date in the year 44. */
+function hasYearBeforeChrist(chunk: Buffer): boolean {
+  for (let at = chunk.indexOf('BC'); at >= 0; at = chunk.indexOf('BC', at + 1)) {
+    if (/\d{4}-\d\d-\d\d[ \d:.+]* $/.test(chunk.toString('latin1', Math.max(0, at - 32), at)))
+      return true;
+  }
+  return false;
 }

@@ -108,7 +108,7 @@ for (const kind of DATABASES) {
 
     test('a second writer waits for the first, up to its time-out', async () => {
       const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0]]);
-      let second;
+      let second = null;
       const beforeCommit = async () => {
         second = await bench.attempt({ lockTimeoutMilliseconds: 200 });
       };

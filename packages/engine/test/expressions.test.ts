@@ -75,9 +75,9 @@ test('decimals and 64-bit integers are exact', () =>
 
 test('what cannot be computed is an error of the row, unless its branch is not taken', () =>
   expectValues([
-    ['1 / 0', { error: "'0' cannot be divided by" }],
-    ['1e0 / 0', { error: "'0' cannot be divided by" }],
-    ['5 % 0', { error: "'0' cannot be divided by" }],
+    ['1 / 0', { error: "'0' causes a division by zero" }],
+    ['1e0 / 0', { error: "'0' causes a division by zero" }],
+    ['5 % 0', { error: "'0' causes a division by zero" }],
     ['1e308 * 10', { error: "'inf' is not a finite number" }],
     ['9223372036854775807 + 1', { error: "'9223372036854775808' does not fit bigint" }],
     [
@@ -85,7 +85,7 @@ test('what cannot be computed is an error of the row, unless its branch is not t
       { error: "'2023-02-30' is not a date in the format YYYY-MM-DD" },
     ],
     ["ERROR('no price')", { error: 'no price' }],
-    ['ISNULL(1 / 0)', { error: "'0' cannot be divided by" }],
+    ['ISNULL(1 / 0)', { error: "'0' causes a division by zero" }],
     ['NULL / 0', null],
     ['IIF(1, 5, 1 / 0)', '5'],
     ["DECODE(1, 1, 'a', 1 / 0, 'b', ERROR('x'))", 'a'],

@@ -102,7 +102,7 @@ test('a bad row fails the run even though a filter would have dropped it', async
   bench.expression('exp', { ratio: '100 / n' }, 'src');
   bench.add('filter', 'fil', { condition: 'ratio > 5' }, 'exp');
   await bench.target('tgt', 'two', {}, 'fil');
-  const message = "Row 2 of src (id = 2), at exp.ratio: '0' cannot be divided by.";
+  const message = "Row 2 of src (id = 2), at exp.ratio: '0' causes a division by zero.";
   expect((await bench.attempt()).error.message).toBe(message);
   expect((await bench.previewAll(['fil'])).failure.message).toBe(message);
 });

@@ -13,7 +13,7 @@ describe.skipIf(!POSTGRES.available)('values on their way between PostgreSQL and
     const there = await Bench.on(POSTGRES, SQLITE);
     await there.src.exec(`
       CREATE TABLE "odd.name?" ("select" bigint PRIMARY KEY, "a ""b" numeric(38,10), "Größe" numeric(7,2), n numeric, s smallint,
-        f float8, r real, ok boolean, d date, t timestamp, z timestamptz, bytes bytea, u uuid, j jsonb, c char(4), "Id" text, "ID" text);
+        f float8, r real, ok boolean, d date, t timestamp, z timestamptz, bytes bytea, u uuid, j jsonb, c char(4), "Id" text, "ID 2" text);
       INSERT INTO "odd.name?" VALUES
         (9223372036854775807, 9999999999999999999999999999.9999999999, 99999.99, 1.5, -32768, 0.1::float8 + 0.2::float8, 1.1, true,
          '9999-12-31', '2024-03-10 02:30:00.000001', '2024-03-10 10:00:00+05:30', '\\x00ff', gen_random_uuid(), '{"a": 1.10}', 'ab', '', 'NULL'),
@@ -41,6 +41,7 @@ describe.skipIf(!POSTGRES.available)('values on their way between PostgreSQL and
       "'0.33333333333333333333' is not a number with up to 28 digits before the point and 10 after",
     ],
     ['date', "'0044-03-15 BC'", "'0044-03-15 BC' is not a date in the form YYYY-MM-DD"],
+    ['timestamptz', "'0044-03-15 10:00Z BC'", "'0044-03-15 10:00:00+00 BC' is not a time"],
     ['float8', "'NaN'", "'nan' cannot be stored by the database"],
   ])('a %s of %s is a bad row', async (type, value, reason) => {
     const bench = await Bench.on(POSTGRES, SQLITE);

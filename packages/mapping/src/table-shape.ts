@@ -25,6 +25,8 @@ export interface TableShape {
   readonly schema?: string;
   readonly name: string;
   readonly columns: readonly ColumnShape[];
+  /** The table does not exist yet. This is what the run will create. */
+  readonly planned?: boolean;
   readonly primaryKey: readonly string[];
   /** Sets of columns that no two rows share, the primary key among them. NULLs aside. */
   readonly uniqueKeys: readonly (readonly string[])[];

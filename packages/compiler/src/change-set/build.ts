@@ -65,7 +65,7 @@ function changeSetOf(drafts: Drafts, draft: StageDraft): ChangeSet {
   return {
     connection: node.connection,
     table,
-    create: shape ? undefined : definitionOf(drafts),
+    create: shape.planned ? definitionOf(drafts) : undefined,
     truncate,
     guarded: !drafts.some((one) => one.node.allowMassDelete),
     fullSources: fullSourcesOf(drafts, draft),
@@ -128,8 +128,7 @@ function instanceOf(
     bit,
     sets: instance.columns.map(({ column }) => column),
     key,
-    uniqueKey:
-      shape?.uniqueKeys.some((unique) => unique.every((column) => key.includes(column))) ?? false,
+    uniqueKey: shape.uniqueKeys.some((unique) => unique.every((column) => key.includes(column))),
     closes: ends.some((column) => !starts.includes(column))
       ? starts.filter((column) => !ends.includes(column))
       : [],

@@ -21,7 +21,7 @@ export interface InstanceColumn {
 /** One target node, compiled, before it joins the other instances of its table. */
 export interface InstanceDraft {
   readonly node: TargetNode;
-  readonly shape?: TableShape;
+  readonly shape: TableShape;
   readonly table: TableName;
   /** The same for all the instances of a table. */
   readonly tableKey: string;

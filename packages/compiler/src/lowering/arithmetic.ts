@@ -20,12 +20,14 @@ type Operator = Arithmetic['operator'];
 
 export function lowerArithmetic(
   expression: Arithmetic,
-  left: Value,
+  first: Value,
   right: Value,
   scope: Scope,
 ): Value {
   const { operator, type } = expression;
-  const divisor = operator === '/' || operator === '%' ? nonZero(right, scope) : right;
+  const divides = operator === '/' || operator === '%';
+  const left = divides ? scope.bind(first) : first;
+  const divisor = divides ? nonZero(right, left, scope) : right;
   if (type.kind === 'double') return inDoubles(operator, left, divisor, scope);
   if (expression.digits !== undefined)
     return plain(operator, widened(left, type), widened(divisor, type), type);
@@ -35,10 +37,15 @@ export function lowerArithmetic(
   return convert(inDecimals(operator, a, b, scope), type, scope);
 }
 
-function nonZero(given: Value, scope: Scope): Value {
+/** NULL divided by zero is NULL, like any other arithmetic on NULL. */
+function nonZero(given: Value, dividend: Value, scope: Scope): Value {
   const value = scope.bind(given.type.kind === 'boolean' ? widened(given, INTEGER) : given);
   const zero = sql.integer(0);
-  const { error } = scope.refuse(value, sql.equal(value.scalar, zero), 'cannot be divided by');
+  const { error } = scope.refuse(
+    value,
+    sql.and([sql.equal(value.scalar, zero), sql.notNull(dividend.scalar)]),
+    'causes a division by zero',
+  );
   return { scalar: sql.call('nullIf', value.scalar, zero), type: value.type, error };
 }
 

@@ -57,7 +57,7 @@ export const lookup: NodeCompiler<LookupNode> = {
     );
     const order = orderOf(node, table, context);
     let matches: Matches = { rows, on: sql.and(tests.map(holds)) };
-    if (!isUniqueBy(draft.catalogue.get(node.name), keyColumns)) {
+    if (!isUniqueBy(context.shape, keyColumns)) {
       matches =
         equalities.length === tests.length
           ? onePerKey(graph, rows, tests, order)
@@ -110,15 +110,13 @@ function orderOf(node: LookupNode, table: Flow, context: NodeContext): Ordering[
 }
 
 /** As in PowerCenter: the columns of the conditions, then the others. A query may bring its own order. */
-function orderingPorts(node: LookupNode, { draft }: NodeContext): string[] {
+function orderingPorts(node: LookupNode, { shape }: NodeContext): string[] {
   if (node.onMultiple === 'any' || node.onMultiple === 'error') return [];
   if (node.orderBy === undefined && endsInOrderBy(node.sql ?? '')) return [];
   const leading =
     node.orderBy === undefined ? node.conditions.map(({ column }) => column) : [node.orderBy];
   // Nothing after a unique column can change the order, so nothing after it need be read.
-  const unique = node.columns.findIndex((column) =>
-    isUniqueBy(draft.catalogue.get(node.name), [column]),
-  );
+  const unique = node.columns.findIndex((column) => isUniqueBy(shape, [column]));
   const others = node.columns.slice(0, unique < 0 ? undefined : unique + 1).map(({ name }) => name);
   return [...new Set([...leading, ...others])];
 }

@@ -21,12 +21,19 @@ export const sequence: NodeCompiler<SequenceNode> = {
   /** Each node that it is linked to takes the next block of values, in the order of its source. */
   draw(node, draft, stream) {
     const { graph } = draft;
+    const { ordinal } = stream.identity;
+    // Sorting the ordinals alone and joining them back is several times quicker than sorting whole rows.
     const place = graph.define(
       'place',
       BIGINT,
-      sql.over(sql.call('rowNumber'), { order: [{ value: stream.identity.ordinal }] }),
+      sql.over(sql.call('rowNumber'), { order: [{ value: ordinal }] }),
     );
-    stream.extend((rows) => graph.window(rows, [place]));
+    const row = graph.define('row', BIGINT, ordinal);
+    const places = graph.only(graph.window(stream.base, [place]), [
+      row,
+      { ...place, value: ref(place) },
+    ]);
+    stream.extend((rows) => graph.join('inner', rows, places, sql.equal(ordinal, ref(row))));
     let steps: Scalar = sql.binary(ref(place), '-', sql.integer(1));
     for (const earlier of liveDraws(draft, node.name)) {
       const count = graph.countOfRows();
@@ -72,8 +79,8 @@ export function planSequences(draft: StageDraft): SequencePlan[] {
 
 /** The columns of a table that take the generator's values and belong to a key, in the mapping or in the database. */
 function keysFedBy(generator: string, instances: readonly InstanceDraft[]): string[] {
-  const shape = instances[0]?.shape;
-  if (!shape || instances.some(({ node }) => node.truncate)) return [];
+  const { shape } = present(instances[0]);
+  if (shape.planned || instances.some(({ node }) => node.truncate)) return [];
   const keys = new Set([
     ...shape.uniqueKeys.flat(),
     ...instances.flatMap((instance) => instance.key),

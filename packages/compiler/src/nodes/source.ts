@@ -12,8 +12,7 @@ export const source: NodeCompiler<SourceNode> = {
     const isUsed = (port: string): boolean =>
       context.isLinked(port) || keyColumns.some(({ name }) => name === port);
     const flow = readTable(node, context, { role: 'source', isUsed });
-    if (keyColumns.length === 0 || isUniqueBy(context.draft.catalogue.get(node.name), keyColumns))
-      return [flow];
+    if (keyColumns.length === 0 || isUniqueBy(context.shape, keyColumns)) return [flow];
 
     const { stream } = flow;
     const key = keyColumns.map(({ name }) => present(flow.ports.get(name)));

@@ -1,5 +1,4 @@
 import {
-  columnName,
   defaultFlag,
   findPort,
   inputPorts,
@@ -7,7 +6,6 @@ import {
   makerOf,
   type TableColumn,
   type TargetNode,
-  typeOf,
 } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
 import { BOOLEAN, FLAG_CODES, formatType, INTEGER, present, STRING } from '@rowloom/values';
@@ -22,10 +20,9 @@ import { groupByKey } from '../reading/repeated-keys.ts';
 
 export const target: NodeCompiler<TargetNode> = {
   compile(node, context, inputs) {
-    const { draft, resolved } = context;
+    const { draft, resolved, shape } = context;
     const input = present(inputs[0]);
     const { stream } = input;
-    const shape = draft.catalogue.get(node.name);
     const linked = new Set(
       inputPorts(draft.analysis, node.name).flatMap((port) => (port.from ? [port.name] : [])),
     );
@@ -43,12 +40,10 @@ export const target: NodeCompiler<TargetNode> = {
       : is(OPERATION.insert);
     const error = firstError([
       input.error,
-      ...writingErrors(node, columns, { is, inserts }, input, context),
+      ...writingErrors(columns, { is, inserts }, input, context),
     ]);
 
-    const table = shape
-      ? { schema: shape.schema, name: shape.name }
-      : { schema: node.schema, name: node.table };
+    const table = { schema: shape.schema, name: shape.name };
     const keyPorts = node.columns.filter((column) => column.key);
     const isKeyed = keyPorts.every(({ name }) => linked.has(name));
     const operation = upserts
@@ -92,21 +87,20 @@ function shown(value: Value, given: Value, error: Scalar | undefined, rejected: 
 }
 
 function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceColumn {
-  const { analysis, catalogue } = context.draft;
-  const shape = shapeOfColumn(catalogue.get(context.name), port);
+  const { analysis } = context.draft;
+  const { name, type, limits, nullable } = shapeOfColumn(context.shape, port);
   const given = present(input.ports.get(port.name));
   const maker = makerOf(analysis, { node: context.name, group: MAIN_GROUP, port: port.name });
-  const type = shape?.type ?? typeOf(port.type);
   return {
     port,
     given,
     maker,
-    column: shape?.name ?? columnName(port),
+    column: name,
     value: {
-      ...fitToColumn(given, type, shape?.limits ?? [], context.scope(input.stream, port.name)),
+      ...fitToColumn(given, type, limits, context.scope(input.stream, port.name)),
       type,
     },
-    required: shape ? !shape.nullable : port.notNull === true,
+    required: !nullable,
     isClock:
       maker !== undefined &&
       findPort(analysis.nodes.get(maker.node)?.outputs, maker)?.isClock === true,
@@ -115,7 +109,6 @@ function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceC
 
 /** A delete needs only its key to fit, and a reject nothing. */
 function writingErrors(
-  node: TargetNode,
   columns: readonly InstanceColumn[],
   { is, inserts }: { is(code: number): Scalar; inserts: Scalar },
   { stream }: Flow,
@@ -132,7 +125,9 @@ function writingErrors(
         .error('is not allowed, because the column is NOT NULL', value);
       return sql.when(sql.and([sql.isNull(value.scalar), port.key ? inserts : writes]), error);
     });
-  const [missing] = unlinkedRequired(node, columns, context);
+  const missing = context.shape.columns
+    .filter((one) => !one.nullable && !one.hasDefault && !one.generated)
+    .find(({ name }) => !columns.some(({ column }) => column === name))?.name;
   const nothing = { scalar: sql.nothing(STRING), type: STRING };
   const reason = 'is not allowed: the column is NOT NULL, and nothing is linked to it';
   return [
@@ -146,19 +141,6 @@ function writingErrors(
       ? undefined
       : sql.when(inserts, context.scope(stream, missing).error(reason, nothing)),
   ];
-}
-
-function unlinkedRequired(
-  node: TargetNode,
-  columns: readonly InstanceColumn[],
-  { draft }: NodeContext,
-): string[] {
-  const required =
-    draft.catalogue
-      .get(node.name)
-      ?.columns.filter((one) => !one.nullable && !one.hasDefault && !one.generated)
-      .map(({ name }) => name) ?? node.columns.filter((column) => column.notNull).map(columnName);
-  return required.filter((name) => !columns.some(({ column }) => column === name));
 }
 
 /** For update else insert: whether the table has the row's key before the run. */

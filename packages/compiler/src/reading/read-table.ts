@@ -30,29 +30,22 @@ export interface ReadRequest {
 
 interface Fetched {
   readonly port: TableColumn;
-  readonly shape?: ColumnShape;
+  readonly shape: ColumnShape;
   readonly column: ReadColumn;
 }
 
-export function shapeOfColumn(
-  shape: TableShape | undefined,
-  column: TableColumn,
-): ColumnShape | undefined {
-  return shape && findByName(shape.columns, columnName(column));
+export function shapeOfColumn(shape: TableShape, column: TableColumn): ColumnShape {
+  return present(findByName(shape.columns, columnName(column)), `the column of ${column.name}`);
 }
 
 /** Whether the table cannot have two rows that Rowloom sees as equal in these columns. */
-export function isUniqueBy(
-  shape: TableShape | undefined,
-  columns: readonly TableColumn[],
-): boolean {
+export function isUniqueBy(shape: TableShape, columns: readonly TableColumn[]): boolean {
   const faithful = columns.flatMap((column) => {
     const found = shapeOfColumn(shape, column);
-    const isFaithful =
-      found && !found.nullable && found.enforced && holds(typeOf(column.type), found.type);
+    const isFaithful = !found.nullable && found.enforced && holds(typeOf(column.type), found.type);
     return isFaithful ? [found.name] : [];
   });
-  return shape?.uniqueKeys.some((key) => key.every((name) => faithful.includes(name))) ?? false;
+  return shape.uniqueKeys.some((key) => key.every((name) => faithful.includes(name)));
 }
 
 /** Adds the read of a table or query to the stage, and returns its typed and filtered rows. */
@@ -61,8 +54,7 @@ export function readTable(
   context: NodeContext,
   request: ReadRequest,
 ): Flow {
-  const { draft, graph } = context;
-  const shape = draft.catalogue.get(context.name);
+  const { draft, graph, shape } = context;
   const fetched = settings.columns.map((port) => fetch(port, shape, context));
   const ordinal = graph.column('row', BIGINT);
   const id = graph.scan([ordinal, ...fetched.map(({ column }) => column)]);
@@ -72,8 +64,8 @@ export function readTable(
     node: context.name,
     connection: settings.connection,
     role: request.role,
-    from: shape && fromOf(settings, shape),
-    where: shape ? whereOf(settings, fetched, context) : [],
+    from: shape.planned ? undefined : fromOf(settings, shape),
+    where: whereOf(settings, fetched, context),
     columns: fetched.map(({ column }) => column),
     ordinal: ordinal.name,
     key: fetched.filter(({ port }) => port.key).map(({ column }) => column),
@@ -95,16 +87,16 @@ export function readTable(
   return { stream: kept, ports, error: errorsIn(used), unlinkedError };
 }
 
-function fetch(port: TableColumn, table: TableShape | undefined, { graph }: NodeContext): Fetched {
+function fetch(port: TableColumn, table: TableShape, { graph }: NodeContext): Fetched {
   const shape = shapeOfColumn(table, port);
-  const stored = shape?.type ?? typeOf(port.type);
+  const stored = shape.type;
   const arrivesTyped =
-    (shape?.enforced ?? true) && stored.kind !== 'binary' && holds(typeOf(port.type), stored);
+    shape.enforced && stored.kind !== 'binary' && holds(typeOf(port.type), stored);
   const column = graph.column(
     port.name,
     arrivesTyped || stored.kind === 'string' ? stored : STRING,
   );
-  return { port, shape, column: { ...column, column: shape?.name ?? columnName(port), stored } };
+  return { port, shape, column: { ...column, column: shape.name, stored } };
 }
 
 /** Reading never changes a value: what the port's type would round or cut is an error. */
@@ -113,7 +105,7 @@ function typed({ port, shape, column }: Fetched, origin: Value['origin'], scope:
   const isText = column.type.kind === 'string';
   const raw: Value = {
     scalar: ref(column),
-    type: isText && !shape?.enforced ? STRING : column.type,
+    type: isText && !shape.enforced ? STRING : column.type,
     origin,
   };
   if (column.type.kind === 'string' && type.kind === 'string') {
@@ -152,7 +144,7 @@ function filtered(settings: ReadSettings, flow: Flow, context: NodeContext): Str
 function narrowingsOf(fetched: readonly Fetched[], { wanted }: ReadRequest): Narrowing[] {
   return fetched.flatMap(({ port, shape }) => {
     const value = wanted?.get(port.name);
-    if (!shape || !value?.origin || !isSearchable(shape, typeOf(port.type))) return [];
+    if (!value?.origin || !isSearchable(shape, typeOf(port.type))) return [];
     return [
       { column: shape.name, type: shape.type.kind === 'string' ? STRING : BIGINT, ...value.origin },
     ];

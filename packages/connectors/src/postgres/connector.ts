@@ -4,6 +4,7 @@ import type { Connector } from '../connector.ts';
 import { HeldConnection } from '../held-connection.ts';
 import { connectionFailure } from './errors.ts';
 import { PostgresSession } from './session.ts';
+import { limitsOf } from './types.ts';
 
 const CONNECT_TIMEOUT = 10_000;
 
@@ -31,6 +32,7 @@ export function postgresConnector(name: string, settings: PostgresSettings): Con
   };
   return {
     identity: `postgres:${addressOf(settings)}`,
+    limitsOf,
     openReader: () => open(true),
     openWriter: () => open(false),
   };

@@ -68,5 +68,5 @@ export function refusalOf(error: unknown): Refusal | undefined {
   const key = /^Key \((.+?)\)=/.exec(error.detail ?? '')?.[1]?.split(', ') ?? [];
   const named = column ?? error.column;
   const columns = named ? [named] : key.map((name) => name.replace(/^"|"$/g, ''));
-  return { at: { line: Number(line) }, columns, reason: explanation(error) };
+  return { index: Number(line) - 1, columns, reason: explanation(error) };
 }

@@ -113,10 +113,10 @@ export class PostgresSession implements WriteSession {
   async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void> {
     const columns = quoteNames(rows.columns.map(({ column }) => column));
     const copy = this.#client.query(
-      copyStreams.from(`COPY ${quoteTable(table)} (${columns}) FROM STDIN (FORMAT csv, HEADER)`),
+      copyStreams.from(`COPY ${quoteTable(table)} (${columns}) FROM STDIN`),
     );
     try {
-      await pipeline(rows.csv(onRows), copy);
+      await pipeline(rows.lines(onRows), copy);
     } catch (error) {
       const refusal = refusalOf(error);
       throw refusal ? await rows.blame(refusal) : statementFailure(this.#name, error);

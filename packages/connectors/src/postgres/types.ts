@@ -1,4 +1,4 @@
-import type { ColumnShape } from '@rowloom/mapping';
+import type { ColumnShape, StorageLimit } from '@rowloom/mapping';
 import {
   BIGINT,
   BINARY,
@@ -60,6 +60,10 @@ export function columnOfType(name: string, oid: number, modifier: number): Colum
     generated: false,
     enforced: type !== FLOATING_DECIMAL,
     searchable: known !== undefined && type.kind !== 'boolean' && type.kind !== 'double',
-    limits: type.kind === 'string' ? ['no-nul-character'] : [],
+    limits: limitsOf(type),
   };
+}
+
+export function limitsOf(type: DataType): StorageLimit[] {
+  return type.kind === 'string' ? ['no-nul-character'] : [];
 }

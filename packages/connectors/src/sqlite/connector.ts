@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { SqliteSettings } from '@rowloom/mapping';
+import { sqlite } from '@rowloom/sql';
 import { RowloomError } from '@rowloom/values';
 import type { Database } from 'better-sqlite3';
 import { type Connector, DATABASE_MISSING } from '../connector.ts';
 import { HeldConnection } from '../held-connection.ts';
 import { failureOf, SqliteSession } from './session.ts';
+import { columnOfType } from './types.ts';
 
 export function sqliteConnector(name: string, { path }: SqliteSettings): Connector {
   const open = async (access: 'read' | 'write' | 'create'): Promise<SqliteSession> => {
@@ -32,6 +34,7 @@ export function sqliteConnector(name: string, { path }: SqliteSettings): Connect
   };
   return {
     identity: `sqlite:${existsSync(path) ? realpathSync(path) : path}`,
+    limitsOf: (type) => columnOfType('', sqlite.columnType(type)).limits,
     openReader: () => open('read'),
     openWriter: (create) => open(create ? 'create' : 'write'),
   };

@@ -35,7 +35,7 @@ function refusalOf(error: unknown, index: number): Refusal | undefined {
   const reason = messageOf(error);
   const named = /^(?:UNIQUE|NOT NULL) constraint failed: (.*)/.exec(reason)?.[1]?.split(', ') ?? [];
   return {
-    at: { index },
+    index,
     columns: named.map((name) => name.slice(name.indexOf('.') + 1)),
     reason: `${reason}.`,
   };

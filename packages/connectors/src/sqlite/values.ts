@@ -33,6 +33,9 @@ export function binderOf(type: DataType): (text: string) => Stored {
       return BigInt;
     case 'double':
       return (text) => Number(text.replace('inf', 'Infinity'));
+    case 'decimal':
+      // With a fraction, even one of zeros, a long number would go through a double.
+      return (text) => text.replace(/^(-?\d{16,})\.0+$/, '$1');
     case 'binary':
       return (text) => Buffer.from(text.slice(2), 'hex');
     default:

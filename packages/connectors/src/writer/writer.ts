@@ -85,9 +85,9 @@ export class Writer {
 
   /** The latest start among the versions that the staged updates close, unless all are before the clock. */
   async latestStart({ batches }: Staged, clock: Instant): Promise<Instant | undefined> {
-    // A day's margin lets a database that compares text find every spelling of a later time.
-    const dayBefore = sql.literal(formatInstant(clock - 86_400_000_000n).slice(0, 10), TIMESTAMP);
-    const since = new Printer(this.session.dialect).scalar(dayBefore);
+    // Without a fraction, the time also finds every later one in a database that compares text.
+    const second = sql.literal(formatInstant(clock).slice(0, 19), TIMESTAMP);
+    const since = new Printer(this.session.dialect).scalar(second);
     let latest: Instant | undefined;
     for (const { batch, match } of batches.filter((one) => one.batch.operation === 'update')) {
       for (const column of batch.instance.closes.map(quoteName)) {

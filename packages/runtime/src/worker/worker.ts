@@ -3,8 +3,12 @@ import type { Progress } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { FromWorker, JobInput, JobName, JobOutput, ToWorker } from './protocol.ts';
 
-/** DuckDB has a limit of its own. This one is for the JavaScript around it. */
-const HEAP_MEGABYTES = 1024;
+const NODE_OPTIONS = [
+  // DuckDB has a limit of its own. This one is for the JavaScript around it.
+  '--max-old-space-size=1024',
+  // A driver makes a short-lived object for each row.
+  '--min-semi-space-size=16',
+];
 
 export const WORKER_ENDED = 'worker-ended';
 
@@ -21,7 +25,7 @@ export class Worker {
 
   constructor(entry: string) {
     this.#child = fork(entry, {
-      execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
+      execArgv: NODE_OPTIONS,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     let output = '';
