@@ -1,5 +1,5 @@
 import { liveNodes } from '@rowloom/compiler';
-import { type Applied, labelOf, type Staged } from '@rowloom/connectors';
+import type { Applied, Staged } from '@rowloom/connectors';
 import {
   type Analysis,
   analyse,
@@ -242,7 +242,8 @@ function tableReport(
   const { connection, table } = plan;
   return {
     connection,
-    table: labelOf(table),
+    schema: table.schema,
+    table: table.name,
     ...applied,
     missed: applied.missed + missed,
     rejected,

@@ -2,7 +2,7 @@ export { exactShape, shapeOf } from './arithmetic-type.ts';
 export type { FunctionEntry } from './catalogue/entry.ts';
 export { FUNCTIONS, type FunctionName, isFunctionName, signatureOf } from './catalogue/index.ts';
 export { placesOf } from './catalogue/numbers-and-dates.ts';
-export { type CheckResult, checkExpression, type PortTypes } from './check.ts';
+export { type CheckResult, checkExpression, type PortType, type PortTypes } from './check.ts';
 export * from './date-format.ts';
 export * from './names.ts';
 export { renamePortIn } from './rename.ts';

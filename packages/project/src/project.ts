@@ -143,10 +143,10 @@ export class Project {
   ): string {
     const file = fileOf(kind, name);
     const path = join(this.root, file);
-    if (
-      revision !== undefined &&
-      (!existsSync(path) || revisionOf(readFileSync(path)) !== revision)
-    ) {
+    const stored = existsSync(path) ? revisionOf(readFileSync(path)) : undefined;
+    // A save whose answer was lost is sent again, and finds its own result.
+    const isRepeat = stored === revisionOf(formatJsonFile(checked(kind, content)));
+    if (revision !== undefined && stored !== revision && !isRepeat) {
       throw new RowloomError(
         'conflict',
         `${file} was changed by something else after it was opened here.`,

@@ -26,7 +26,6 @@ import type { Applied, Batch, Changes } from './changes.ts';
 import { guardDeleting, guardEmptying, labelOf, refuseCascade } from './guards.ts';
 import { writeState } from './state-table.ts';
 
-export { labelOf } from './guards.ts';
 export { readState, STATE_TABLE } from './state-table.ts';
 
 interface StagedBatch {

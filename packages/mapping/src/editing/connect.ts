@@ -1,5 +1,5 @@
 import { foldName, sameName } from '@rowloom/expression';
-import { canConvert, familyOf, present } from '@rowloom/values';
+import { canConvert, familyOf, formatType, present, STRING } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
 import { makerOf, upstreamOf } from '../analysis/lineage.ts';
 import type { Analysis, InputPort } from '../analysis/resolved.ts';
@@ -40,8 +40,10 @@ export function wiringProblem(analysis: Analysis, from: GroupRef, to: string): s
 
 /** Links the ports that a wire from a group to a node most likely means. Returns how many. */
 export function connect(graph: Graph, from: GroupRef, to: string): number {
-  const analysis = analyse(graph);
   const node = nodeNamed(graph, to);
+  if (node.kind === 'target' && node.columns.length === 0)
+    adoptPorts(node, outputPorts(analyse(graph), from));
+  const analysis = analyse(graph);
   const inputs = inputPorts(analysis, to);
   const outputs = outputPorts(analysis, from);
   let pairs: [string, string][] = [];
@@ -61,6 +63,12 @@ export function connect(graph: Graph, from: GroupRef, to: string): number {
   if (node.kind === 'lookup' && node.conditions.length === 0)
     proposeConditions(node, analyse(graph));
   return pairs.length;
+}
+
+/** A target that has no columns yet takes those of the first wire, and is to be created. */
+function adoptPorts(node: TargetNode, outputs: readonly Port[]): void {
+  node.columns = outputs.map(({ name, type }) => ({ name, type: formatType(type ?? STRING) }));
+  node.createTable = true;
 }
 
 /** Every output that the node does not have yet goes to the free input of its name, or a new one. */

@@ -1,5 +1,5 @@
-import type { Graph } from '../files/mapping.ts';
-import { formatEnd, type PortRef } from '../links.ts';
+import type { Graph, Link } from '../files/mapping.ts';
+import { edgeId, formatEnd, type GroupRef, type PortRef, parseEnd } from '../links.ts';
 import { isTableNode, kindOf, type MappingNode } from '../nodes/index.ts';
 import { columnName } from '../nodes/table-settings.ts';
 import { rewriteEnds } from './edit-nodes.ts';
@@ -40,4 +40,23 @@ export function setLink(graph: Graph, from: PortRef | undefined, to: PortRef): v
   const end = formatEnd(to);
   graph.links = graph.links.filter((link) => link.to !== end);
   if (from) graph.links.push({ from: formatEnd(from), to: end });
+}
+
+/** Removes the links from one group to another. Their input ports go too, unless they have a type or a link onward. */
+export function removeEdge(graph: Graph, from: GroupRef, to: GroupRef): void {
+  const isOnEdge = (link: Link): boolean =>
+    edgeId(parseEnd(link.from), parseEnd(link.to)) === edgeId(from, to);
+  const freed = new Set(graph.links.filter(isOnEdge).map((link) => parseEnd(link.to).port));
+  graph.links = graph.links.filter((link) => !isOnEdge(link));
+  const node = graph.nodes.find(({ name }) => name === to.node);
+  if (!node || !('inputs' in node)) return;
+  const passedOn = new Set(
+    graph.links
+      .map((link) => parseEnd(link.from))
+      .filter((end) => end.node === to.node)
+      .map(({ port }) => port),
+  );
+  node.inputs = node.inputs.filter(
+    ({ name, type }) => !freed.has(name) || type !== undefined || passedOn.has(name),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '@rowloom/values';
+import type { TableAddress } from '../templates/request.ts';
 
 export interface Totals {
   /** Rows that sources gave, after their filters. */
@@ -24,9 +25,7 @@ export function sumTotals(parts: readonly Partial<Totals>[]): Totals {
   };
 }
 
-export interface TableReport extends Omit<Totals, 'read'> {
-  readonly connection: string;
-  readonly table: string;
+export interface TableReport extends TableAddress, Omit<Totals, 'read'> {
   /** Updates and deletes that found no row. */
   readonly missed: number;
   /** Operations that were merged into another one on the same key. */

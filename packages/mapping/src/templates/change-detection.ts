@@ -29,7 +29,7 @@ export class ChangeDetection {
       draft.targetAddress,
     );
     this.flags = draft.add('expression', 'flags', 2, 1);
-    this.router = draft.add('router', 'changes', 3, 0.85);
+    this.router = draft.add('router', 'changes', 3, 1);
 
     for (const pair of draft.pairs) {
       this.lookup.inputs.push({ name: pair.source.name, type: fittedType(pair) });

@@ -10,7 +10,7 @@ import type { TargetNode } from '../nodes/target.ts';
 import { type ColumnShape, columnsFromShape, findByName, type TableShape } from '../table-shape.ts';
 import type { TableAddress, TemplateRequest } from './request.ts';
 
-const GRID = { x: 290, y: 130 };
+const GRID = { x: 196, y: 110 };
 
 /** A source column and the target column that it fills. */
 export interface ColumnPair {

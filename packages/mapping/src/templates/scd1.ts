@@ -20,20 +20,20 @@ export function scd1Template(request: TemplateRequest): Mapping {
   const changes = new ChangeDetection(draft, handle);
   const businessKey = changes.key.map((pair) => pair.target);
 
-  const inserts = draft.addTarget('insert', 5, 0.2, surrogate ? [surrogate] : businessKey);
+  const inserts = draft.addTarget('insert', 5, 0.8, surrogate ? [surrogate] : businessKey);
   draft.fill(changes.newRows, inserts, draft.pairs);
   if (surrogate)
     draft.link(
-      draft.add('sequence', surrogate.name, 4, -0.5).name,
+      draft.add('sequence', surrogate.name, 4, 0).name,
       NEXTVAL,
       inserts.name,
       surrogate.name,
     );
 
   if (changes.compared.length > 0) {
-    const strategy = draft.add('updateStrategy', 'update', 4, 1.6);
+    const strategy = draft.add('updateStrategy', 'update', 4, 2.3);
     strategy.expression = 'DD_UPDATE';
-    const updates = draft.addTarget('update', 5, 1.6, handle ? [handle] : businessKey);
+    const updates = draft.addTarget('update', 5, 2.3, handle ? [handle] : businessKey);
     const written = draft.pairs.filter((pair) => !handle || !changes.key.includes(pair));
     draft.carry(
       changes.changedRows,

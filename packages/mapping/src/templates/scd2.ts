@@ -32,10 +32,10 @@ export function scd2Template(request: TemplateRequest): Mapping {
   const stored = changes.routeStored(surrogate);
   const now = changes.routeComputed('load_time', 'SESSSTARTTIME');
 
-  const sequence = draft.add('sequence', surrogate.name, 4, -0.5);
+  const sequence = draft.add('sequence', surrogate.name, 4, -0.2);
   const inserts = [
-    [changes.newRows, draft.addTarget('new_key', 5, 0, [surrogate])],
-    [changes.changedRows, draft.addTarget('new_version', 5, 1, [surrogate])],
+    [changes.newRows, draft.addTarget('new_key', 5, 0.6, [surrogate])],
+    [changes.changedRows, draft.addTarget('new_version', 5, 1.6, [surrogate])],
   ] as const;
   for (const [rows, instance] of inserts) {
     draft.link(sequence.name, NEXTVAL, instance.name, surrogate.name);
@@ -43,10 +43,10 @@ export function scd2Template(request: TemplateRequest): Mapping {
     draft.link(rows, now, instance.name, start.name);
   }
 
-  const strategy = draft.add('updateStrategy', 'close', 4, 2);
+  const strategy = draft.add('updateStrategy', 'close', 4, 2.6);
   strategy.expression = 'DD_UPDATE';
   draft.carry(changes.changedRows, strategy, [stored, now]);
-  const closing = draft.addTarget('close_version', 5, 2, [surrogate]);
+  const closing = draft.addTarget('close_version', 5, 2.6, [surrogate]);
   draft.link(strategy.name, stored, closing.name, surrogate.name);
   draft.link(strategy.name, now, closing.name, end.name);
 

@@ -1,0 +1,66 @@
+import { notifications } from '@mantine/notifications';
+import type { AppRouter } from '@rowloom/server';
+import { type Diagnostic, describeDiagnostic, toDiagnostic } from '@rowloom/values';
+import { QueryClient } from '@tanstack/react-query';
+import { createTRPCClient, httpLink, isTRPCClientError } from '@trpc/client';
+import type { inferRouterOutputs } from '@trpc/server';
+import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+
+export type Outputs = inferRouterOutputs<AppRouter>;
+
+/** Moves the token from the address into this origin's storage, so that it is not copied with a link. */
+function takeToken(): string {
+  const given = new URLSearchParams(location.search).get('token');
+  if (given) {
+    localStorage.setItem('token', given);
+    history.replaceState(null, '', location.pathname);
+  }
+  return localStorage.getItem('token') ?? '';
+}
+
+const token = takeToken();
+
+/** Tells this project from another that was once served at the same address. */
+export const PROJECT_ID: string = token.slice(0, 8);
+
+export const UNREACHABLE = 'unreachable';
+
+export function problemOf(error: unknown): Diagnostic {
+  if (!isTRPCClientError<AppRouter>(error)) return toDiagnostic(error);
+  const message =
+    'The Rowloom server does not answer. Start it again, and this page will carry on.';
+  return error.data?.diagnostic ?? { code: UNREACHABLE, severity: 'error', message };
+}
+
+export function describeError(error: unknown): string {
+  return describeDiagnostic(problemOf(error));
+}
+
+export function notifyError(error: unknown): void {
+  notifications.show({ color: 'red', message: describeError(error), autoClose: 8000 });
+}
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The server is on this machine, so it can be reached whether or not the browser is online.
+    queries: { retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always', onError: notifyError },
+  },
+});
+
+export const client = createTRPCClient<AppRouter>({
+  links: [
+    httpLink({
+      url: '/api',
+      methodOverride: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+    }),
+  ],
+});
+
+export const trpc = createTRPCOptionsProxy<AppRouter>({ client, queryClient });
+
+/** After anything that may have changed the project's files or its databases. */
+export function refreshAll(): Promise<void> {
+  return queryClient.invalidateQueries();
+}

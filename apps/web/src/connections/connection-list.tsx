@@ -1,0 +1,68 @@
+import { Menu } from '@mantine/core';
+import { addressOf } from '@rowloom/mapping';
+import { IconChevronDown, IconChevronRight, IconPlus } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { client, notifyError, refreshAll, trpc } from '../api.ts';
+import { openDialog } from '../shell/dialogs.tsx';
+import { ItemMenu } from '../shell/item-menu.tsx';
+import { Confirm, IconButton, SectionTitle } from '../shell/parts.tsx';
+import { openConnectionDialog } from './connection-dialog.tsx';
+import { expandConnection, useExpanded } from './expanded.ts';
+import { type AddTable, TableList } from './table-list.tsx';
+
+const KIND_NAMES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
+
+function confirmRemoval(name: string): void {
+  const remove = (): Promise<void> =>
+    client.connections.remove.mutate({ name }).then(refreshAll, notifyError);
+  openDialog((close) => (
+    <Confirm title={`Remove connection ${name}`} verb="Remove" onConfirm={remove} onClose={close}>
+      Its saved password is forgotten, and mappings that use it cannot run. The database is not
+      touched.
+    </Confirm>
+  ));
+}
+
+export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): ReactNode {
+  const { data: connections = [] } = useQuery(trpc.connections.list.queryOptions());
+  const expanded = useExpanded((state) => state.names);
+  return (
+    <>
+      <SectionTitle title="Connections">
+        <IconButton icon={IconPlus} label="New connection" onClick={() => openConnectionDialog()} />
+      </SectionTitle>
+      {connections.map((connection) => {
+        const { name, settings } = connection;
+        const isOpen = expanded.includes(name);
+        const Chevron = isOpen ? IconChevronDown : IconChevronRight;
+        return (
+          <div key={name}>
+            <div className="item">
+              <button
+                type="button"
+                className="item-main"
+                aria-label={name}
+                aria-expanded={isOpen}
+                title={settings && addressOf(settings)}
+                onClick={() => expandConnection(name, !isOpen)}
+              >
+                <Chevron size={15} />
+                <span className="clipped">{name}</span>
+                <span className="hint">{settings ? KIND_NAMES[settings.kind] : 'damaged'}</span>
+              </button>
+              <ItemMenu subject={name}>
+                <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>
+                <Menu.Item onClick={refreshAll}>Refresh the tables</Menu.Item>
+                <Menu.Item color="red" onClick={() => confirmRemoval(name)}>
+                  Remove
+                </Menu.Item>
+              </ItemMenu>
+            </div>
+            {isOpen && <TableList connection={name} onAddTable={onAddTable} />}
+          </div>
+        );
+      })}
+    </>
+  );
+}

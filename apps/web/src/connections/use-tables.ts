@@ -1,0 +1,48 @@
+import { type TableAddress, tableLabel } from '@rowloom/mapping';
+import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import { trpc } from '../api.ts';
+
+export interface ListedTable {
+  readonly address: TableAddress;
+  readonly label: string;
+  readonly isView: boolean;
+}
+
+export function useTables(connection: string): {
+  tables: readonly ListedTable[];
+  error: unknown;
+  isLoading: boolean;
+} {
+  const options = { enabled: connection !== '', staleTime: 30_000 };
+  const { data, error, isLoading } = useQuery(
+    trpc.catalogue.tables.queryOptions({ connection }, options),
+  );
+  const tables = useMemo(
+    () =>
+      (data ?? []).map(({ schema, name, kind }) => {
+        const address = { connection, schema, table: name };
+        return { address, label: tableLabel(address), isView: kind === 'view' };
+      }),
+    [data, connection],
+  );
+  return { tables, error, isLoading };
+}
+
+/** A typed name, as one of the connection's tables or as a new one. */
+export function addressOfTyped(
+  connection: string,
+  text: string,
+  tables: readonly ListedTable[],
+): TableAddress {
+  const known =
+    tables.find(({ label }) => label === text) ??
+    tables.find(({ address }) => address.table === text);
+  const [, schema, table] = /^([^.]+)\.(.+)$/.exec(text) ?? [];
+  const isQualified =
+    table !== undefined && (tables.length === 0 || tables.some(({ address }) => address.schema));
+  return (
+    known?.address ??
+    (isQualified ? { connection, schema, table } : { connection, schema: undefined, table: text })
+  );
+}

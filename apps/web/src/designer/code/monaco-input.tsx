@@ -1,0 +1,106 @@
+import { useComputedColorScheme } from '@mantine/core';
+import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { CodeInputProps } from './code-input.tsx';
+import { portsInReach } from './monaco.ts';
+
+const HEIGHT = { least: 48, most: 280 };
+
+const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  automaticLayout: true,
+  // A text area, so that the page's shortcuts know that the user is typing.
+  editContext: false,
+  fixedOverflowWidgets: true,
+  folding: false,
+  fontFamily: "'JetBrains Mono Variable', monospace",
+  fontSize: 12,
+  lineHeight: 18,
+  lineDecorationsWidth: 8,
+  lineNumbers: 'off',
+  guides: { indentation: false },
+  minimap: { enabled: false },
+  overviewRulerLanes: 0,
+  padding: { top: 6, bottom: 6 },
+  renderLineHighlight: 'none',
+  scrollBeyondLastLine: false,
+  scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 6, useShadows: false },
+  tabFocusMode: true,
+  tabSize: 2,
+  wordBasedSuggestions: 'off',
+  wordWrap: 'on',
+};
+
+export default function MonacoInput({
+  label,
+  language,
+  value,
+  placeholder,
+  ports,
+  problem,
+  autoFocus,
+  onChange,
+}: CodeInputProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const [instance, setInstance] = useState<editor.IStandaloneCodeEditor>();
+  const [height, setHeight] = useState(HEIGHT.least);
+  const theme = useComputedColorScheme();
+  /** Texts that were reported and have not yet come back as `value`. Typing can outrun rendering. */
+  const echoes = useRef<string[]>([]);
+  const report = useEffectEvent((text: string) => {
+    echoes.current.push(text);
+    onChange(text);
+  });
+  const create = useEffectEvent((element: HTMLElement) => {
+    const created = editor.create(element, {
+      ...OPTIONS,
+      value,
+      language,
+      theme,
+      ariaLabel: label,
+    });
+    if (autoFocus) created.focus();
+    return created;
+  });
+
+  useEffect(() => {
+    if (!host.current) return undefined;
+    const created = create(host.current);
+    const fit = (): void =>
+      setHeight(Math.min(Math.max(created.getContentHeight(), HEIGHT.least), HEIGHT.most));
+    created.onDidContentSizeChange(fit);
+    created.onDidChangeModelContent(({ isFlush }) => isFlush || report(created.getValue()));
+    fit();
+    setInstance(created);
+    return () => created.dispose();
+  }, []);
+
+  useEffect(() => editor.setTheme(theme), [theme]);
+  useEffect(
+    () => instance?.updateOptions({ ariaLabel: label, placeholder }),
+    [instance, label, placeholder],
+  );
+
+  useEffect(() => {
+    const echo = echoes.current.indexOf(value);
+    echoes.current = echo < 0 ? [] : echoes.current.slice(echo + 1);
+    if (echo < 0 && instance && instance.getValue() !== value) instance.setValue(value);
+  }, [instance, value]);
+
+  useEffect(() => {
+    const model = instance?.getModel();
+    if (!model) return;
+    portsInReach.set(model, ports ?? []);
+    const spans = problem?.span && value.trim() !== '' ? [problem.span] : [];
+    const markers = spans.map(({ start, end }) => ({
+      ...Range.fromPositions(
+        model.getPositionAt(Math.min(start, end - 1)),
+        model.getPositionAt(end),
+      ),
+      message: problem?.message ?? '',
+      severity: MarkerSeverity.Error,
+    }));
+    editor.setModelMarkers(model, 'rowloom', markers);
+  }, [instance, ports, problem, value]);
+
+  return <div ref={host} style={{ height }} />;
+}

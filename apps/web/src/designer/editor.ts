@@ -1,0 +1,119 @@
+import {
+  type Analysis,
+  adoptColumns,
+  type Graph,
+  type GroupRef,
+  type Mapping,
+  type MappingNode,
+  type TableAddress,
+  type TableNode,
+} from '@rowloom/mapping';
+import { type Diagnostic, type Place, present } from '@rowloom/values';
+import { createContext, useContext } from 'react';
+import { createStore, useStore } from 'zustand';
+import { client } from '../api.ts';
+import type { Document } from '../documents/document.ts';
+
+export type DataTab = 'preview' | 'table' | 'problems' | 'run';
+
+export interface Selection {
+  readonly nodes: readonly string[];
+  /** The output group of the one selected node. */
+  readonly group?: string;
+  /** The setting to open in its form. */
+  readonly field?: string;
+  /** It may have no link yet. */
+  readonly edge?: { readonly from: GroupRef; readonly to: GroupRef };
+}
+
+export interface View {
+  readonly selection: Selection;
+  readonly tab: DataTab;
+  /** Whose row counts the edges show. */
+  readonly counts: 'preview' | 'run';
+}
+
+/** A mapping in the designer: its document, and what is selected in it. */
+export class Editor {
+  readonly name: string;
+  readonly document: Document<Mapping>;
+  readonly view = createStore<View>(() => ({
+    selection: { nodes: [] },
+    tab: 'preview',
+    counts: 'preview',
+  }));
+
+  constructor(name: string, document: Document<Mapping>) {
+    this.name = name;
+    this.document = document;
+  }
+
+  edit(change: (mapping: Mapping) => unknown, field?: string): void {
+    this.document.edit(change, field);
+  }
+
+  /** Edits the present version of a node, if it is still there. */
+  editNode<Node extends MappingNode>(
+    node: Node,
+    change: (draft: Node, mapping: Mapping) => unknown,
+    field?: string,
+  ): void {
+    const isIt = (one: MappingNode): one is Node =>
+      one.name === node.name && one.kind === node.kind;
+    this.edit((mapping) => {
+      const draft = mapping.nodes.find(isIt);
+      if (draft) change(draft, mapping);
+    }, field && `${node.name}.${field}`);
+  }
+
+  set<Node extends MappingNode>(node: Node, settings: Partial<Node>, field?: string): void {
+    this.editNode(node, (draft) => Object.assign(draft, settings), field);
+  }
+
+  select(selection: Partial<Selection>): void {
+    const isOfNode = (selection.nodes?.length ?? 0) > 0;
+    this.view.setState(({ tab }) => ({
+      selection: { nodes: [], ...selection },
+      tab: isOfNode && tab === 'run' ? 'preview' : tab,
+    }));
+  }
+
+  /** Goes to the place that a problem names. */
+  show({ node, field }: Place): void {
+    if (node !== undefined) this.view.setState({ selection: { nodes: [node], field } });
+  }
+
+  /** Points a node at a table or a query, and takes its columns from there. */
+  async readColumns(node: TableNode, address: TableAddress & { sql?: string }): Promise<void> {
+    const shape = await client.catalogue.describe.query(address);
+    this.editNode(node, (draft, mapping) =>
+      adoptColumns(mapping, Object.assign(draft, address), shape),
+    );
+  }
+}
+
+export interface Analysed {
+  readonly graph: Graph;
+  readonly analysis: Analysis;
+  /** Those of the analysis, and those that the last preview found in the databases. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export const EditorContext = createContext<Editor | undefined>(undefined);
+export const AnalysedContext = createContext<Analysed | undefined>(undefined);
+
+export function useEditor(): Editor {
+  return present(useContext(EditorContext));
+}
+
+export function useAnalysed(): Analysed {
+  return present(useContext(AnalysedContext));
+}
+
+export function useView<T>(selector: (view: View) => T): T {
+  return useStore(useEditor().view, selector);
+}
+
+export function useProblem(node: MappingNode, field: string): Diagnostic | undefined {
+  return useAnalysed().diagnostics.find((one) => one.node === node.name && one.field === field);
+}

@@ -1,0 +1,31 @@
+import type { KindName, MappingNode, NodeOf } from '@rowloom/mapping';
+import type { ReactNode } from 'react';
+import { ExpressionForm } from './expression.tsx';
+import { FilterForm } from './filter.tsx';
+import { LookupForm } from './lookup.tsx';
+import { RouterForm } from './router.tsx';
+import { SequenceForm } from './sequence.tsx';
+import { SourceForm } from './source.tsx';
+import { TargetForm } from './target.tsx';
+import { UpdateStrategyForm } from './update-strategy.tsx';
+
+interface Entry<Node> {
+  Form(props: { node: Node }): ReactNode;
+}
+
+/** A node's own settings. Its name, description and input ports are common to all kinds. */
+const FORMS: { readonly [Kind in KindName]: Entry<NodeOf<Kind>> } = {
+  source: { Form: SourceForm },
+  lookup: { Form: LookupForm },
+  expression: { Form: ExpressionForm },
+  filter: { Form: FilterForm },
+  router: { Form: RouterForm },
+  sequence: { Form: SequenceForm },
+  updateStrategy: { Form: UpdateStrategyForm },
+  target: { Form: TargetForm },
+};
+
+export function formOf(node: MappingNode): Entry<MappingNode>['Form'] {
+  const entry: Entry<MappingNode> = FORMS[node.kind];
+  return entry.Form;
+}

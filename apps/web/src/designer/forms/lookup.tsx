@@ -1,0 +1,139 @@
+import { Button, Select } from '@mantine/core';
+import { LOOKUP_OPERATORS, type LookupCondition, type LookupNode } from '@rowloom/mapping';
+import { IconPlus, IconX } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { IconButton } from '../../shell/parts.tsx';
+import { useEditor } from '../editor.ts';
+import { Section } from '../inspector/inputs.tsx';
+import { Columns } from '../inspector/port-lists.tsx';
+import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
+
+const POLICIES: { value: LookupNode['onMultiple']; label: string }[] = [
+  { value: 'error', label: 'Report an error' },
+  { value: 'first', label: 'Use the first' },
+  { value: 'last', label: 'Use the last' },
+  { value: 'any', label: 'Use any' },
+];
+
+const COMPACT = {
+  classNames: { input: 'mono', option: 'mono' },
+  rightSection: null,
+  styles: { input: { paddingInline: 7 } },
+  withCheckIcon: false,
+};
+const WIDE_LIST = { width: 200, position: 'bottom-start', keepMounted: false } as const;
+
+function namesOf(ports: readonly { name: string }[]): string[] {
+  return [...new Set(ports.map(({ name }) => name))];
+}
+
+function ConditionRow({
+  node,
+  condition,
+  index,
+}: {
+  node: LookupNode;
+  condition: LookupCondition;
+  index: number;
+}): ReactNode {
+  const editor = useEditor();
+  const set = (changed: Partial<LookupCondition>): void =>
+    editor.set(node, { conditions: node.conditions.with(index, { ...condition, ...changed }) });
+  const which = `of condition ${index + 1}`;
+  return (
+    <div
+      style={{
+        display: 'grid',
+        gridTemplateColumns: '1fr 38px 1fr 22px',
+        gap: 4,
+        alignItems: 'center',
+      }}
+    >
+      <Select
+        {...COMPACT}
+        comboboxProps={WIDE_LIST}
+        searchable
+        aria-label={`Column ${which}`}
+        placeholder="column"
+        data={namesOf(node.columns)}
+        value={condition.column || null}
+        onChange={(column) => column && set({ column })}
+      />
+      <Select
+        {...COMPACT}
+        comboboxProps={{ ...WIDE_LIST, width: 60 }}
+        aria-label={`Operator ${which}`}
+        data={LOOKUP_OPERATORS}
+        value={condition.operator}
+        onChange={(operator) => operator && set({ operator })}
+      />
+      <Select
+        {...COMPACT}
+        comboboxProps={WIDE_LIST}
+        searchable
+        aria-label={`Input ${which}`}
+        placeholder="input"
+        data={namesOf(node.inputs)}
+        value={condition.input || null}
+        onChange={(input) => input && set({ input })}
+      />
+      <IconButton
+        icon={IconX}
+        label={`Remove condition ${index + 1}`}
+        onClick={() => editor.set(node, { conditions: node.conditions.toSpliced(index, 1) })}
+      />
+    </div>
+  );
+}
+
+export function LookupForm({ node }: { node: LookupNode }): ReactNode {
+  const editor = useEditor();
+  const add = (): void =>
+    editor.editNode(node, ({ conditions }) =>
+      conditions.push({ column: '', operator: '=', input: '' }),
+    );
+  const isOrdered = node.onMultiple === 'first' || node.onMultiple === 'last';
+  return (
+    <>
+      <ReadFields node={node} />
+      <Section
+        title="Conditions"
+        actions={
+          <Button
+            variant="subtle"
+            size="compact-xs"
+            leftSection={<IconPlus size={13} />}
+            onClick={add}
+          >
+            Add condition
+          </Button>
+        }
+      >
+        {[...node.conditions.entries()].map(([index, condition]) => (
+          <ConditionRow key={index} node={node} condition={condition} index={index} />
+        ))}
+        <Select
+          label="When several rows match"
+          data={POLICIES}
+          value={node.onMultiple}
+          onChange={(onMultiple) =>
+            onMultiple && editor.set(node, { onMultiple, orderBy: undefined })
+          }
+        />
+        {isOrdered && (
+          <Select
+            label="In ascending order of"
+            placeholder="The condition columns, then the others"
+            clearable
+            searchable
+            data={namesOf(node.columns)}
+            value={node.orderBy ?? null}
+            onChange={(column) => editor.set(node, { orderBy: column ?? undefined })}
+          />
+        )}
+      </Section>
+      <FilterField node={node} />
+      <Columns node={node} />
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { Group, NumberInput } from '@mantine/core';
+import { type SequenceNode, sequenceSchema } from '@rowloom/mapping';
+import type { ReactNode } from 'react';
+import { useEditor } from '../editor.ts';
+import { Section, useDraft } from '../inspector/inputs.tsx';
+import { Option } from './option.tsx';
+
+function WholeNumber({
+  node,
+  setting,
+  label,
+}: {
+  node: SequenceNode;
+  setting: 'start' | 'increment';
+  label: string;
+}): ReactNode {
+  const editor = useEditor();
+  const check = (typed: string): string | undefined =>
+    sequenceSchema.shape[setting].safeParse(Number(typed || undefined)).error?.issues[0]?.message;
+  const { text, problem, setText, finish, onKeyDown } = useDraft(
+    String(node[setting]),
+    check,
+    (typed) => editor.set(node, { [setting]: Number(typed) }),
+  );
+  return (
+    <NumberInput
+      label={label}
+      hideControls
+      allowDecimal={false}
+      value={text}
+      error={problem}
+      onChange={(typed) => setText(String(typed))}
+      onBlur={() => finish()}
+      onKeyDown={onKeyDown}
+    />
+  );
+}
+
+export function SequenceForm({ node }: { node: SequenceNode }): ReactNode {
+  return (
+    <Section title="NEXTVAL">
+      <Group grow gap="xs" align="flex-start">
+        <WholeNumber node={node} setting="start" label="Start" />
+        <WholeNumber node={node} setting="increment" label="Increment" />
+      </Group>
+      <Option
+        node={node}
+        setting="reset"
+        label="Start again in each run"
+        description="Otherwise it goes on from where the last run ended."
+      />
+      <span className="hint">
+        Each node that it is wired to gets values of its own. Feeding a key, it always starts above
+        that key's greatest value.
+      </span>
+    </Section>
+  );
+}

@@ -1,0 +1,21 @@
+import type { SourceNode } from '@rowloom/mapping';
+import type { ReactNode } from 'react';
+import { Columns } from '../inspector/port-lists.tsx';
+import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
+import { Option } from './option.tsx';
+
+export function SourceForm({ node }: { node: SourceNode }): ReactNode {
+  return (
+    <>
+      <ReadFields node={node} />
+      <FilterField node={node} />
+      <Columns node={node} />
+      <Option
+        node={node}
+        setting="uniqueKey"
+        label="The key must be unique"
+        description="Two rows with the same key fail the run."
+      />
+    </>
+  );
+}

@@ -1,0 +1,129 @@
+import { Autocomplete, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
+import { parseType } from '@rowloom/values';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { SectionTitle } from '../../shell/parts.tsx';
+
+const COMMON_TYPES = [
+  'string',
+  'string(40)',
+  'integer',
+  'bigint',
+  'decimal(18,2)',
+  'double',
+  'boolean',
+  'date',
+  'timestamp',
+  'timestamptz',
+  'binary',
+];
+
+export function Section({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="inspector-section" aria-label={title}>
+      <SectionTitle title={title}>{actions}</SectionTitle>
+      {children}
+    </section>
+  );
+}
+
+interface Draft {
+  readonly text: string;
+  readonly problem?: string;
+  setText(text: string): void;
+  finish(text?: string): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+/** Text that takes effect on Enter or on leaving the field, and only if it is acceptable. */
+export function useDraft(
+  value: string,
+  check: (text: string) => string | undefined,
+  commit: (text: string) => void,
+): Draft {
+  const [typed, setTyped] = useState<string>();
+  const finish = (text = typed): void => {
+    if (text !== undefined && text.trim() !== value && !check(text.trim())) commit(text.trim());
+    setTyped(undefined);
+  };
+  const problem = typed === undefined || typed.trim() === value ? undefined : check(typed.trim());
+  return {
+    text: typed ?? value,
+    problem,
+    setText: setTyped,
+    finish,
+    onKeyDown({ key }) {
+      if (key === 'Enter' && !problem) finish();
+      if (key === 'Escape') setTyped(undefined);
+    },
+  };
+}
+
+interface NameInputProps
+  extends Pick<TextInputProps, 'className' | 'styles' | 'autoFocus' | 'variant'> {
+  readonly label: string;
+  readonly value: string;
+  check(name: string): string | undefined;
+  onCommit(name: string): void;
+}
+
+export function NameInput({ label, value, check, onCommit, ...look }: NameInputProps): ReactNode {
+  const { text, problem, setText, finish, onKeyDown } = useDraft(value, check, onCommit);
+  return (
+    <Tooltip label={problem} opened={problem !== undefined} color="red.9">
+      <TextInput
+        className="quiet-input"
+        aria-label={label}
+        spellCheck={false}
+        value={text}
+        error={problem !== undefined}
+        onFocus={(event) => look.autoFocus && event.target.select()}
+        onChange={(event) => setText(event.target.value)}
+        onBlur={() => finish()}
+        onKeyDown={onKeyDown}
+        {...look}
+      />
+    </Tooltip>
+  );
+}
+
+interface TypeInputProps {
+  readonly port: string;
+  readonly value: string | undefined;
+  /** The type that the port has when none is given. Absent if one must be given. */
+  readonly inferred?: string;
+  onCommit(type: string | undefined): void;
+}
+
+export function TypeInput({ port, value = '', inferred, onCommit }: TypeInputProps): ReactNode {
+  const tidy = (text: string): string => text.toLowerCase().replace(/\s/g, '');
+  const check = (text: string): string | undefined =>
+    parseType(tidy(text)) || (text === '' && inferred !== undefined) ? undefined : 'Not a type';
+  const { text, problem, setText, finish, onKeyDown } = useDraft(value, check, (typed) =>
+    onCommit(tidy(typed) || undefined),
+  );
+  return (
+    <Autocomplete
+      className="quiet-input"
+      aria-label={`Type of ${port}`}
+      placeholder={inferred}
+      spellCheck={false}
+      data={COMMON_TYPES}
+      filter={({ options }) => options}
+      comboboxProps={{ width: 140, keepMounted: false }}
+      value={text}
+      error={problem !== undefined}
+      onChange={setText}
+      onOptionSubmit={finish}
+      onBlur={() => finish()}
+      onKeyDown={onKeyDown}
+    />
+  );
+}

@@ -1,0 +1,196 @@
+import { Text, Textarea } from '@mantine/core';
+import {
+  type GroupRef,
+  groupKey,
+  kindOf,
+  type MappingNode,
+  nameProblem,
+  nameSchema,
+  removeEdge,
+  removeNode,
+  renameNode,
+} from '@rowloom/mapping';
+import { IconTrash } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { useOverview } from '../../shell/overview.ts';
+import { Banner, IconButton } from '../../shell/parts.tsx';
+import { useAnalysed, useEditor, useView } from '../editor.ts';
+import { formOf } from '../forms/index.ts';
+import { KindTile } from '../kinds.tsx';
+import { FieldMap } from './field-map.tsx';
+import { NameInput, Section } from './inputs.tsx';
+import './inspector.css';
+import { InputPorts } from './port-lists.tsx';
+
+/** The settings that show their own problems, beside their inputs. */
+const INLINE_FIELDS = /^(connection|table|sql|filter|condition|expression|outputs\..*|groups\..*)$/;
+
+function NodeProblems({ node }: { node: MappingNode }): ReactNode {
+  const problems = useAnalysed().diagnostics.filter(
+    (one) => one.node === node.name && !INLINE_FIELDS.test(one.field ?? ''),
+  );
+  return [...problems.slice(0, 3).entries()].map(([position, { severity, port, message }]) => (
+    <Banner key={position} severity={severity}>
+      {port && <b>{port}: </b>}
+      {message}
+    </Banner>
+  ));
+}
+
+function NodeSettings({ node }: { node: MappingNode }): ReactNode {
+  const editor = useEditor();
+  const others = useAnalysed()
+    .graph.nodes.filter((one) => one !== node)
+    .map(({ name }) => name);
+  const Form = formOf(node);
+  const rename = (name: string): void => {
+    editor.edit((mapping) => renameNode(mapping, node.name, name));
+    if (editor.view.getState().selection.nodes[0] === node.name) editor.select({ nodes: [name] });
+  };
+  return (
+    <>
+      <div className="inspector-head">
+        <KindTile kind={node.kind} size={30} />
+        <div style={{ flex: 1, minWidth: 0 }}>
+          <NameInput
+            label="Name of the node"
+            value={node.name}
+            check={(name) => nameProblem(nameSchema, name, others)}
+            onCommit={rename}
+            styles={{
+              input: {
+                height: 22,
+                minHeight: 22,
+                fontFamily: 'inherit',
+                fontSize: 13,
+                fontWeight: 600,
+              },
+            }}
+          />
+          <div className="hint clipped" style={{ paddingLeft: 7, fontSize: 11, lineHeight: 1.2 }}>
+            {kindOf(node).label}
+          </div>
+        </div>
+        <IconButton
+          large
+          icon={IconTrash}
+          label="Delete the node"
+          onClick={() => editor.edit((mapping) => removeNode(mapping, node.name))}
+        />
+      </div>
+      <NodeProblems node={node} />
+      <div className="inspector-body">
+        <Form node={node} />
+        {'inputs' in node && <InputPorts node={node} />}
+        <Textarea
+          label="Description"
+          autosize
+          value={node.description ?? ''}
+          onChange={(event) =>
+            editor.set(node, { description: event.target.value || undefined }, 'description')
+          }
+        />
+      </div>
+    </>
+  );
+}
+
+function EdgeSettings({
+  from,
+  to,
+  node,
+}: {
+  from: GroupRef;
+  to: GroupRef;
+  node: MappingNode;
+}): ReactNode {
+  const editor = useEditor();
+  const remove = (): void => {
+    editor.edit((mapping) => removeEdge(mapping, from, to));
+    editor.select({});
+  };
+  return (
+    <>
+      <div className="inspector-head">
+        <b className="clipped" style={{ flex: 1 }}>
+          {groupKey(from)} → {node.name}
+        </b>
+        <IconButton large icon={IconTrash} label="Delete the wire" onClick={remove} />
+      </div>
+      <NodeProblems node={node} />
+      <div className="inspector-body">
+        <FieldMap from={from} node={node} />
+      </div>
+    </>
+  );
+}
+
+function MappingSettings(): ReactNode {
+  const editor = useEditor();
+  const description = useStore(editor.document.store, (state) => state.content.description);
+  const describe = (text: string): void =>
+    editor.edit(
+      (mapping) => Object.assign(mapping, { description: text || undefined }),
+      'description',
+    );
+  return (
+    <div className="inspector-body">
+      <Textarea
+        label="Description of the mapping"
+        autosize
+        minRows={2}
+        value={description ?? ''}
+        onChange={(event) => describe(event.target.value)}
+      />
+      {useOverview().demoDay !== undefined && (
+        <Section title="Try the demo">
+          <Text component="ol" size="xs" lh={1.7} m={0} pl={18}>
+            <li>
+              Press <b>Run</b> to load the dimension.
+            </li>
+            <li>
+              Press <b>Next day</b> to change the source.
+            </li>
+            <li>The preview now flags what would change.</li>
+            <li>
+              Press <b>Run</b> again, then open <b>Table rows</b>.
+            </li>
+          </Text>
+        </Section>
+      )}
+      <Section title="On the canvas">
+        <Text component="ul" size="xs" c="dimmed" lh={1.7} m={0} pl={18}>
+          <li>Click a node or a router group to see its rows.</li>
+          <li>Drag from a node's right-hand dot to wire it.</li>
+          <li>Click a wire to map its ports.</li>
+          <li>Press Delete to remove what is selected.</li>
+        </Text>
+      </Section>
+    </div>
+  );
+}
+
+export function Inspector(): ReactNode {
+  const { nodes, edge } = useView((view) => view.selection);
+  const resolved = useAnalysed().analysis.nodes;
+  const node = resolved.get(
+    edge?.to.node ?? (nodes.length === 1 ? nodes[0] : undefined) ?? '',
+  )?.node;
+  let settings = <MappingSettings />;
+  if (node && !edge) settings = <NodeSettings key={node.name} node={node} />;
+  if (node && edge && resolved.has(edge.from.node))
+    settings = (
+      <EdgeSettings
+        key={`${groupKey(edge.from)} ${node.name}`}
+        from={edge.from}
+        to={edge.to}
+        node={node}
+      />
+    );
+  return (
+    <aside className="inspector" aria-label="Settings">
+      {settings}
+    </aside>
+  );
+}

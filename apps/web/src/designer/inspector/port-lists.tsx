@@ -1,0 +1,181 @@
+import { Button, Checkbox } from '@mantine/core';
+import {
+  freeName,
+  type InputSetting,
+  inputPorts,
+  type MappingNode,
+  nameProblem,
+  portNameSchema,
+  portNames,
+  removePort,
+  renamePort,
+  type TableNode,
+} from '@rowloom/mapping';
+import { formatCount, formatType } from '@rowloom/values';
+import { IconKey, IconPlus, IconRefresh, IconX } from '@tabler/icons-react';
+import { type ReactNode, useState } from 'react';
+import { notifyError } from '../../api.ts';
+import { IconButton } from '../../shell/parts.tsx';
+import { useAnalysed, useEditor } from '../editor.ts';
+import { NameInput, Section, TypeInput } from './inputs.tsx';
+
+const AT_ONCE = 40;
+
+/** A long list opens with its start, so that selecting a node with hundreds of ports stays quick. */
+export function LongList<Item>({
+  items,
+  render,
+}: {
+  items: readonly Item[];
+  render(item: Item, index: number): ReactNode;
+}): ReactNode {
+  const [shown, setShown] = useState(AT_ONCE);
+  return (
+    <div className="port-list">
+      {items.slice(0, shown).map(render)}
+      {items.length > shown && (
+        <Button variant="subtle" size="compact-xs" onClick={() => setShown(items.length)}>
+          Show all {formatCount(items.length)}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function PortName({
+  node,
+  name,
+  autoFocus,
+}: {
+  node: MappingNode;
+  name: string;
+  autoFocus?: boolean;
+}): ReactNode {
+  const editor = useEditor();
+  const rename = (to: string): void => {
+    editor.editNode(node, (draft, mapping) => renamePort(mapping, draft, name, to));
+  };
+  const check = (to: string): string | undefined =>
+    nameProblem(
+      portNameSchema,
+      to,
+      portNames(node).filter((one) => one !== name),
+    );
+  return (
+    <NameInput
+      label={`Name of ${name}`}
+      value={name}
+      check={check}
+      onCommit={rename}
+      autoFocus={autoFocus}
+    />
+  );
+}
+
+export function RemovePort({ node, name }: { node: MappingNode; name: string }): ReactNode {
+  const editor = useEditor();
+  return (
+    <IconButton
+      icon={IconX}
+      label={`Remove ${name}`}
+      onClick={() => editor.editNode(node, (draft, mapping) => removePort(mapping, draft, name))}
+    />
+  );
+}
+
+export function InputPorts({
+  node,
+}: {
+  node: MappingNode & { inputs: InputSetting[] };
+}): ReactNode {
+  const editor = useEditor();
+  const resolved = inputPorts(useAnalysed().analysis, node.name);
+  const row = ({ name, type }: InputSetting, index: number): ReactNode => {
+    const arriving = resolved[index]?.type;
+    const setType = (typed: string | undefined): void =>
+      editor.editNode(node, ({ inputs }) => Object.assign(inputs[index] ?? {}, { type: typed }));
+    return (
+      <div key={index} className="port-row">
+        <PortName node={node} name={name} />
+        <TypeInput
+          port={name}
+          value={type}
+          inferred={arriving ? formatType(arriving) : ''}
+          onCommit={setType}
+        />
+        <RemovePort node={node} name={name} />
+      </div>
+    );
+  };
+  return (
+    <Section title="Input ports">
+      {node.inputs.length === 0 && (
+        <span className="hint">
+          Drag a wire from another node to this one, and its ports come along.
+        </span>
+      )}
+      <LongList items={node.inputs} render={row} />
+    </Section>
+  );
+}
+
+export function Columns({ node }: { node: TableNode }): ReactNode {
+  const editor = useEditor();
+  const { connection, schema, table } = node;
+  const sql = 'sql' in node ? node.sql : undefined;
+  const refresh = (): Promise<void> =>
+    editor
+      .readColumns(node, { connection, schema, table, ...(sql !== undefined && { sql }) })
+      .catch(notifyError);
+  const add = (): void =>
+    editor.editNode(node, ({ columns }) =>
+      columns.push({ name: freeName('column', portNames(node)), type: 'string' }),
+    );
+  const actions = (
+    <>
+      {node.kind === 'target' && <IconButton icon={IconPlus} label="Add a column" onClick={add} />}
+      <IconButton
+        icon={IconRefresh}
+        label="Refresh the columns from the database"
+        disabled={!connection || !(sql ?? table)}
+        onClick={refresh}
+      />
+    </>
+  );
+  const row = ({ name, type, key }: TableNode['columns'][number], index: number): ReactNode => {
+    const set = (settings: object): void =>
+      editor.editNode(node, ({ columns }) => Object.assign(columns[index] ?? {}, settings));
+    return (
+      <div key={index} className="port-row">
+        <PortName node={node} name={name} />
+        <TypeInput port={name} value={type} onCommit={(typed) => set({ type: typed })} />
+        {node.kind !== 'lookup' && (
+          <Checkbox
+            aria-label={`${name} is a key`}
+            title="Key"
+            mx="auto"
+            icon={({ className }) => (
+              <IconKey className={className} style={{ width: '75%' }} stroke={2.6} />
+            )}
+            checked={key ?? false}
+            onChange={(event) => set({ key: event.target.checked || undefined })}
+          />
+        )}
+        <RemovePort node={node} name={name} />
+      </div>
+    );
+  };
+  return (
+    <Section title="Columns" actions={actions}>
+      {node.kind !== 'lookup' && node.columns.length > 0 && (
+        <div className="port-row hint" style={{ fontSize: 11, marginBottom: -6 }} aria-hidden>
+          <span style={{ paddingLeft: 7 }}>Port</span>
+          <span style={{ paddingLeft: 7 }}>Type</span>
+          <span>Key</span>
+          <span />
+        </div>
+      )}
+      <LongList items={node.columns} render={row} />
+    </Section>
+  );
+}

@@ -1,0 +1,155 @@
+import { Autocomplete, Button, SegmentedControl, Select } from '@mantine/core';
+import {
+  columnPorts,
+  type LookupNode,
+  type SourceNode,
+  type TableNode,
+  tableLabel,
+} from '@rowloom/mapping';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useMemo } from 'react';
+import { describeError, problemOf } from '../../api.ts';
+import { addressOfTyped, useTables } from '../../connections/use-tables.ts';
+import { useOverview } from '../../shell/overview.ts';
+import { CodeInput } from '../code/code-input.tsx';
+import { useEditor, useProblem } from '../editor.ts';
+import { Section, useDraft } from './inputs.tsx';
+
+type ReadNode = SourceNode | LookupNode;
+
+export function ConnectionField({ node }: { node: TableNode }): ReactNode {
+  const editor = useEditor();
+  const { connections } = useOverview();
+  return (
+    <Select
+      label="Connection"
+      data={connections}
+      nothingFoundMessage="Add a connection on the left first."
+      value={node.connection || null}
+      error={useProblem(node, 'connection')?.message}
+      onChange={(connection) => connection && editor.set(node, { connection })}
+    />
+  );
+}
+
+/** A table that exists brings its columns. Any other name is kept, for a target to create. */
+export function TableField({ node }: { node: TableNode }): ReactNode {
+  const editor = useEditor();
+  const { tables, error } = useTables(node.connection);
+  const read = useMutation({
+    mutationFn: (address: Parameters<typeof editor.readColumns>[1]) =>
+      editor.readColumns(node, address),
+  });
+  const choose = (text: string): void => {
+    const address = addressOfTyped(node.connection, text, tables);
+    if (tables.some((table) => table.address === address)) read.mutate(address);
+    else editor.set(node, address);
+  };
+  const { text, setText, finish, onKeyDown } = useDraft(tableLabel(node), () => undefined, choose);
+  const problem = useProblem(node, 'table');
+  return (
+    <Autocomplete
+      label="Table"
+      placeholder={node.kind === 'target' ? 'Choose one, or name a new one' : 'Choose one'}
+      disabled={node.connection === ''}
+      limit={100}
+      data={tables.map(({ label }) => label)}
+      filter={text === tableLabel(node) ? ({ options }) => options.slice(0, 100) : undefined}
+      value={text}
+      error={
+        error && problemOf(error).code !== 'database-missing'
+          ? describeError(error)
+          : problem?.message
+      }
+      onChange={setText}
+      onOptionSubmit={finish}
+      onBlur={() => finish()}
+      onKeyDown={onKeyDown}
+    />
+  );
+}
+
+function QueryField({ node, sql }: { node: ReadNode; sql: string }): ReactNode {
+  const editor = useEditor();
+  const { connection, table } = node;
+  const read = useMutation({
+    mutationFn: () => editor.readColumns(node, { connection, table, sql }),
+  });
+  return (
+    <>
+      <CodeInput
+        label="SQL query"
+        language="sql"
+        placeholder="SELECT …"
+        value={sql}
+        problem={useProblem(node, 'sql')}
+        onChange={(text) => editor.set(node, { sql: text }, 'sql')}
+      />
+      <Button
+        variant="default"
+        disabled={!connection || sql.trim() === ''}
+        loading={read.isPending}
+        onClick={() => read.mutate()}
+      >
+        Read the query's columns
+      </Button>
+    </>
+  );
+}
+
+function startingQuery({ schema, table }: ReadNode): string {
+  const names = [schema, table].flatMap((name) => (name ? `"${name.replaceAll('"', '""')}"` : []));
+  return names.length > 0 ? `SELECT * FROM ${names.join('.')}` : '';
+}
+
+export function ReadFields({ node }: { node: ReadNode }): ReactNode {
+  const editor = useEditor();
+  const choice = (
+    <SegmentedControl
+      aria-label="What to read"
+      data={['Table', 'SQL']}
+      value={node.sql === undefined ? 'Table' : 'SQL'}
+      onChange={(chosen) =>
+        editor.set(node, { sql: chosen === 'SQL' ? startingQuery(node) : undefined })
+      }
+    />
+  );
+  return (
+    <Section title="Reads" actions={choice}>
+      <ConnectionField node={node} />
+      {node.sql === undefined ? (
+        <TableField node={node} />
+      ) : (
+        <QueryField node={node} sql={node.sql} />
+      )}
+    </Section>
+  );
+}
+
+export function FilterField({ node }: { node: ReadNode }): ReactNode {
+  const editor = useEditor();
+  const ports = useMemo(() => columnPorts(node.columns), [node.columns]);
+  const choice = (
+    <SegmentedControl
+      aria-label="Language of the filter"
+      data={['Expression', 'Native SQL']}
+      value={node.nativeFilter ? 'Native SQL' : 'Expression'}
+      onChange={(chosen) =>
+        editor.set(node, { nativeFilter: chosen === 'Native SQL' || undefined })
+      }
+    />
+  );
+  return (
+    <Section title="Filter" actions={choice}>
+      <CodeInput
+        label="Filter"
+        language={node.nativeFilter ? 'sql' : 'expression'}
+        placeholder="All rows"
+        ports={ports}
+        value={node.filter ?? ''}
+        problem={useProblem(node, 'filter')}
+        onChange={(text) => editor.set(node, { filter: text || undefined }, 'filter')}
+      />
+    </Section>
+  );
+}

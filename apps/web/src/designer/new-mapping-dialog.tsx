@@ -1,0 +1,209 @@
+import {
+  Alert,
+  Autocomplete,
+  Button,
+  Group,
+  Modal,
+  MultiSelect,
+  SegmentedControl,
+  Select,
+  Stack,
+  TextInput,
+} from '@mantine/core';
+import {
+  itemNameSchema,
+  nameProblem,
+  type TableAddress,
+  type TemplateKind,
+} from '@rowloom/mapping';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
+import { client, describeError, refreshAll, trpc } from '../api.ts';
+import { addressOfTyped, useTables } from '../connections/use-tables.ts';
+import { openDialog } from '../shell/dialogs.tsx';
+import { pathOf, useOverview } from '../shell/overview.ts';
+
+type Start = TemplateKind | 'empty';
+
+const STARTS: { value: Start; label: string; summary: string }[] = [
+  { value: 'empty', label: 'Empty canvas', summary: 'Draw the mapping yourself.' },
+  { value: 'copy', label: 'Copy', summary: "Replaces the target's rows with the source's." },
+  { value: 'scd1', label: 'SCD type 1', summary: 'Inserts new keys, and overwrites changed rows.' },
+  { value: 'scd2', label: 'SCD type 2', summary: 'Keeps every version of each row.' },
+];
+
+interface TableChoice {
+  readonly address: TableAddress;
+  readonly exists: boolean;
+  readonly columns: readonly string[];
+  readonly primaryKey: readonly string[];
+  readonly fields: ReactNode;
+}
+
+function useTableChoice(role: 'Source' | 'Target'): TableChoice {
+  const { connections } = useOverview();
+  const [connection, setConnection] = useState('');
+  const [text, setText] = useState('');
+  const { tables, error } = useTables(connection);
+  const address = addressOfTyped(connection, text, tables);
+  const exists = tables.some((table) => table.address === address);
+  const { data: shape } = useQuery(
+    trpc.catalogue.describe.queryOptions(address, { enabled: exists }),
+  );
+  const note =
+    role === 'Target' && text !== '' && !exists ? 'The first run will create it.' : undefined;
+  const fields = (
+    <Group gap="xs" grow align="flex-start">
+      <Select
+        label={`${role} connection`}
+        required
+        data={connections}
+        value={connection || null}
+        error={error ? describeError(error) : undefined}
+        onChange={(name) => setConnection(name ?? '')}
+      />
+      <Autocomplete
+        label={`${role} table`}
+        required
+        limit={100}
+        description={note}
+        inputWrapperOrder={['label', 'input', 'description']}
+        data={tables.map(({ label }) => label)}
+        value={text}
+        onChange={setText}
+      />
+    </Group>
+  );
+  return {
+    address,
+    exists,
+    columns: shape?.columns.map(({ name }) => name) ?? [],
+    primaryKey: shape?.primaryKey ?? [],
+    fields,
+  };
+}
+
+const BOOKKEEPING = [
+  ['surrogateKey', 'Surrogate key', 'sk'],
+  ['validFrom', 'Valid from', 'valid_from'],
+  ['validTo', 'Valid to', 'valid_to'],
+] as const;
+
+function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { mappings, workflows } = useOverview();
+  const [name, setName] = useState('');
+  const [start, setStart] = useState<Start>('empty');
+  const [source, target] = [useTableChoice('Source'), useTableChoice('Target')];
+  const [chosenKey, setKey] = useState<string[]>();
+  const [ignore, setIgnore] = useState<string[]>([]);
+  const [renamed, setRenamed] = useState<Record<string, string | undefined>>({});
+  const key = chosenKey ?? [...source.primaryKey];
+  const problem =
+    name === '' ? undefined : nameProblem(itemNameSchema, name, [...mappings, ...workflows]);
+  const create = useMutation({
+    async mutationFn() {
+      const tables = {
+        source: source.address,
+        target: target.address,
+        createTarget: !target.exists,
+      };
+      if (start === 'empty') await client.mappings.create.mutate({ name });
+      else
+        await client.mappings.createFromTemplate.mutate({
+          name,
+          kind: start,
+          ...tables,
+          key,
+          ignore,
+          ...renamed,
+        });
+    },
+    onError() {},
+    onSuccess() {
+      onClose();
+      void refreshAll();
+      navigate(pathOf('mapping', name));
+    },
+  });
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    if (!problem) create.mutate();
+  };
+  return (
+    <Modal opened title="New mapping" size={520} onClose={onClose} closeOnClickOutside={false}>
+      <form onSubmit={submit}>
+        <Stack gap="xs">
+          <TextInput
+            label="Name"
+            required
+            data-autofocus
+            error={problem}
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+          <SegmentedControl
+            aria-label="Start from"
+            data={STARTS}
+            value={start}
+            onChange={setStart}
+          />
+          <span className="hint">{STARTS.find(({ value }) => value === start)?.summary}</span>
+          {start !== 'empty' && (
+            <>
+              {source.fields}
+              {target.fields}
+            </>
+          )}
+          {start.startsWith('scd') && (
+            <>
+              <MultiSelect
+                label="Business key"
+                withAsterisk
+                searchable
+                data={source.columns}
+                value={key}
+                onChange={setKey}
+              />
+              <MultiSelect
+                label="Copied but not compared"
+                searchable
+                data={source.columns}
+                value={ignore}
+                onChange={setIgnore}
+              />
+              <Group gap="xs" grow>
+                {BOOKKEEPING.slice(0, start === 'scd1' ? 1 : undefined).map(
+                  ([option, label, usual]) => (
+                    <Autocomplete
+                      key={option}
+                      label={label}
+                      placeholder={usual}
+                      data={target.columns}
+                      value={renamed[option] ?? ''}
+                      onChange={(text) => setRenamed({ ...renamed, [option]: text || undefined })}
+                    />
+                  ),
+                )}
+              </Group>
+            </>
+          )}
+          {create.error && (
+            <Alert color="red" p="xs">
+              {describeError(create.error)}
+            </Alert>
+          )}
+          <Group justify="flex-end" mt="xs">
+            <Button type="submit" loading={create.isPending}>
+              Create
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
+
+export function openNewMappingDialog(): void {
+  openDialog((close) => <NewMappingDialog onClose={close} />);
+}

@@ -1,0 +1,82 @@
+import { useDebouncedValue } from '@mantine/hooks';
+import {
+  type Analysis,
+  type Graph,
+  type GroupRef,
+  groupKey,
+  type Preview,
+  previewableGroups,
+  upstreamOf,
+} from '@rowloom/mapping';
+import { type Diagnostic, isError } from '@rowloom/values';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { problemOf, trpc } from '../api.ts';
+import type { Selection } from './editor.ts';
+
+const AFTER_TYPING = 250;
+
+export interface PreviewState {
+  /** The group to show. Absent if the selection has no rows. */
+  readonly group?: GroupRef;
+  readonly preview?: Preview;
+  /** Why there is nothing to show. */
+  readonly problem?: Diagnostic;
+  readonly isFetching: boolean;
+  refresh(): void;
+}
+
+/** The selected group, the start of the selected edge or, with nothing selected, the first source. */
+function groupOf({ nodes }: Analysis, selection: Selection): GroupRef | undefined {
+  const groupsOf = (name: string | undefined): GroupRef[] => {
+    const resolved = nodes.get(name ?? '');
+    return resolved ? previewableGroups(resolved) : [];
+  };
+  const { edge } = selection;
+  if (edge)
+    return [
+      ...groupsOf(edge.from.node).filter(({ group }) => group === edge.from.group),
+      ...groupsOf(edge.to.node),
+    ][0];
+  const selected = selection.nodes.find((name) => nodes.has(name));
+  const groups = groupsOf(
+    selected ?? [...nodes.values()].find(({ node }) => node.kind === 'source')?.node.name,
+  );
+  return groups.find(({ group }) => group === selection.group) ?? groups[0];
+}
+
+export function usePreview(
+  name: string,
+  graph: Graph,
+  analysis: Analysis,
+  selection: Selection,
+  sample: number,
+): PreviewState {
+  const [settled] = useDebouncedValue(graph, AFTER_TYPING);
+  const group = groupOf(analysis, selection);
+  const upstream = upstreamOf(analysis.nodes, group ? [group.node] : []);
+  const blocker = analysis.diagnostics.find((one) => isError(one) && upstream.has(one.node ?? ''));
+  const isReady = group !== undefined && !blocker;
+  const { data, error, isFetching, refetch } = useQuery(
+    trpc.mappings.preview.queryOptions(
+      { name, mapping: settled, groups: group ? [group] : [], sample },
+      {
+        enabled: isReady && settled === graph,
+        placeholderData: keepPreviousData,
+        gcTime: 0,
+        trpc: { abortOnUnmount: true },
+      },
+    ),
+  );
+  const problem = blocker ?? (error && isReady ? problemOf(error) : undefined);
+  return {
+    group,
+    preview: isReady && !problem ? data : undefined,
+    problem,
+    isFetching: isReady && (isFetching || settled !== graph),
+    refresh: refetch,
+  };
+}
+
+export function rowsOf({ group, preview }: PreviewState): Preview['nodes'][number] | undefined {
+  return group && preview?.nodes.find(({ node }) => node === groupKey(group));
+}

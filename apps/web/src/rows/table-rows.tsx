@@ -1,0 +1,75 @@
+import { Loader, Modal } from '@mantine/core';
+import { type TableAddress, tableLabel } from '@rowloom/mapping';
+import { countOf, formatCount } from '@rowloom/values';
+import {
+  IconAlertCircle,
+  IconChevronLeft,
+  IconChevronRight,
+  IconRefresh,
+} from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { describeError, trpc } from '../api.ts';
+import { openDialog } from '../shell/dialogs.tsx';
+import { IconButton, Placeholder } from '../shell/parts.tsx';
+import { RowGrid } from './row-grid.tsx';
+
+const PAGE = 500;
+
+/** The rows that a table holds now. */
+export function TableRows({ connection, schema, table }: TableAddress): ReactNode {
+  const [offset, setOffset] = useState(0);
+  const page = { connection, schema, table, offset, limit: PAGE };
+  const { data, error, refetch } = useQuery(
+    trpc.catalogue.rows.queryOptions(page, { placeholderData: keepPreviousData }),
+  );
+  if (error) return <Placeholder icon={IconAlertCircle}>{describeError(error)}</Placeholder>;
+  if (!data)
+    return (
+      <div className="placeholder">
+        <Loader size="sm" />
+      </div>
+    );
+  const label = tableLabel({ schema, table });
+  const isPaged = data.total > PAGE;
+  return (
+    <>
+      <div className="strip">
+        <b>{label}</b>
+        <span className="hint" style={{ flex: 1 }}>
+          in {connection}, {countOf(data.total, 'row')}
+        </span>
+        {isPaged && (
+          <>
+            <span className="hint">
+              {formatCount(offset + 1)}–{formatCount(offset + data.rows.length)}
+            </span>
+            <IconButton
+              icon={IconChevronLeft}
+              label="Previous page"
+              disabled={offset === 0}
+              onClick={() => setOffset(offset - PAGE)}
+            />
+            <IconButton
+              icon={IconChevronRight}
+              label="Next page"
+              disabled={offset + PAGE >= data.total}
+              onClick={() => setOffset(offset + PAGE)}
+            />
+          </>
+        )}
+        <IconButton icon={IconRefresh} label="Read the rows again" onClick={refetch} />
+      </div>
+      <RowGrid label={`Rows of ${label}`} columns={data.columns} rows={data.rows} />
+    </>
+  );
+}
+
+export function openTableRows(address: TableAddress): void {
+  const body = { display: 'flex', flexDirection: 'column', height: '64vh', padding: 0 } as const;
+  openDialog((close) => (
+    <Modal opened title="Table rows" size="80vw" onClose={close} styles={{ body }}>
+      <TableRows {...address} />
+    </Modal>
+  ));
+}

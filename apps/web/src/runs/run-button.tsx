@@ -1,0 +1,73 @@
+import { Button, Menu, Tooltip } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import type { RunReport } from '@rowloom/mapping';
+import { IconChevronDown, IconPlayerPlayFilled, IconPlayerStopFilled } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { trpc } from '../api.ts';
+import { type Runnable, useStartRun } from './use-latest-run.ts';
+
+interface RunButtonProps {
+  readonly main: Runnable;
+  readonly others?: readonly Runnable[];
+  readonly latest?: RunReport;
+  /** Called in place of starting a run, while there is a reason not to. */
+  readonly onBlocked?: () => void;
+  onStarted?(run: RunReport): void;
+}
+
+export function CancelButton({ runId }: { runId: string }): ReactNode {
+  const cancel = useMutation(trpc.runs.cancel.mutationOptions());
+  return (
+    <Button
+      color="red.8"
+      leftSection={<IconPlayerStopFilled size={13} />}
+      onClick={() => cancel.mutate({ runId })}
+    >
+      Cancel
+    </Button>
+  );
+}
+
+export function RunButton({
+  main,
+  others = [],
+  latest,
+  onBlocked,
+  onStarted,
+}: RunButtonProps): ReactNode {
+  const { start, isStarting } = useStartRun(onStarted);
+  const isRunning = latest?.status === 'running';
+  const run = (item: Runnable): void => (onBlocked ? onBlocked() : start(item));
+  useHotkeys([['mod+Enter', () => isRunning || isStarting || run(main)]]);
+  if (isRunning) return <CancelButton runId={latest.runId} />;
+  return (
+    <Button.Group>
+      <Tooltip label={`Run the ${main.kind} ${main.name} (Ctrl+Enter)`}>
+        <Button
+          leftSection={<IconPlayerPlayFilled size={13} />}
+          loading={isStarting}
+          onClick={() => run(main)}
+        >
+          Run
+        </Button>
+      </Tooltip>
+      {others.length > 0 && (
+        <Menu position="bottom-end" shadow="md">
+          <Menu.Target>
+            <Button px={6} ml={1} aria-label="Choose what to run">
+              <IconChevronDown size={14} />
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {[main, ...others].map((item) => (
+              <Menu.Item key={`${item.kind} ${item.name}`} onClick={() => run(item)}>
+                Run the {item.kind} {item.name}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
+    </Button.Group>
+  );
+}

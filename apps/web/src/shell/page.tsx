@@ -1,0 +1,42 @@
+import { useDocumentTitle } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import type { AddTable } from '../connections/table-list.tsx';
+import { DemoControls } from './demo-controls.tsx';
+import { Sidebar } from './sidebar.tsx';
+
+interface PageProps {
+  readonly title: string;
+  /** Beside the title. */
+  readonly status?: ReactNode;
+  /** At the far end of the toolbar. */
+  readonly actions?: ReactNode;
+  readonly palette?: ReactNode;
+  readonly onAddTable?: AddTable;
+  readonly children?: ReactNode;
+}
+
+export function Page({
+  title,
+  status,
+  actions,
+  palette,
+  onAddTable,
+  children,
+}: PageProps): ReactNode {
+  useDocumentTitle(`${title} · Rowloom`);
+  return (
+    <div className="shell">
+      <Sidebar palette={palette} onAddTable={onAddTable} />
+      <main className="page">
+        <header className="toolbar">
+          <h1>{title}</h1>
+          {status}
+          <span style={{ flex: 1 }} />
+          <DemoControls />
+          {actions}
+        </header>
+        {children}
+      </main>
+    </div>
+  );
+}

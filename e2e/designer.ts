@@ -1,0 +1,157 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import {
+  openSqlite,
+  rowloom,
+  serveProject,
+  temporaryFolder,
+} from '../packages/testing/src/index.ts';
+
+/** The designer of a fresh demo project, driven as a user would. */
+class Designer {
+  constructor(page, project, server) {
+    this.page = page;
+    this.project = project;
+    this.server = server;
+    this.settings = page.getByRole('complementary', { name: 'Settings' });
+    this.totals = page.getByLabel('Totals');
+    this.saveState = page.getByLabel('Save state');
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole('tab', { name });
+  }
+
+  card(name) {
+    return this.page.locator(`.react-flow__node[data-id="${name}"]`);
+  }
+
+  count(edge) {
+    return this.page.locator(`[data-edge="${edge}"]`);
+  }
+
+  get rows() {
+    return this.page.locator('tr[data-row]');
+  }
+
+  async open(name) {
+    await this.page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+    await expect(this.page.getByRole('heading', { name, level: 1 })).toBeVisible();
+  }
+
+  async select(name) {
+    await this.card(name).locator('.card-head').click();
+    await expect(this.page.getByLabel('Name of the node')).toHaveValue(name);
+  }
+
+  async choose(label, option) {
+    await this.page.getByRole('combobox', { name: label, exact: true }).click();
+    await this.page.getByRole('option', { name: option, exact: true }).click();
+  }
+
+  async drag(from, to) {
+    const box = await from.boundingBox();
+    await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(to.x, to.y, { steps: 8 });
+    await this.page.mouse.up();
+  }
+
+  async drop(list, item, x, y) {
+    const canvas = await this.page.locator('.canvas').boundingBox();
+    const dragged = this.page
+      .getByRole('list', { name: list })
+      .getByRole('button', { name: item, exact: true });
+    await this.drag(dragged, { x: canvas.x + x, y: canvas.y + y });
+  }
+
+  async rename(label, name) {
+    await this.page.getByLabel(label, { exact: true }).fill(name);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async dropNode(kind, name, x, y) {
+    await this.drop('Nodes', kind, x, y);
+    await this.rename('Name of the node', name);
+  }
+
+  async dropTable(connection, table, kind, name, x, y) {
+    await this.drop(`Tables of ${connection}`, table, x, y);
+    await this.page.getByRole('menuitem', { name: kind }).click();
+    await expect(this.page.getByLabel('Name of the node')).toHaveValue(new RegExp(`_${table}$`));
+    await this.rename('Name of the node', name);
+  }
+
+  async wire(from, to) {
+    const [node, group] = from.split('.');
+    const owner = group ? this.card(node).locator(`[data-group="${group}"]`) : this.card(node);
+    const box = await this.card(to).boundingBox();
+    await this.drag(owner.locator('.react-flow__handle.source'), {
+      x: box.x + box.width / 2,
+      y: box.y + 30,
+    });
+  }
+
+  /** Replaces the text of a Monaco editor, key by key. */
+  async type(label, text) {
+    const input = this.page.getByRole('textbox', { name: label, exact: true });
+    await this.page.locator('.code-input').filter({ has: input }).click();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press('Escape');
+  }
+
+  async run(outcome) {
+    const started = this.page.waitForResponse(/runs\.start/);
+    await this.button('Run').click();
+    await started;
+    await expect(this.page.getByRole('region', { name: 'Run' })).toContainText(outcome);
+  }
+
+  pathOf(mapping) {
+    return join(this.project, 'mappings', `${mapping}.json`);
+  }
+
+  saved(mapping) {
+    return JSON.parse(readFileSync(this.pathOf(mapping), 'utf8'));
+  }
+
+  database(name) {
+    return openSqlite(join(this.project, 'data', `${name}.db`));
+  }
+}
+
+export const test = base.extend({
+  async designer({ page }, use) {
+    const project = temporaryFolder();
+    await rowloom(project, 'init', '--demo');
+    const designer = new Designer(page, project, await serveProject(project));
+    const { origin } = new URL(designer.server.address);
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on(
+      'request',
+      (request) =>
+        /^(data|blob):/.test(request.url()) ||
+        request.url().startsWith(origin) ||
+        faults.push(request.url()),
+    );
+    // The browser logs every answer that is not a success, and some of those are meant.
+    page.on(
+      'console',
+      (entry) =>
+        entry.type() === 'error' &&
+        !entry.text().startsWith('Failed to load resource') &&
+        faults.push(entry.text()),
+    );
+    await page.goto(designer.server.address);
+    await use(designer);
+    await designer.server.stop();
+    expect(faults).toEqual([]);
+  },
+});

@@ -1,0 +1,19 @@
+import { defineConfig } from '@playwright/test';
+import { CHROMIUM } from '../packages/testing/src/programs.ts';
+
+export default defineConfig({
+  testMatch: '*.spec.ts',
+  globalSetup: '../packages/testing/src/global-setup.ts',
+  outputDir: '../test-results',
+  reporter: [['list'], ['./fail-on-skip.ts']],
+  forbidOnly: true,
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1700, height: 1000 },
+    actionTimeout: 20_000,
+    screenshot: 'only-on-failure',
+    launchOptions: { executablePath: CHROMIUM },
+  },
+});
