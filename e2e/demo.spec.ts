@@ -36,10 +36,10 @@ test('a workflow runs its mappings in order, and stops at a bad row', async ({
   const hr = designer.database('hr');
   await hr.exec("UPDATE EMP SET ENAME = '<img src=x onerror=alert(1)>' WHERE EMPNO = 7521");
   await designer.run(
-    /Row 3 of src_EMP \(EMPNO = 7521\), at tgt_insert.ENAME: '<img src=x onerror=alert\(1\)>' is longer.*Nothing was written.*emp_type2Skipped/,
+    /Row 3 of src_EMP \(EMPNO = 7521\), at tgt_insert.ENAME: '<img src=x onerror=alert\(1\)>' is longer.*Nothing was written.*emp_type2Skipped/s,
   );
   await hr.exec("UPDATE EMP SET ENAME = 'WARD' WHERE EMPNO = 7521");
-  await designer.run(/Succeeded.*14 inserted.*8 inserted/);
+  await designer.run(/Succeeded.*14 inserted.*8 inserted/s);
 });
 
 test('a long run shows its progress, and can be cancelled', async ({ designer, page }) => {

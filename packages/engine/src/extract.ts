@@ -1,6 +1,6 @@
 import type { Read } from '@rowloom/compiler';
 import { fields, Printer, quoteName, type Scalar, select, sql } from '@rowloom/sql';
-import { present } from '@rowloom/values';
+import { INTEGER, present } from '@rowloom/values';
 import { atNode, connectorIn, type Environment, withReader } from './environment.ts';
 import type { Executor } from './executor.ts';
 import { Landing } from './landing.ts';
@@ -120,7 +120,11 @@ export class Extraction {
       const sendable = type.kind === 'string' ? /^[^\0]{0,500}$/ : /^-?\d{1,18}$/;
       if (keys.length > FEW_KEYS || keys.some((text) => text !== null && !sendable.test(text)))
         continue;
-      const values = keys.filter((text) => text !== null).map((text) => sql.literal(text, type));
+      const values = keys
+        .filter((text) => text !== null)
+        .map((text) =>
+          sql.literal(text, type.kind === 'bigint' && text.length < 10 ? INTEGER : type),
+        );
       const found = sql.among(sql.column(column), values);
       conditions.push(
         keys.includes(null) ? sql.or([found, sql.isNull(sql.column(column))]) : found,

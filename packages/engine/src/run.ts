@@ -258,7 +258,7 @@ function missedWarning({ missed, table }: TableReport): Diagnostic[] {
   return [{ code: 'missed', severity: 'warning', message }];
 }
 
-/** A list of keys can be long, and is data, which the history should not keep. */
+/** A lookup's list of keys can be long. */
 function shortened(sql: string): string {
   return sql.length > 4000 ? `${sql.slice(0, 4000)} …` : sql;
 }
