@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
 import { quoteText } from '@rowloom/sql';
@@ -40,9 +41,15 @@ export class Executor {
     const executor = new Executor(instance, scratch);
     await executor.run(`
       SET allowed_directories = [${quoteText(scratch)}];
+      SET allowed_configs = ['threads'];
       SET enable_external_access = false;
       SET lock_configuration = true`);
     return executor;
+  }
+
+  /** Leaves one core to a database on this machine, which is the slower of the two while it loads. */
+  async spareOneCore(): Promise<void> {
+    await this.run(`SET threads = ${Math.max(1, availableParallelism() - 1)}`);
   }
 
   /** A new path in the scratch folder. */

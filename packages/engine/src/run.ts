@@ -108,6 +108,7 @@ class Run {
       (name, work) => work(this.#writers.of(name).session),
     );
     const tables = await this.#transformAndStage(computation, starts, instantOf(Date.now()));
+    await computation.executor.spareOneCore();
     const reports = await this.#apply(computation, tables);
     const unsavedState = await this.#saveState(computation, starts);
 
