@@ -1,11 +1,13 @@
 import { FORMAT_VERSION } from '@rowloom/mapping';
-import { RowloomError } from '@rowloom/values';
+import { present, RowloomError } from '@rowloom/values';
 import compactJson from 'json-stringify-pretty-compact';
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { z } from 'zod';
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const MAX_DEPTH = 50;
+/** A comment is refused, because the next save would drop it. */
+const SYNTAX = { disallowComments: true, allowTrailingComma: true };
 
 /** @param file the name by which messages call it */
 export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: string): T {
@@ -21,7 +23,7 @@ export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: 
   checkSyntax(text, (line, column, cause) => {
     throw damaged(`is damaged at line ${line + 1}, column ${column + 1}: ${cause}.`);
   });
-  const value: unknown = JSON.parse(text);
+  const value: unknown = getNodeValue(present(parseTree(text, [], SYNTAX)));
   const version =
     typeof value === 'object' && value && 'formatVersion' in value
       ? value.formatVersion
@@ -40,7 +42,7 @@ export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: 
   throw damaged(`is not valid ${describeIssue(result.error, value)}`);
 }
 
-/** JSON.parse neither says where text goes wrong, nor minds a key that is given twice. */
+/** Finds the first place where the text goes wrong. A key that is given twice is one. */
 function checkSyntax(
   text: string,
   fail: (line: number, column: number, cause: string) => never,
@@ -68,10 +70,11 @@ function checkSyntax(
           .toLowerCase();
         if (text.startsWith('<<<<<<<', offset))
           fail(line, column, 'it has an unresolved merge conflict');
+        if (text[offset] === '/') fail(line, column, 'JSON has no comments. Use a description');
         fail(line, column, offset >= text.length ? 'the file ends too early' : words);
       },
     },
-    { disallowComments: true },
+    SYNTAX,
   );
 }
 

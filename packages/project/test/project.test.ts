@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { emptyMapping, parseConnectionUrl } from '@rowloom/mapping';
+import { analyse, emptyMapping, parseConnectionUrl } from '@rowloom/mapping';
 import { REPOSITORY, temporaryFolder } from '@rowloom/testing';
 import { RowloomError } from '@rowloom/values';
 import fc from 'fast-check';
@@ -24,7 +24,13 @@ test('a file that is opened and saved stays the same, however its editor saved i
   expect(readFileSync(join(project.root, 'mappings/m.json'), 'utf8')).toBe(GOOD);
 });
 
+test('a comma at the end of a list, and a type in capitals, are read as meant', () => {
+  const typed = GOOD.replace(/\n {2}\],/g, ',\n  ],').replaceAll('decimal(7,2)', 'DECIMAL(7, 2)');
+  expect(analyse(holding(typed).read('mapping', 'm').content).diagnostics).toEqual([]);
+});
+
 test.each([
+  ['// mine\n{}', 'is damaged at line 1, column 1: JSON has no comments. Use a description.'],
   ['', 'is empty.'],
   [
     '{\n  "formatVersion": 1,\n  "nodes": [',

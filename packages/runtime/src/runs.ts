@@ -17,6 +17,7 @@ import {
   type Diagnostic,
   describeDiagnostic,
   isError,
+  messageOf,
   RowloomError,
   toDiagnostic,
 } from '@rowloom/values';
@@ -36,6 +37,16 @@ export interface RunOptions {
 
 function newRunId(startedAt: string): string {
   return `${startedAt.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(3).toString('hex')}`;
+}
+
+/** The load is committed by then, so this is no failure. */
+function withUnsavedState(report: TaskReport, error: unknown): TaskReport {
+  const message = `The next values of the sequences could not be saved in the project: ${messageOf(error)}`;
+  return {
+    ...report,
+    status: 'warning',
+    warnings: [...report.warnings, { code: 'unsaved-state', severity: 'warning', message }],
+  };
 }
 
 /** One run of a workflow or a mapping, in a child process that its tasks share. */
@@ -158,8 +169,10 @@ export class ActiveRun {
       const { report, unsavedState } = await withScratch(project, (scratch) =>
         this.#worker.call('run', { ...request, scratch }, { onProgress, beforeCommit }),
       );
-      await history.saveState(unsavedState);
-      return report;
+      return await history.saveState(unsavedState).then(
+        () => report,
+        (error) => withUnsavedState(report, error),
+      );
     } catch (error) {
       return { ...blankTask(name, 'failed'), error: this.#explain(error) };
     } finally {

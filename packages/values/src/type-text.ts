@@ -25,9 +25,11 @@ const PLAIN_TYPES = new Map<string, DataType>([
   ['binary', BINARY],
 ]);
 
-/** Reads a type as files spell it, such as `decimal(7,2)`. Undefined if it is not one. */
+/** Reads a type such as `decimal(7,2)`, whatever its letter case and blanks. Undefined if it is not one. */
 export function parseType(text: string): DataType | undefined {
-  const match = /^([a-z]+)(?:\((\d{1,9})(?:,(\d{1,2}))?\))?$/.exec(text);
+  const match = /^([a-z]+)(?:\((\d{1,9})(?:,(\d{1,2}))?\))?$/.exec(
+    text.toLowerCase().replace(/\s/g, ''),
+  );
   if (!match) return undefined;
   const [, name = '', first, second] = match;
   if (second !== undefined && name !== 'decimal') return undefined;

@@ -2,27 +2,24 @@ import {
   Alert,
   Button,
   Group,
-  Modal,
   NumberInput,
   PasswordInput,
   SegmentedControl,
   Select,
-  Stack,
   TextInput,
 } from '@mantine/core';
 import {
   type ConnectionKind,
   type ConnectionSettings,
   defaultTls,
-  itemNameSchema,
-  nameProblem,
   type PostgresSettings,
 } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useState } from 'react';
-import { describeError, type Outputs, refreshAll, trpc } from '../api.ts';
+import { type ReactNode, useState } from 'react';
+import { client, describeError, type Outputs, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
+import { FormDialog } from '../shell/form-dialog.tsx';
 import { useOverview } from '../shell/overview.ts';
 import { expandConnection } from './expanded.ts';
 
@@ -113,100 +110,69 @@ function ConnectionDialog({
   onClose(): void;
 }): ReactNode {
   const { connections } = useOverview();
-  const [name, setName] = useState(existing?.name ?? '');
   const [settings, setSettings] = useState<ConnectionSettings>(
     existing?.settings ?? BLANK.postgres,
   );
   const test = useMutation(trpc.connections.test.mutationOptions({ onError() {} }));
-  const save = useMutation(trpc.connections.save.mutationOptions({ onError() {} }));
-  const problem =
-    existing || name === '' ? undefined : nameProblem(itemNameSchema, name, connections);
-  const error = save.error ?? test.error;
-
   const change = (changed: ConnectionSettings): void => {
     setSettings(changed);
     test.reset();
-    save.reset();
   };
-  const onSuccess = (): void => {
+  const save = async (name: string): Promise<void> => {
+    await client.connections.save.mutate({ name, settings, isNew: !existing });
     expandConnection(name, true);
-    void refreshAll();
-    onClose();
   };
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    if (!problem) save.mutate({ name, settings, isNew: !existing }, { onSuccess });
-  };
-
-  return (
-    <Modal
-      opened
-      title={existing ? `Connection ${name}` : 'New connection'}
-      onClose={onClose}
-      closeOnClickOutside={false}
+  const testButton = (
+    <Button
+      variant="default"
+      loading={test.isPending}
+      onClick={() => test.mutate({ name: existing?.name ?? 'test', settings })}
     >
-      <form onSubmit={submit}>
-        <Stack gap="xs">
-          <SegmentedControl
-            aria-label="Database system"
-            data={[...KINDS]}
-            value={settings.kind}
-            onChange={(kind) => change(BLANK[kind])}
-          />
-          {!existing && (
-            <TextInput
-              label="Name"
-              required
-              data-autofocus
-              error={problem}
-              value={name}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-          {settings.kind === 'postgres' ? (
-            <PostgresFields
-              settings={settings}
-              hasPassword={existing?.hasPassword ?? false}
-              onChange={change}
-            />
-          ) : (
-            <TextInput
-              label="File"
-              description="A relative path starts at the project folder."
-              required
-              value={settings.path}
-              onChange={(event) => change({ ...settings, path: event.target.value })}
-            />
-          )}
-          {error && (
-            <Alert color="red" p="xs">
-              {describeError(error)}
-            </Alert>
-          )}
-          {test.data && (
-            <Alert color="green" p="xs">
-              Connected. It has {countOf(test.data.tables, 'table')}.
-            </Alert>
-          )}
-          <Group justify="flex-end" mt="xs" gap="xs">
-            <Button
-              variant="default"
-              mr="auto"
-              loading={test.isPending}
-              onClick={() => test.mutate({ name: name || 'new', settings })}
-            >
-              Test
-            </Button>
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={save.isPending}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+      Test
+    </Button>
+  );
+  return (
+    <FormDialog
+      title={existing ? `Connection ${existing.name}` : 'New connection'}
+      verb="Save"
+      fixedName={existing?.name}
+      taken={connections}
+      extra={testButton}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <SegmentedControl
+        aria-label="Database system"
+        data={[...KINDS]}
+        value={settings.kind}
+        onChange={(kind) => change(BLANK[kind])}
+      />
+      {settings.kind === 'postgres' ? (
+        <PostgresFields
+          settings={settings}
+          hasPassword={existing?.hasPassword ?? false}
+          onChange={change}
+        />
+      ) : (
+        <TextInput
+          label="File"
+          description="A relative path starts at the project folder."
+          required
+          value={settings.path}
+          onChange={(event) => change({ ...settings, path: event.target.value })}
+        />
+      )}
+      {test.error && (
+        <Alert color="red" p="xs">
+          {describeError(test.error)}
+        </Alert>
+      )}
+      {test.data && (
+        <Alert color="green" p="xs">
+          Connected. It has {countOf(test.data.tables, 'table')}.
+        </Alert>
+      )}
+    </FormDialog>
   );
 }
 

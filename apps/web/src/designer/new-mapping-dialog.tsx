@@ -1,27 +1,12 @@
-import {
-  Alert,
-  Autocomplete,
-  Button,
-  Group,
-  Modal,
-  MultiSelect,
-  SegmentedControl,
-  Select,
-  Stack,
-  TextInput,
-} from '@mantine/core';
-import {
-  itemNameSchema,
-  nameProblem,
-  type TableAddress,
-  type TemplateKind,
-} from '@rowloom/mapping';
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { Autocomplete, Group, MultiSelect, SegmentedControl, Select } from '@mantine/core';
+import type { TableAddress, TemplateKind } from '@rowloom/mapping';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { client, describeError, refreshAll, trpc } from '../api.ts';
+import { client, describeError, trpc } from '../api.ts';
 import { addressOfTyped, useTables } from '../connections/use-tables.ts';
 import { openDialog } from '../shell/dialogs.tsx';
+import { FormDialog } from '../shell/form-dialog.tsx';
 import { pathOf, useOverview } from '../shell/overview.ts';
 
 type Start = TemplateKind | 'empty';
@@ -92,115 +77,76 @@ const BOOKKEEPING = [
 
 function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
   const { mappings, workflows } = useOverview();
-  const [name, setName] = useState('');
   const [start, setStart] = useState<Start>('empty');
   const [source, target] = [useTableChoice('Source'), useTableChoice('Target')];
   const [chosenKey, setKey] = useState<string[]>();
   const [ignore, setIgnore] = useState<string[]>([]);
   const [renamed, setRenamed] = useState<Record<string, string | undefined>>({});
   const key = chosenKey ?? [...source.primaryKey];
-  const problem =
-    name === '' ? undefined : nameProblem(itemNameSchema, name, [...mappings, ...workflows]);
-  const create = useMutation({
-    async mutationFn() {
-      const tables = {
-        source: source.address,
-        target: target.address,
-        createTarget: !target.exists,
-      };
-      if (start === 'empty') await client.mappings.create.mutate({ name });
-      else
-        await client.mappings.createFromTemplate.mutate({
-          name,
-          kind: start,
-          ...tables,
-          key,
-          ignore,
-          ...renamed,
-        });
-    },
-    onError() {},
-    onSuccess() {
-      onClose();
-      void refreshAll();
-      navigate(pathOf('mapping', name));
-    },
-  });
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    if (!problem) create.mutate();
+  const create = async (name: string): Promise<void> => {
+    const tables = { source: source.address, target: target.address, createTarget: !target.exists };
+    if (start === 'empty') await client.mappings.create.mutate({ name });
+    else
+      await client.mappings.createFromTemplate.mutate({
+        name,
+        kind: start,
+        ...tables,
+        key,
+        ignore,
+        ...renamed,
+      });
+    navigate(pathOf('mapping', name));
   };
   return (
-    <Modal opened title="New mapping" size={520} onClose={onClose} closeOnClickOutside={false}>
-      <form onSubmit={submit}>
-        <Stack gap="xs">
-          <TextInput
-            label="Name"
-            required
-            data-autofocus
-            error={problem}
-            value={name}
-            onChange={(event) => setName(event.target.value)}
+    <FormDialog
+      title="New mapping"
+      verb="Create"
+      taken={[...mappings, ...workflows]}
+      onSubmit={create}
+      onClose={onClose}
+    >
+      <SegmentedControl aria-label="Start from" data={STARTS} value={start} onChange={setStart} />
+      <span className="hint">{STARTS.find(({ value }) => value === start)?.summary}</span>
+      {start !== 'empty' && (
+        <>
+          {source.fields}
+          {target.fields}
+        </>
+      )}
+      {start.startsWith('scd') && (
+        <>
+          <MultiSelect
+            label="Business key"
+            withAsterisk
+            searchable
+            data={source.columns}
+            value={key}
+            onChange={setKey}
           />
-          <SegmentedControl
-            aria-label="Start from"
-            data={STARTS}
-            value={start}
-            onChange={setStart}
+          <MultiSelect
+            label="Copied but not compared"
+            searchable
+            data={source.columns}
+            value={ignore}
+            onChange={setIgnore}
           />
-          <span className="hint">{STARTS.find(({ value }) => value === start)?.summary}</span>
-          {start !== 'empty' && (
-            <>
-              {source.fields}
-              {target.fields}
-            </>
-          )}
-          {start.startsWith('scd') && (
-            <>
-              <MultiSelect
-                label="Business key"
-                withAsterisk
-                searchable
-                data={source.columns}
-                value={key}
-                onChange={setKey}
-              />
-              <MultiSelect
-                label="Copied but not compared"
-                searchable
-                data={source.columns}
-                value={ignore}
-                onChange={setIgnore}
-              />
-              <Group gap="xs" grow>
-                {BOOKKEEPING.slice(0, start === 'scd1' ? 1 : undefined).map(
-                  ([option, label, usual]) => (
-                    <Autocomplete
-                      key={option}
-                      label={label}
-                      placeholder={usual}
-                      data={target.columns}
-                      value={renamed[option] ?? ''}
-                      onChange={(text) => setRenamed({ ...renamed, [option]: text || undefined })}
-                    />
-                  ),
-                )}
-              </Group>
-            </>
-          )}
-          {create.error && (
-            <Alert color="red" p="xs">
-              {describeError(create.error)}
-            </Alert>
-          )}
-          <Group justify="flex-end" mt="xs">
-            <Button type="submit" loading={create.isPending}>
-              Create
-            </Button>
+          <Group gap="xs" grow>
+            {BOOKKEEPING.slice(0, start === 'scd1' ? 1 : undefined).map(
+              ([option, label, usual]) => (
+                <Autocomplete
+                  key={option}
+                  label={label}
+                  placeholder={usual}
+                  data={target.columns}
+                  value={renamed[option] ?? ''}
+                  onChange={(text) => setRenamed({ ...renamed, [option]: text || undefined })}
+                />
+              ),
+            )}
           </Group>
-        </Stack>
-      </form>
-    </Modal>
+        </>
+      )}
+    </FormDialog>
   );
 }
 

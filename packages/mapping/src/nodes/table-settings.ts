@@ -31,6 +31,12 @@ export const readSettings = {
   nativeFilter: z.boolean().optional(),
 };
 
+export interface TableAddress {
+  readonly connection: string;
+  readonly schema?: string;
+  readonly table: string;
+}
+
 export type TableSettings = z.infer<z.ZodObject<typeof tableSettings>> & { columns: TableColumn[] };
 export type ReadSettings = z.infer<z.ZodObject<typeof readSettings>> & { columns: TableColumn[] };
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@rowloom/values';
-import type { TableAddress } from '../templates/request.ts';
+import type { TableAddress } from '../nodes/table-settings.ts';
 
 export interface Totals {
   /** Rows that sources gave, after their filters. */

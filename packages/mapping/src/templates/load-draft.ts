@@ -5,10 +5,11 @@ import { emptyMapping, type Mapping } from '../files/mapping.ts';
 import { typeOf } from '../files/names.ts';
 import type { KindName, NodeOf } from '../nodes/index.ts';
 import type { SourceNode } from '../nodes/source.ts';
+import type { TableAddress } from '../nodes/table-settings.ts';
 import { columnName, type TableColumn } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { type ColumnShape, columnsFromShape, findByName, type TableShape } from '../table-shape.ts';
-import type { TableAddress, TemplateRequest } from './request.ts';
+import type { TemplateRequest } from './request.ts';
 
 const GRID = { x: 196, y: 110 };
 

@@ -1,14 +1,9 @@
+import type { TableAddress } from '../nodes/table-settings.ts';
 import type { TableShape } from '../table-shape.ts';
 
 export const TEMPLATE_KINDS = ['copy', 'scd1', 'scd2'] as const;
 
 export type TemplateKind = (typeof TEMPLATE_KINDS)[number];
-
-export interface TableAddress {
-  readonly connection: string;
-  readonly schema?: string;
-  readonly table: string;
-}
 
 export interface TemplateOptions {
   /** The business key. The source's primary key, when absent. */

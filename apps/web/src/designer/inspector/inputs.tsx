@@ -1,5 +1,6 @@
 import { Autocomplete, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
-import { parseType } from '@rowloom/values';
+import { typeOf } from '@rowloom/mapping';
+import { formatType, parseType } from '@rowloom/values';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { SectionTitle } from '../../shell/parts.tsx';
 
@@ -103,11 +104,10 @@ interface TypeInputProps {
 }
 
 export function TypeInput({ port, value = '', inferred, onCommit }: TypeInputProps): ReactNode {
-  const tidy = (text: string): string => text.toLowerCase().replace(/\s/g, '');
   const check = (text: string): string | undefined =>
-    parseType(tidy(text)) || (text === '' && inferred !== undefined) ? undefined : 'Not a type';
+    parseType(text) || (text === '' && inferred !== undefined) ? undefined : 'Not a type';
   const { text, problem, setText, finish, onKeyDown } = useDraft(value, check, (typed) =>
-    onCommit(tidy(typed) || undefined),
+    onCommit(typed === '' ? undefined : formatType(typeOf(typed))),
   );
   return (
     <Autocomplete

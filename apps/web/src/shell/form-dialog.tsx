@@ -1,0 +1,78 @@
+import { Alert, Button, Group, Modal, Stack, TextInput } from '@mantine/core';
+import { itemNameSchema, nameProblem } from '@rowloom/mapping';
+import { useMutation } from '@tanstack/react-query';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { describeError, refreshAll } from '../api.ts';
+
+interface FormDialogProps {
+  readonly title: string;
+  readonly verb: string;
+  /** The name of what is edited. Without one, the dialog asks for a name that is none of `taken`. */
+  readonly fixedName?: string;
+  readonly taken: readonly string[];
+  readonly children: ReactNode;
+  /** A button at the start of the last row. */
+  readonly extra?: ReactNode;
+  onSubmit(name: string): Promise<void>;
+  onClose(): void;
+}
+
+/** A dialog that saves one of the project's files, and stays open with the reason if it cannot. */
+export function FormDialog({
+  title,
+  verb,
+  fixedName,
+  taken,
+  children,
+  extra,
+  onSubmit,
+  onClose,
+}: FormDialogProps): ReactNode {
+  const [name, setName] = useState(fixedName ?? '');
+  const problem = fixedName || name === '' ? undefined : nameProblem(itemNameSchema, name, taken);
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => onSubmit(name),
+    onError() {},
+    onSuccess() {
+      onClose();
+      void refreshAll();
+    },
+  });
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    if (!problem) mutate();
+  };
+  return (
+    <Modal opened title={title} size={500} onClose={onClose} closeOnClickOutside={false}>
+      <form onSubmit={submit}>
+        <Stack gap="xs">
+          {!fixedName && (
+            <TextInput
+              label="Name"
+              required
+              data-autofocus
+              error={problem}
+              value={name}
+              onChange={(event) => setName(event.target.value)}
+            />
+          )}
+          {children}
+          {error && (
+            <Alert color="red" p="xs">
+              {describeError(error)}
+            </Alert>
+          )}
+          <Group mt="xs" gap="xs">
+            {extra}
+            <Button variant="default" ml="auto" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" loading={isPending}>
+              {verb}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
