@@ -185,6 +185,23 @@ test('a template names the column or table that it cannot find', async () => {
   expect(existsSync(join(project, 'mappings/other.json'))).toBe(false);
 });
 
+test('a template says which columns it leaves out, and refuses far-future ends', async () => {
+  const { project, database } = await customers(SQLITE);
+  await database.exec(
+    "CREATE TABLE d (sk INTEGER, id INTEGER, town TEXT, valid_from DATETIME, valid_to DATETIME); INSERT INTO d (valid_to) VALUES ('9999-12-31')",
+  );
+  const command = 'new scd2 other --source db:customer --target db:d --key id'.split(' ');
+  await expectOneMessage(
+    rowloom(project, ...command),
+    /d has versions whose valid_to is 9999-12-31/,
+  );
+  await database.exec('DELETE FROM d');
+  expect((await json(project, ...command)).notes).toEqual([
+    'These columns of customer have no namesake, and are not loaded: city, seen.',
+    'These columns of d have no namesake, and get no value: town.',
+  ]);
+});
+
 test('a SQLite file that does not exist is created by a run, and not by a preview', async () => {
   const { project } = await customers(SQLITE);
   const path = join(project, 'out/new.db');

@@ -9,12 +9,13 @@ import { hasToken, sameSiteOnly } from './access.ts';
 import { appRouter } from './router.ts';
 
 const DEFAULT_PORT = 4780;
+const PORT_STATE = 'server/port';
 const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 
 export interface ServeOptions {
   /** The folder of the built designer. */
   readonly designer: string;
-  /** When absent: the default port or, if that is taken, any free one. */
+  /** When absent: the project's last port or, if that is taken, any free one. */
   readonly port?: number;
 }
 
@@ -33,11 +34,15 @@ export async function serve(
   const token = workspace.project.privateKey('token').toString('base64url');
   const activeRuns = new Map<string, ActiveRun>();
   const server = createServer(appFor(workspace, activeRuns, token, designer));
-  const bound = await listen(server, port ?? DEFAULT_PORT).catch((error) => {
+  const history = await workspace.history();
+  // A browser keeps unsaved edits by address, so a project goes back to the port that it had.
+  const usual = Number((await history.state())[PORT_STATE] ?? DEFAULT_PORT);
+  const bound = await listen(server, port ?? usual).catch((error) => {
     if (codeOf(error) !== 'EADDRINUSE') throw error;
     if (port === undefined) return listen(server, 0);
     throw new RowloomError('port-taken', `Port ${port} is in use. Choose another with --port.`);
   });
+  await history.saveState({ [PORT_STATE]: String(bound) });
   workspace.workers.warm();
   return {
     address: `http://127.0.0.1:${bound}/?token=${token}`,

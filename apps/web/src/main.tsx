@@ -11,13 +11,16 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api.ts';
 import { App } from './shell/app.tsx';
+import { CrashGuard } from './shell/crash-guard.tsx';
 import { theme } from './shell/theme.ts';
 
 createRoot(present(document.getElementById('root'))).render(
   <MantineProvider theme={theme} defaultColorScheme="auto">
     <QueryClientProvider client={queryClient}>
       <Notifications position="top-center" containerWidth={480} limit={3} />
-      <App />
+      <CrashGuard>
+        <App />
+      </CrashGuard>
     </QueryClientProvider>
   </MantineProvider>,
 );

@@ -80,8 +80,9 @@ export interface Read {
 }
 
 export interface ChangeColumn extends Column {
-  /** The name in the database. */
+  /** The name and the type in the database. */
   readonly column: string;
+  readonly stored: DataType;
 }
 
 export interface Instance {

@@ -1,6 +1,6 @@
 import type { StorageLimit, TableShape } from '@rowloom/mapping';
 import type { Dialect, TableName } from '@rowloom/sql';
-import type { Cell, DataType } from '@rowloom/values';
+import { type Cell, type DataType, RowloomError } from '@rowloom/values';
 
 export interface TableEntry extends TableName {
   readonly kind: 'table' | 'view';
@@ -12,6 +12,16 @@ export interface Refusal {
   readonly index: number;
   readonly columns: readonly string[];
   readonly reason: string;
+}
+
+/** A statement that failed on some row's values, without the database saying which row. */
+export class ConstraintError extends RowloomError {
+  readonly refusal: Omit<Refusal, 'index'>;
+
+  constructor(message: string, refusal: Omit<Refusal, 'index'>) {
+    super('database', message);
+    this.refusal = refusal;
+  }
 }
 
 /** A handle on rows that the executor holds. Values are in their exact text forms. */
@@ -41,7 +51,8 @@ export interface Session {
   canRead(table: TableName): Promise<boolean>;
   /** The greatest number in a column, or NULL if it has none. */
   greatest(table: TableName, column: string): Promise<Cell>;
-  describeQuery(sql: string): Promise<TableShape>;
+  /** @param propose where the database has no type for a column, propose one from the first rows */
+  describeQuery(sql: string, propose?: boolean): Promise<TableShape>;
   /** Streams a result as CSV without a header. Each chunk ends at the end of a row. */
   extract(sql: string, types: readonly DataType[]): AsyncIterable<Buffer>;
   /** Rolls back whatever is not committed. */
@@ -53,8 +64,10 @@ export interface WriteSession extends Session {
   begin(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void>;
   /** Returns the number of rows changed. */
   execute(sql: string): Promise<number>;
-  /** Appends rows by the fastest safe path. */
-  load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void>;
+  /** Appends rows by the fastest safe path. Returns the number that the table stored. */
+  load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number>;
+  /** Moves the table's own counters, such as an identity, past the values now in these columns. */
+  advanceCounters(table: TableName, columns: readonly string[]): Promise<void>;
   /** Readies a staging table for being joined on its key. */
   prepareStaging(table: TableName, key: readonly string[]): Promise<void>;
   dependants(table: TableName): Promise<Dependant[]>;

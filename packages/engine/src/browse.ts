@@ -2,7 +2,7 @@ import type { Session } from '@rowloom/connectors';
 import { STATE_TABLE, type TableEntry } from '@rowloom/connectors';
 import type { ConnectionSettings, Grid, TableShape } from '@rowloom/mapping';
 import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
-import { formatType } from '@rowloom/values';
+import { type Cell, formatType } from '@rowloom/values';
 import { describeIn } from './catalogue.ts';
 import { connectorIn, withReader } from './environment.ts';
 
@@ -38,7 +38,7 @@ export function listTables(request: ConnectionRequest): Promise<TableEntry[]> {
 }
 
 export function describeTable(request: TableRequest): Promise<TableShape> {
-  return browsing(request, (session) => describeIn(session, request));
+  return browsing(request, (session) => describeIn(session, request, true));
 }
 
 /** Rows of a table as the database gives them, in the order of its primary key. */
@@ -62,5 +62,18 @@ export function readTablePage(
       rows: rows.map((values) => ({ values })),
       total: Number(total),
     };
+  });
+}
+
+/** The greatest value of a column, as the database spells it. */
+export function readGreatest(request: TableRequest & { readonly column: string }): Promise<Cell> {
+  return browsing(request, async (session) => {
+    const { schema, table: name, column } = request;
+    const query = select({
+      columns: [{ value: sql.call('max', sql.column(column)) }],
+      from: fromTable({ schema, name }),
+    });
+    const [[greatest = null] = []] = await session.query(new Printer(session.dialect).query(query));
+    return greatest;
   });
 }

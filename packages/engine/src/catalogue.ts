@@ -3,14 +3,14 @@ import { didYouMean } from '@rowloom/expression';
 import {
   type Analysis,
   columnName,
+  creatorOf,
   findByName,
   inputPorts,
-  isSameTable,
   isTableNode,
+  plannedShape,
   type TableAddress,
   type TableNode,
   type TableShape,
-  type TargetNode,
   tableLabel,
   typeOf,
 } from '@rowloom/mapping';
@@ -91,12 +91,13 @@ function queryOf(node: TableNode): string | undefined {
 export async function describeIn(
   session: Session,
   address: TableAddress & { readonly sql?: string },
+  propose = false,
 ): Promise<TableShape> {
   const { connection, schema, table, sql } = address;
   const shape =
     sql === undefined
       ? await session.describe({ schema, name: table })
-      : await session.describeQuery(sql);
+      : await session.describeQuery(sql, propose);
   if (shape) return shape;
   const hint = didYouMean(
     table,
@@ -117,37 +118,14 @@ function shapeFrom(
   const code = codeOf(answer);
   if ((code !== 'unknown-table' && code !== DATABASE_MISSING) || node.kind === 'source')
     throw answer;
-  const creator = all
-    .filter((one) => one.kind === 'target')
-    .find((one) => one.createTable && isSameTable(one, node));
-  if (creator) return plannedShape(creator, connector);
+  const creator = creatorOf(all, node);
+  if (creator) return plannedShape(creator, connector.limitsOf);
   if (node.kind !== 'target') throw answer;
   throw new RowloomError(
     code,
     `${answer.message} To have the run create it, switch on "Create the table".`,
     { field: 'table' },
   );
-}
-
-function plannedShape({ schema, table, columns }: TargetNode, connector: Connector): TableShape {
-  const plain = { hasDefault: false, generated: false, enforced: true, searchable: false };
-  return {
-    schema,
-    name: table,
-    planned: true,
-    columns: columns.map((column) => {
-      const type = typeOf(column.type);
-      return {
-        ...plain,
-        name: columnName(column),
-        type,
-        nullable: !column.notNull,
-        limits: connector.limitsOf(type),
-      };
-    }),
-    primaryKey: [],
-    uniqueKeys: [],
-  };
 }
 
 function checkColumns(node: TableNode, shape: TableShape, analysis: Analysis): void {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { type ChangeColumn, exactText, FIELD } from '@rowloom/compiler';
-import type { Refusal, Rows } from '@rowloom/connectors';
+import type { Refusal, RowRange, Rows } from '@rowloom/connectors';
 import { fields, quoteText, type Scalar, type Selected, sql } from '@rowloom/sql';
 import { BIGINT, type Cell, present, RowloomError } from '@rowloom/values';
 import { rowFailure, showValue } from './bad-rows.ts';
@@ -18,9 +18,9 @@ export interface Selection {
   readonly node: string;
   readonly relation: string;
   readonly where: Scalar;
-  readonly count: number;
-  /** The greatest ordinal among the rows. */
-  readonly lastRow: number;
+  readonly range: RowRange;
+  /** The share of the ordinals that are rows of the selection. */
+  readonly density: number;
   readonly columns: readonly ChangeColumn[];
 }
 
@@ -79,25 +79,19 @@ export class ChangeRows implements Rows {
     });
   }
 
-  /** Conditions that split the rows, in order, by their ordinals. */
-  #parts(): Scalar[] {
-    const { count, lastRow } = this.#selection;
-    const isAfter = (row: number): Scalar =>
-      sql.binary(sql.column(FIELD.row), '>', sql.literal(String(row), BIGINT));
-    const parts: Scalar[] = [];
-    for (
-      let start = 0, rows = PART_ROWS.first;
-      start < lastRow;
-      rows = Math.min(rows * 2, PART_ROWS.most)
-    ) {
-      const end = start + Math.ceil((rows * lastRow) / count);
-      parts.push(sql.and([isAfter(start), sql.not(isAfter(end))]));
-      start = end;
+  #parts(): RowRange[] {
+    const { density, range } = this.#selection;
+    const parts: RowRange[] = [];
+    let rows = PART_ROWS.first;
+    for (let { after } = range; after < range.upTo; rows = Math.min(rows * 2, PART_ROWS.most)) {
+      const upTo = Math.min(after + Math.ceil(rows / density), range.upTo);
+      parts.push({ after, upTo });
+      after = upTo;
     }
     return parts;
   }
 
-  async #writePart(part: Scalar): Promise<{ path: string; count: number }> {
+  async #writePart(part: RowRange): Promise<{ path: string; count: number }> {
     const { executor } = this.#computation;
     const path = executor.scratchFile();
     const rows = this.#sql({ columns: this.columns.map(asField) }, part);
@@ -108,14 +102,18 @@ export class ChangeRows implements Rows {
   }
 
   /** The rows of one instance all come from one read, so their ordinals order them. */
-  #sql(parts: QueryParts, part: Scalar = sql.TRUE): string {
+  #sql(parts: QueryParts, { after, upTo }: RowRange = this.#selection.range): string {
     const { relation, where } = this.#selection;
     return this.#computation.sql(relation, {
       ...parts,
-      where: sql.and([where, part]),
+      where: sql.and([where, isAfter(after), sql.not(isAfter(upTo))]),
       orderBy: fields(FIELD.row),
     });
   }
+}
+
+function isAfter(row: number): Scalar {
+  return sql.binary(sql.column(FIELD.row), '>', sql.literal(String(row), BIGINT));
 }
 
 function asText({ name, type }: ChangeColumn): Selected {

@@ -6,7 +6,6 @@ import { ChangeRows } from './change-rows.ts';
 import type { Computation } from './computation.ts';
 
 export interface CountedChanges extends Changes {
-  readonly rejected: number;
   /** Updates of a key that an earlier row deleted. */
   readonly missed: number;
   readonly folded: number;
@@ -55,14 +54,14 @@ export async function changesOf(
       ),
       ...truths.map((truth, index) => (truthValues[index] === 'true' ? truth : sql.not(truth))),
     ]);
-    const rows: Batch['rows'] = (names) => {
+    const rows: Batch['rows'] = (names, range) => {
       const columns = plan.columns.filter(({ column }) => names.includes(column));
       return new ChangeRows(computation, {
         node: instance.node,
         relation: plan.net,
         where,
-        count,
-        lastRow: Number(lastRow),
+        density: count / Number(lastRow),
+        range,
         columns,
       });
     };
@@ -76,6 +75,7 @@ export async function changesOf(
       sets,
       optional,
       count,
+      range: { after: 0, upTo: Number(lastRow) },
       rows,
       nullKey: nullKey.filter((one) => instance.key.includes(one)),
     });

@@ -1,11 +1,13 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
 import { quoteText } from '@rowloom/sql';
-import type { Cell } from '@rowloom/values';
+import { type Cell, formatCount, messageOf, RowloomError } from '@rowloom/values';
 
 /** Beyond this, DuckDB spills to the scratch folder. */
-const MEMORY_LIMIT = '512MB';
+const USUAL_MEGABYTES = 512;
+const MOST_MEGABYTES =
+  (Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20) * 0.6;
 
 /** Makes every value text behind one more character, since the driver drops a U+FEFF that starts a text. */
 function marked(sql: string): string {
@@ -21,6 +23,7 @@ export class Executor {
   readonly #instance: DuckDBInstance;
   readonly #scratch: string;
   readonly #busy = new Map<DuckDBConnection, Promise<unknown>>();
+  #megabytes = USUAL_MEGABYTES;
   #files = 0;
 
   private constructor(instance: DuckDBInstance, scratch: string) {
@@ -30,7 +33,7 @@ export class Executor {
 
   static async open(scratch: string): Promise<Executor> {
     const instance = await DuckDBInstance.create(':memory:', {
-      memory_limit: MEMORY_LIMIT,
+      memory_limit: `${USUAL_MEGABYTES}MB`,
       // A checkpoint compresses the tables, which doubles the time to take in a read.
       checkpoint_threshold: '1000TB',
       temp_directory: join(scratch, 'spill'),
@@ -41,7 +44,7 @@ export class Executor {
     const executor = new Executor(instance, scratch);
     await executor.run(`
       SET allowed_directories = [${quoteText(scratch)}];
-      SET allowed_configs = ['threads'];
+      SET allowed_configs = ['threads', 'memory_limit'];
       SET enable_external_access = false;
       SET lock_configuration = true`);
     return executor;
@@ -70,13 +73,25 @@ export class Executor {
     });
   }
 
+  /** @param sql must order its rows completely, so that it can be resumed */
   async *stream(sql: string): AsyncGenerator<Cell[][]> {
-    const connection = await this.#instance.connect();
-    try {
-      const result = await connection.stream(marked(sql));
-      for await (const chunk of result) yield chunk.getRows().map((row) => row.map(cellOf));
-    } finally {
-      connection.closeSync();
+    for (let given = 0; ; ) {
+      const megabytes = this.#megabytes;
+      const connection = await this.#instance.connect();
+      try {
+        for await (const chunk of await connection.stream(
+          marked(`FROM (${sql}) OFFSET ${given}`),
+        )) {
+          const rows = chunk.getRows().map((row) => row.map(cellOf));
+          given += rows.length;
+          yield rows;
+        }
+        return;
+      } catch (error) {
+        await this.#recover(error, megabytes);
+      } finally {
+        connection.closeSync();
+      }
     }
   }
 
@@ -88,14 +103,36 @@ export class Executor {
 
   /** Each statement has a connection of its own, so that statements can overlap. */
   async #using<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
-    const connection = await this.#instance.connect();
-    const result = work(connection);
-    this.#busy.set(connection, result);
-    try {
-      return await result;
-    } finally {
-      this.#busy.delete(connection);
-      connection.closeSync();
+    for (;;) {
+      const megabytes = this.#megabytes;
+      const connection = await this.#instance.connect();
+      const result = work(connection);
+      this.#busy.set(connection, result);
+      try {
+        return await result;
+      } catch (error) {
+        await this.#recover(error, megabytes);
+      } finally {
+        this.#busy.delete(connection);
+        connection.closeSync();
+      }
     }
+  }
+
+  /** DuckDB holds 2,048 rows at a time and cannot spill those, so very wide rows need a higher limit. */
+  async #recover(error: unknown, megabytes: number): Promise<void> {
+    const [cause = ''] = messageOf(error).split('\n');
+    if (
+      !/Out of Memory|failed to pin|could not allocate/i.test(cause) ||
+      cause.includes('offload')
+    ) {
+      throw new RowloomError('engine', `The embedded engine failed: ${cause}`);
+    }
+    if (megabytes * 2 > MOST_MEGABYTES) {
+      const message = `The rows are too wide to compute in ${formatCount(megabytes)} MB of memory. Read fewer or shorter columns.`;
+      throw new RowloomError('out-of-memory', message);
+    }
+    this.#megabytes = Math.max(this.#megabytes, megabytes * 2);
+    await this.run(`SET memory_limit = '${this.#megabytes}MB'`);
   }
 }

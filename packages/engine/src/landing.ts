@@ -113,7 +113,7 @@ export class Landing {
       this.rows += count;
       this.#onRows(count);
     } catch (error) {
-      if (!messageOf(error).startsWith('Conversion Error')) throw error;
+      if (!messageOf(error).includes('Conversion Error')) throw error;
       throw this.#unreadable();
     }
     await rm(path);

@@ -18,11 +18,9 @@ import {
 import { fields } from '@rowloom/sql';
 import {
   codeOf,
-  cutInstant,
   type Diagnostic,
   flagOfCode,
   formatType,
-  instantOf,
   isError,
   present,
   type RowFlag,
@@ -31,6 +29,7 @@ import {
 } from '@rowloom/values';
 import { explain, firstBadRow } from './bad-rows.ts';
 import { describeTables } from './catalogue.ts';
+import { Clock } from './clock.ts';
 import { Computation } from './computation.ts';
 import { connectorIn, type Environment, withReader } from './environment.ts';
 import { Executor } from './executor.ts';
@@ -68,7 +67,7 @@ export async function previewMapping(request: PreviewRequest): Promise<Preview> 
     const computation = await Computation.start(analysis, catalogue, options, executor, request);
     const starts = await sequenceStarts(name, computation, request, onReader(request));
     await computation.transform(
-      cutInstant(instantOf(Date.now()), computation.plan.clockPrecision),
+      new Clock(computation.plan.clockPrecision).instant,
       parametersOf(starts),
     );
     const outcomes = await Outcomes.of(computation, shown);
@@ -84,6 +83,9 @@ export async function previewMapping(request: PreviewRequest): Promise<Preview> 
     const failure = await firstBadRow(computation);
     return {
       nodes: previews,
+      emptied: computation.stage.changeSets
+        .filter(({ truncate }) => truncate)
+        .map(({ table }) => table.name),
       failure: failure && toDiagnostic(failure),
       counts: await computation.counts(),
       sample: isCut ? sample : undefined,
@@ -157,7 +159,7 @@ async function previewOf(
     const error = encoded
       ? decodeError(computation.plan.errorSites, encoded)
       : deciders && outcomes.errorOf(source, deciders);
-    if (error) return { row: source.row, flags: ['reject'], values, error: explain(error) };
+    if (error) return { row: source.row, flags: [], values, error: explain(error) };
     return {
       row: source.row,
       flags: deciders ? outcomes.flagsOf(source, deciders) : [flagOfCode(Number(code))],
@@ -181,7 +183,7 @@ function totalsOf(rows: readonly PreviewRow[]): FlagTotals {
     update: flagged('update'),
     delete: flagged('delete'),
     reject: flagged('reject'),
-    unwritten: count(({ flags }) => flags.length === 0),
+    unwritten: count(({ flags, error }) => flags.length === 0 && error === undefined),
     bad: count(({ error }) => error !== undefined),
   };
 }

@@ -1,5 +1,5 @@
 import { liveNodes } from '@rowloom/compiler';
-import type { Applied, Staged } from '@rowloom/connectors';
+import type { Staged } from '@rowloom/connectors';
 import {
   type Analysis,
   analyse,
@@ -10,28 +10,18 @@ import {
   type TableReport,
   type TaskReport,
 } from '@rowloom/mapping';
-import {
-  countOf,
-  cutInstant,
-  type Diagnostic,
-  groupBy,
-  type Instant,
-  instantOf,
-  isError,
-  present,
-  RowloomError,
-  tickOf,
-  toDiagnostic,
-} from '@rowloom/values';
+import { groupBy, isError, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import { firstBadRow } from './bad-rows.ts';
 import { describeTables } from './catalogue.ts';
 import { type CountedChanges, changesOf } from './changes.ts';
+import { Clock } from './clock.ts';
 import { Computation } from './computation.ts';
 import { atNode, type Environment } from './environment.ts';
 import { Executor } from './executor.ts';
 import { PhaseClock } from './phase-clock.ts';
 import { keepRejects } from './rejects.ts';
 import { advanced, parametersOf, type SequenceStart, sequenceStarts } from './sequences.ts';
+import { tableReport, warningsOf } from './table-report.ts';
 import { Writers } from './writers.ts';
 
 const DEFAULT_LOCK_TIMEOUT = 60_000;
@@ -107,7 +97,8 @@ class Run {
       this.#request,
       (name, work) => work(this.#writers.of(name).session),
     );
-    const tables = await this.#transformAndStage(computation, starts, instantOf(Date.now()));
+    const clock = new Clock(computation.plan.clockPrecision);
+    const tables = await this.#transformAndStage(computation, starts, clock);
     await computation.executor.spareOneCore();
     const reports = await this.#apply(computation, tables);
     const unsavedState = await this.#saveState(computation, starts);
@@ -115,7 +106,7 @@ class Run {
     this.#phases.enter('committing');
     await this.#observer.beforeCommit?.();
     await this.#writers.commit();
-    const warnings = reports.flatMap(missedWarning);
+    const warnings = [...reports.flatMap(warningsOf), ...clock.warnings()];
     const soFar = this.reportSoFar();
     const totals = sumTotals([...reports, { read: soFar.read }]);
     const status = warnings.length > 0 ? 'warning' : 'succeeded';
@@ -173,12 +164,10 @@ class Run {
   async #transformAndStage(
     computation: Computation,
     starts: readonly SequenceStart[],
-    now: Instant,
+    clock: Clock,
   ): Promise<StagedTable[]> {
-    const { clockPrecision } = computation.plan;
-    const clock = cutInstant(now, clockPrecision);
     this.#phases.enter('transforming');
-    await computation.transform(clock, parametersOf(starts));
+    await computation.transform(clock.instant, parametersOf(starts));
     this.#phases.counts = await computation.counts();
     const failure = await firstBadRow(computation);
     if (failure) throw failure;
@@ -191,9 +180,11 @@ class Run {
       const staged = await writer.stage(changes).catch((error) => {
         throw atNode(present(plan.instances[0]).node, error);
       });
-      const latest = await writer.latestStart(staged, clock);
-      if (latest !== undefined)
-        return this.#transformAndStage(computation, starts, latest + tickOf(clockPrecision));
+      const latest = await writer.latestStart(staged, clock.instant);
+      if (latest !== undefined) {
+        clock.movePast(latest, plan.table.name);
+        return this.#transformAndStage(computation, starts, clock);
+      }
       tables.push({ changes, staged });
     }
     return tables;
@@ -233,30 +224,6 @@ class Run {
     }
     return unsaved;
   }
-}
-
-function tableReport(
-  { plan, rejected, folded, missed }: CountedChanges,
-  applied: Applied,
-  rejectFile?: string,
-): TableReport {
-  const { connection, table } = plan;
-  return {
-    connection,
-    schema: table.schema,
-    table: table.name,
-    ...applied,
-    missed: applied.missed + missed,
-    rejected,
-    folded,
-    rejectFile,
-  };
-}
-
-function missedWarning({ missed, table }: TableReport): Diagnostic[] {
-  if (missed === 0) return [];
-  const message = `${countOf(missed, 'row')} flagged to update or delete found no row with their key in ${table}.`;
-  return [{ code: 'missed', severity: 'warning', message }];
 }
 
 /** A lookup's list of keys can be long. */

@@ -87,13 +87,29 @@ for (const kind of DATABASES) {
         [2, 'a', 'x', 0],
       ]);
       await bench.run();
-      await bench.dwh.exec(`UPDATE dim SET valid_from = '2990-01-01 00:00:00' WHERE id = 1;
+      const soon = new Date(Date.now() + 3_600_000).toISOString().slice(0, 19).replace('T', ' ');
+      await bench.dwh.exec(`UPDATE dim SET valid_from = '${soon}' WHERE id = 1;
         UPDATE dim SET valid_from = '2999-01-01 00:00:00' WHERE id = 2`);
       await bench.src.exec("UPDATE shop SET note = 'y' WHERE id = 1");
-      expect(await bench.run()).toMatchObject({ inserted: 1, updated: 1 });
+      expect(await bench.run()).toMatchObject({ status: 'warning', inserted: 1, updated: 1 });
       expect(
         await lines(bench.dwh, 'SELECT valid_from, valid_to FROM dim WHERE id = 1 ORDER BY sk'),
-      ).toEqual(['2990-01-01 00:00:00|2990-01-01 00:00:00.000001', '2990-01-01 00:00:00.000001|']);
+      ).toEqual([`${soon}|${soon}.000001`, `${soon}.000001|`]);
+      await bench.src.exec("UPDATE shop SET note = 'y' WHERE id = 2");
+      expect((await bench.attempt()).error.message).toContain(
+        'starts at 2999-01-01 00:00:00, more than a day from now',
+      );
+    });
+
+    test('a new version is open, whatever the default of its end', async () => {
+      const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0]]);
+      await bench.dwh.exec(
+        "CREATE TABLE d (sk BIGINT, id INTEGER, note TEXT, valid_from TIMESTAMP, valid_to TIMESTAMP DEFAULT '9999-12-31')",
+      );
+      await bench.template('scd2', 'shop', 'd', { key: ['id'] });
+      await bench.run();
+      await bench.run();
+      expect(await lines(bench.dwh, 'SELECT sk, valid_to FROM d')).toEqual(['1|']);
     });
 
     test('the old version is closed before the new one is inserted', async () => {
@@ -154,5 +170,40 @@ describe.skipIf(!POSTGRES.available)('a PostgreSQL user who may not create table
     await bench.dwh.exec('DELETE FROM dim');
     await bench.run({ savedState: unsavedState });
     expect(await lines(bench.dwh, 'SELECT sk FROM dim')).toEqual(['2']);
+  });
+});
+
+describe.skipIf(!POSTGRES.available)("PostgreSQL's own column types in a dimension", () => {
+  test('text that the target would respell is refused, and not taken for a change', async () => {
+    const bench = await Bench.on(POSTGRES);
+    await bench.src.exec(
+      `CREATE TABLE t (id text PRIMARY KEY, doc json); INSERT INTO t VALUES ('A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', '{"b":1}')`,
+    );
+    await bench.dwh.exec('CREATE TABLE d (id uuid PRIMARY KEY, doc jsonb)');
+    await expect(bench.template('scd1', 't', 'd')).rejects.toThrow(
+      'doc cannot be compared, because the target rewrites its text as jsonb',
+    );
+    await bench.template('scd1', 't', 'd', { ignore: ['doc'] });
+    expect((await bench.attempt()).error.message).toContain('must be a uuid in lower case');
+    await bench.src.exec('UPDATE t SET id = lower(id)');
+    expect([(await bench.run()).inserted, (await bench.run()).inserted]).toEqual([1, 0]);
+  });
+
+  test('a numeric with no scale keeps every digit, and an identity goes on after the load', async () => {
+    const bench = await Bench.on(POSTGRES);
+    await bench.src.exec(
+      'CREATE TABLE t (id int PRIMARY KEY, n numeric(30,18), f float8); INSERT INTO t VALUES (1, 0.123456789012345678, 1.5e-12)',
+    );
+    await bench.dwh.exec(
+      'CREATE TABLE d (sk bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, id int, n numeric, f numeric)',
+    );
+    await bench.template('scd1', 't', 'd');
+    await bench.run();
+    expect(await bench.run()).toMatchObject({ inserted: 0, updated: 0 });
+    await bench.dwh.exec('INSERT INTO d (id) VALUES (2)');
+    expect(await lines(bench.dwh, 'SELECT * FROM d ORDER BY sk')).toEqual([
+      '1|1|0.123456789012345678|0.0000000000015',
+      '2|2||',
+    ]);
   });
 });

@@ -51,7 +51,7 @@ for (const kind of DATABASES) {
       bench.add('sequence', 'seq', { start: 10, increment: 10 });
       for (const name of ['one', 'two']) {
         await bench.target(name, name, {}, 'src');
-        bench.wire('seq', name);
+        bench.link('seq.NEXTVAL', `${name}.sk`);
       }
       await bench.run();
       await bench.dwh.exec('DELETE FROM one');

@@ -143,6 +143,60 @@ for (const kind of DATABASES) {
       expect(await items(bench)).toEqual(['1|a|b', '7|a|b']);
     });
 
+    test.each([
+      ['update', UPDATE, 'id'],
+      ['delete', DELETE, 'id'],
+      ['insert', INSERT, 'id + 100'],
+    ])('an %s that breaks a constraint names its row', async (_, flag, id) => {
+      const bench = await flagged(
+        kind,
+        many(9).map(([key]) => [flag, key, key === 6 ? 'bad' : 'ok']),
+        [],
+      );
+      await bench.src.exec(`UPDATE change SET id = ${id}`);
+      await bench.dwh.exec(`DROP TABLE item; CREATE TABLE word (a TEXT PRIMARY KEY); INSERT INTO word VALUES ('a'), ('ok');
+        CREATE TABLE item (id INTEGER UNIQUE, a TEXT REFERENCES word, b TEXT); ${insert('item', many(9))}
+        CREATE TABLE child (id INTEGER REFERENCES item (id)); INSERT INTO child VALUES (6)`);
+      const before = await items(bench);
+      expect((await bench.attempt()).error).toMatchObject({
+        node: 'tgt',
+        row: 7,
+        message: expect.stringMatching(/foreign key/i),
+      });
+      expect(await items(bench)).toEqual(before);
+    });
+
+    test('a key matches exactly, whatever the collation of its column', async () => {
+      const bench = await flagged(
+        kind,
+        [
+          [UPDATE, 1, 'a'],
+          [DELETE, 2, 'b'],
+        ],
+        [],
+        { key: ['a'] },
+      );
+      const loose = kind.name === 'SQLite' ? 'TEXT COLLATE NOCASE' : 'citext';
+      if (loose === 'citext') await bench.dwh.exec('CREATE EXTENSION citext');
+      await bench.dwh.exec(
+        `DROP TABLE item; CREATE TABLE item (id INTEGER, a ${loose}); ${insert('item', [
+          [5, 'a'],
+          [6, 'A'],
+          [7, 'b'],
+          [8, 'B'],
+        ])}`,
+      );
+      expect(await bench.run()).toMatchObject({ status: 'succeeded', updated: 1, deleted: 1 });
+      expect(await items(bench)).toEqual(['1|a', '6|A', '8|B']);
+    });
+
+    test('a table is not emptied when every row is rejected, or none can be inserted', async () => {
+      const bench = await flagged(kind, [[REJECT, 1, 'x']], many(2), { truncate: true });
+      expect((await bench.attempt()).error.code).toBe('guard');
+      bench.mapping.nodes[1].expression = 'DD_UPDATE';
+      expect((await bench.attempt()).error.code).toBe('truncate-without-insert');
+    });
+
     test('NULL in a NOT NULL column is a bad row, whether or not the column is linked', async () => {
       const bench = await flagged(kind, [[INSERT, 1, null]], []);
       await bench.dwh.exec('DROP TABLE item; CREATE TABLE item (id INTEGER, a TEXT NOT NULL)');

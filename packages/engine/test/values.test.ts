@@ -129,7 +129,7 @@ for (const kind of DATABASES) {
       await bench.source('src', 't');
       await bench.target('tgt', 'copy', {}, 'src');
       bench.add('sequence', 'seq');
-      bench.wire('seq', 'tgt');
+      bench.link('seq.NEXTVAL', 'tgt.sk');
       await bench.run();
       const whole = `sk = id AND (v = '${filler}' || id OR length(v) = 5000000)`;
       expect(await lines(bench.dwh, `SELECT count(*) FROM copy WHERE ${whole}`)).toEqual(['40001']);
@@ -141,6 +141,9 @@ describe("SQLite's loose types", () => {
   test.each([
     ['INTEGER', "'abc'", "src.v: 'abc' is not a valid bigint"],
     ['INTEGER', '1.5', "src.v: '1.5' is not a valid bigint"],
+    ['NUMERIC', '1234567890123456.5', '1234567890123456.5'],
+    ['DECIMAL(20,4)', '123456789012.3456', '123456789012.3456'],
+    ['DECIMAL(9,8)', '1e-8', '0.00000001'],
     ['DECIMAL(7,2)', '800 * 1.1', '880.00'],
     [
       'DECIMAL(7,2)',
@@ -164,6 +167,68 @@ describe("SQLite's loose types", () => {
     await bench.src.exec(`CREATE TABLE t (v ${type}); INSERT INTO t VALUES (${value})`);
     await bench.source('src', 't');
     expect(await bench.values('src', 'v')).toEqual([expected]);
+  });
+
+  test('a time is found as a key however it is spelled', async () => {
+    const bench = await Bench.on(SQLITE);
+    const times = [
+      '2024-01-02T10:00:00',
+      '2024-01-02 10:00:00.999900',
+      '2024-01-02T12:00:00.5+01:00',
+      '2024-01-03',
+    ];
+    await bench.src.exec(
+      `CREATE TABLE t (at DATETIME PRIMARY KEY, v TEXT); ${insert(
+        't',
+        times.map((at) => [at, 'new']),
+      )}`,
+    );
+    await bench.dwh.exec(
+      `CREATE TABLE t (at DATETIME PRIMARY KEY, v TEXT); ${insert(
+        't',
+        times.map((at) => [at, 'old']),
+      )}`,
+    );
+    await bench.template('scd1', 't', 't');
+    expect(await bench.run()).toMatchObject({ status: 'succeeded', inserted: 0, updated: 4 });
+  });
+
+  test('binary data in a text column is refused, and a row that a trigger drops is counted', async () => {
+    const bench = await Bench.on(SQLITE);
+    await bench.src.exec("CREATE TABLE t (v TEXT); INSERT INTO t VALUES ('a'), (x'4142')");
+    await bench.dwh.exec(
+      "CREATE TABLE t (v TEXT); CREATE TRIGGER picky BEFORE INSERT ON t WHEN new.v = 'a' BEGIN SELECT RAISE(IGNORE); END",
+    );
+    await bench.template('copy', 't', 't');
+    expect((await bench.attempt()).error.message).toContain('Row 2 has binary data in v');
+    await bench.src.exec('UPDATE t SET v = CAST(v AS TEXT)');
+    expect(await bench.run()).toMatchObject({
+      status: 'warning',
+      inserted: 1,
+      tables: [{ skipped: 1 }],
+    });
+  });
+
+  test('rows too wide for the usual memory limit are still copied', async () => {
+    const bench = await Bench.on(SQLITE);
+    await bench.src.exec(`CREATE TABLE t (v TEXT);
+      WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500) INSERT INTO t SELECT hex(zeroblob(50000)) || i FROM n`);
+    await copied(bench, 't', 't');
+    expect(
+      await lines(
+        bench.dwh,
+        'SELECT count(*) FROM t WHERE substr(v, 100001) = CAST(rowid AS TEXT)',
+      ),
+    ).toEqual(['2500']);
+  });
+
+  test("a query's computed columns get types from their values", async () => {
+    const bench = await Bench.on(SQLITE);
+    const { columns } = await bench.source('src', '', {
+      sql: "SELECT 1 + 1 AS n, 2 * 1.5 AS r, 'a' AS s",
+    });
+    expect(columns.map(({ type }) => type)).toEqual(['bigint', 'double', 'string']);
+    expect(await bench.values('src', 'n', 'r', 's')).toEqual(['2|3|a']);
   });
 
   test('a decimal that a numeric column would round is a bad row', async () => {

@@ -1,7 +1,7 @@
 import { sameName } from '@rowloom/expression';
 import { type DataType, formatType } from '@rowloom/values';
-import { freeName } from './files/names.ts';
-import type { TableColumn } from './nodes/table-settings.ts';
+import { freeName, typeOf } from './files/names.ts';
+import { columnName, type TableColumn, type TableSettings } from './nodes/table-settings.ts';
 
 /** A kind of value that is within a column's type, and that the database still cannot store. */
 export type StorageLimit = 'no-nul-character' | 'no-nan' | 'fifteen-digits';
@@ -18,6 +18,8 @@ export interface ColumnShape {
   /** The database's `=` finds at least the rows that Rowloom's would. */
   readonly searchable: boolean;
   readonly limits: readonly StorageLimit[];
+  /** The database's own type, if it passes through as text and the database respells that text. */
+  readonly respelledAs?: string;
 }
 
 /** A table, view or query as its database describes it. */
@@ -58,7 +60,33 @@ export function columnsFromShape(
       ...(name !== column.name && { column: column.name }),
       type: formatType(column.type),
       ...(!column.nullable && { notNull: true }),
+      ...(!column.nullable && column.hasDefault && { hasDefault: true }),
       ...(shape.primaryKey.includes(column.name) && { key: true }),
     };
   });
+}
+
+/** The table that a target with these settings creates. */
+export function plannedShape(
+  { schema, table, columns }: TableSettings,
+  limitsOf: (type: DataType) => readonly StorageLimit[] = () => [],
+): TableShape {
+  const plain = { hasDefault: false, generated: false, enforced: true, searchable: false };
+  return {
+    schema,
+    name: table,
+    planned: true,
+    columns: columns.map((column) => {
+      const type = typeOf(column.type);
+      return {
+        ...plain,
+        name: columnName(column),
+        type,
+        nullable: !column.notNull,
+        limits: limitsOf(type),
+      };
+    }),
+    primaryKey: columns.filter(({ key }) => key).map(columnName),
+    uniqueKeys: [],
+  };
 }

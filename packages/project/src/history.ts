@@ -49,34 +49,32 @@ export class History {
       await migrate(store);
     } catch (error) {
       await store.destroy();
-      if (error instanceof RowloomError) throw error;
-      const cause = messageOf(error).replace(/^.* - /s, '');
-      throw new RowloomError(
-        'history',
-        `The run history in .rowloom/history.db cannot be opened: ${cause}.`,
-      );
+      throw failureOf(error);
     }
     return new History(store);
   }
 
   async add(run: RunReport): Promise<void> {
-    await this.#store.transaction(async (store) => {
-      const [position] = await store('runs').insert({
-        id: run.runId,
-        workflow: run.kind === 'workflow' ? run.name : null,
-        pid: process.pid,
-        report: JSON.stringify(run),
-      });
-      for (const mapping of new Set(run.tasks.map((task) => task.mapping))) {
-        await store('run_mappings').insert({ mapping, position });
-      }
-    });
+    await this.#store
+      .transaction(async (store) => {
+        const [position] = await store('runs').insert({
+          id: run.runId,
+          workflow: run.kind === 'workflow' ? run.name : null,
+          pid: process.pid,
+          report: JSON.stringify(run),
+        });
+        for (const mapping of new Set(run.tasks.map((task) => task.mapping))) {
+          await store('run_mappings').insert({ mapping, position });
+        }
+      })
+      .catch(fail);
   }
 
   async update(run: RunReport): Promise<void> {
     await this.#store('runs')
       .where({ id: run.runId })
-      .update({ report: JSON.stringify(run) });
+      .update({ report: JSON.stringify(run) })
+      .catch(fail);
   }
 
   async get(id: string): Promise<RunReport> {
@@ -104,12 +102,27 @@ export class History {
 
   async saveState(state: Readonly<Record<string, string>>): Promise<void> {
     const rows = Object.entries(state).map(([name, value]) => ({ name, value }));
-    if (rows.length > 0) await this.#store('state').insert(rows).onConflict('name').merge();
+    if (rows.length > 0)
+      await this.#store('state').insert(rows).onConflict('name').merge().catch(fail);
   }
 
   close(): Promise<void> {
     return this.#store.destroy();
   }
+}
+
+function failureOf(error: unknown): RowloomError {
+  if (error instanceof RowloomError) return error;
+  // knex puts the statement before the database's words.
+  const cause = messageOf(error).replace(/^.* - /s, '');
+  return new RowloomError(
+    'history',
+    `The run history in .rowloom/history.db cannot be used: ${cause}.`,
+  );
+}
+
+function fail(error: unknown): never {
+  throw failureOf(error);
 }
 
 function reportOf({ pid, report }: RunRow): RunReport {

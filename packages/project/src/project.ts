@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import {
+  copyFileSync,
   existsSync,
   linkSync,
   mkdirSync,
@@ -134,7 +135,7 @@ export class Project {
     return this.overwrite(kind, name, content);
   }
 
-  /** Replaces a file, unless it has changed since `revision` was read. Returns the new revision. */
+  /** Replaces a file, unless it has changed since `revision` was read. Without a revision, a copy is kept. Returns the new one. */
   save<Kind extends FileKind>(
     kind: Kind,
     name: string,
@@ -153,6 +154,7 @@ export class Project {
         { file },
       );
     }
+    if (revision === undefined && stored !== undefined) this.#keepCopy(kind, name);
     return this.overwrite(kind, name, content);
   }
 
@@ -169,11 +171,15 @@ export class Project {
     const path = join(this.root, fileOf(kind, name));
     if (!existsSync(path))
       throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
-    writeFileSync(
-      this.privatePath('deleted', `${kind}-${name}-${Date.now()}.json`),
-      readFileSync(path),
-    );
+    this.#keepCopy(kind, name);
     rmSync(path);
+  }
+
+  #keepCopy(kind: FileKind, name: string): void {
+    copyFileSync(
+      join(this.root, fileOf(kind, name)),
+      this.privatePath('deleted', `${kind}-${name}-${Date.now()}.json`),
+    );
   }
 }
 

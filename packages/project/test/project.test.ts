@@ -75,6 +75,10 @@ test('a save is refused if the file changed meanwhile, but may be repeated', () 
   expect(save('first')).toBe(save('first'));
   expect(() => save('second')).toThrow('was changed by something else');
   expect(project.read('mapping', 'm').content.description).toBe('first');
+
+  project.save('mapping', 'm', emptyMapping());
+  const kept = join(project.root, '.rowloom/deleted');
+  expect(readFileSync(join(kept, readdirSync(kept)[0]), 'utf8')).toContain('first');
 });
 
 test('a name cannot lead out of the project, or onto another file', () => {

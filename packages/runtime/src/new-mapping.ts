@@ -1,4 +1,9 @@
 import {
+  columnName,
+  DEFAULT_VALID_TO,
+  findByName,
+  isTableNode,
+  type Mapping,
   type TableAddress,
   type TableShape,
   TEMPLATES,
@@ -24,11 +29,11 @@ export function parseTableAddress({ connections }: Workspace, text: string): Tab
     : { connection, schema: object.slice(0, dot), table: object.slice(dot + 1) };
 }
 
-/** Writes an ordinary mapping from a template, for the tables as they are now. */
+/** Writes an ordinary mapping from a template, for the tables as they are now. Returns notes on what it leaves out. */
 export async function newMapping(
   workspace: Workspace,
   { kind, name, source, target, ...options }: NewMappingInput,
-): Promise<void> {
+): Promise<string[]> {
   const sourceShape = await workspace.describeTable(source);
   const targetShape = await workspace.describeTable(target).catch((error) => {
     if (codeOf(error) !== 'unknown-table' && codeOf(error) !== 'database-missing') throw error;
@@ -43,7 +48,44 @@ export async function newMapping(
     source: { ...spelledAsIn(sourceShape, source), shape: sourceShape },
     target: { ...spelledAsIn(targetShape, target), shape: targetShape },
   });
+  const end =
+    kind === 'scd2' &&
+    targetShape &&
+    findByName(targetShape.columns, options.validTo ?? DEFAULT_VALID_TO);
+  if (end) await refuseFarEnds(workspace, spelledAsIn(targetShape, target), end.name);
   workspace.project.create('mapping', name, mapping);
+  return unlinkedColumns(mapping);
+}
+
+/** The load would take such a version for a closed one, and give its key a second. */
+async function refuseFarEnds(
+  { workers, connections }: Workspace,
+  address: TableAddress,
+  column: string,
+): Promise<void> {
+  const greatest = await workers.call('readGreatest', {
+    ...address,
+    column,
+    settings: connections.resolve(address.connection),
+  });
+  const nextYear = new Date().getUTCFullYear() + 1;
+  if (greatest !== 'infinity' && !(Number.parseInt(greatest ?? '', 10) > nextYear)) return;
+  const message = `${address.table} has versions whose ${column} is ${greatest}, but this load marks a current version by NULL. Set those to NULL first.`;
+  throw new RowloomError('template', message);
+}
+
+function unlinkedColumns({ nodes, links }: Mapping): string[] {
+  const ends = new Set(links.flatMap(({ from, to }) => [from, to]));
+  return (['source', 'target'] as const).flatMap((kind) => {
+    const alike = nodes.filter(isTableNode).filter((node) => node.kind === kind);
+    const isLinked = (port: string): boolean =>
+      alike.some(({ name }) => ends.has(`${name}.${port}`));
+    const names = (alike[0]?.columns ?? []).filter(({ name }) => !isLinked(name)).map(columnName);
+    const fate = kind === 'source' ? 'are not loaded' : 'get no value';
+    return names.length > 0
+      ? [`These columns of ${alike[0]?.table} have no namesake, and ${fate}: ${names.join(', ')}.`]
+      : [];
+  });
 }
 
 function spelledAsIn(shape: TableShape | undefined, address: TableAddress): TableAddress {

@@ -68,6 +68,11 @@ export interface Dialect {
   readonly functions: Partial<Record<SqlFunction, string>>;
   /** The start of an UPDATE that fails, and does not skip or replace rows, on a conflict. */
   readonly update: string;
+  /**
+   * Pairs of SQL, over a table's column and a staged one, that are all equal exactly when the plan
+   * sees the two values as equal. The database's own `=` may find more, or fewer.
+   */
+  keyForms(stored: string, staged: string, type: DataType): (readonly [string, string])[];
   /** The type of values while they are computed with. */
   valueType(type: DataType): string;
   /** The type of a column in a table that Rowloom creates. */

@@ -3,6 +3,7 @@ export type { Dialect, SqlFunction } from './dialect.ts';
 export { duckdb } from './dialects/duckdb.ts';
 export { postgres } from './dialects/postgres.ts';
 export { sqlite } from './dialects/sqlite.ts';
+export * from './key-match.ts';
 export * from './print.ts';
 export * from './query.ts';
 export * from './quote.ts';

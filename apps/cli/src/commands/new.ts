@@ -2,6 +2,7 @@ import { TEMPLATE_KINDS, type TemplateKind, type TemplateOptions } from '@rowloo
 import { newMapping, parseTableAddress } from '@rowloom/runtime';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { inWorkspace, printResult } from '../invocation.ts';
+import { printable } from '../text-table.ts';
 
 interface NewOptions extends TemplateOptions {
   readonly source: string;
@@ -34,9 +35,10 @@ function create(
       parseTableAddress(workspace, options.source),
       parseTableAddress(workspace, options.target),
     ];
-    await newMapping(workspace, { ...options, kind, name, source, target });
+    const notes = await newMapping(workspace, { ...options, kind, name, source, target });
     const file = `mappings/${name}.json`;
-    printResult(command, { kind: 'mapping', name, file }, [
+    printResult(command, { kind: 'mapping', name, file, notes }, [
+      ...notes.map((note) => `note: ${printable(note)}`),
       `Wrote ${file}. See what it would do with: rowloom preview ${name}`,
     ]);
   });

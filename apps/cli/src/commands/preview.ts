@@ -12,16 +12,17 @@ interface PreviewOptions {
 }
 
 function nodeLines({ node, columns, rows, totals }: NodePreview, most: number): string[] {
-  const counts = [...ROW_FLAGS, 'unwritten' as const].filter((flag) => totals[flag] > 0);
-  const summary = counts.map(
-    (flag) => `${formatCount(totals[flag])} ${flag === 'unwritten' ? 'not written' : `to ${flag}`}`,
-  );
+  const summary = [
+    ...ROW_FLAGS.map((flag) => [totals[flag], `to ${flag}`] as const),
+    [totals.unwritten, 'not written'] as const,
+    [totals.bad, 'bad'] as const,
+  ].flatMap(([count, words]) => (count > 0 ? `${formatCount(count)} ${words}` : []));
   if (rows.length === 0) return [`${node}: no rows`, ''];
   const shown = rows.slice(0, most);
   const table = textTable(
     ['', ...columns.map(({ name }) => name)],
-    shown.map(({ flags, values }) => [
-      flags.join('+') || '-',
+    shown.map(({ flags, values, error }) => [
+      error ? 'bad' : flags.join('+') || '-',
       ...values.map((value) => value ?? 'NULL'),
     ]),
   );
@@ -29,9 +30,13 @@ function nodeLines({ node, columns, rows, totals }: NodePreview, most: number): 
   return [`${node}: ${summary.join(', ')}`, ...[...table, ...more].map((line) => `  ${line}`), ''];
 }
 
-function previewLines({ nodes, sample, failure, problems }: Preview, most: number): string[] {
+function previewLines(
+  { nodes, sample, emptied, failure, problems }: Preview,
+  most: number,
+): string[] {
   return [
     ...nodes.flatMap((node) => nodeLines(node, most)),
+    ...emptied.map((table) => `A run first deletes every row of ${printable(table)}.`),
     ...(sample === undefined
       ? []
       : [`This is a sample: the first ${formatCount(sample)} rows of each source.`]),

@@ -34,7 +34,7 @@ export function addStartCommand(program: Command): void {
     .description('serve the designer')
     .option(
       '--port <number>',
-      'the port on this machine (default: 4780, or any free one)',
+      'the port on this machine (default: the last one, at first 4780)',
       wholeNumber(0, 65535),
     )
     .option('--no-open', 'do not open a browser')

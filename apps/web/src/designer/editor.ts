@@ -1,17 +1,19 @@
 import {
   type Analysis,
   adoptColumns,
+  creatorOf,
   type Graph,
   type GroupRef,
   type Mapping,
   type MappingNode,
+  plannedShape,
   type TableAddress,
   type TableNode,
 } from '@rowloom/mapping';
 import { type Diagnostic, type Place, present } from '@rowloom/values';
 import { createContext, useContext } from 'react';
 import { createStore, useStore } from 'zustand';
-import { client } from '../api.ts';
+import { client, problemOf } from '../api.ts';
 import type { Document } from '../documents/document.ts';
 
 export type DataTab = 'preview' | 'table' | 'problems' | 'run';
@@ -83,13 +85,28 @@ export class Editor {
     if (node !== undefined) this.view.setState({ selection: { nodes: [node], field } });
   }
 
-  /** Points a node at a table or a query, and takes its columns from there. */
+  /** Points a node at a table or a query, and takes its columns from there or from the target that creates it. */
   async readColumns(node: TableNode, address: TableAddress & { sql?: string }): Promise<void> {
-    const shape = await client.catalogue.describe.query(address);
+    const shape = await client.catalogue.describe.query(address).catch((error) => {
+      const creator =
+        node.kind === 'source' ? undefined : creatorOf(this.document.content.nodes, address);
+      if (creator && ['unknown-table', 'database-missing'].includes(problemOf(error).code))
+        return plannedShape(creator);
+      throw error;
+    });
     this.editNode(node, (draft, mapping) =>
       adoptColumns(mapping, Object.assign(draft, address), shape),
     );
   }
+}
+
+/** Changes one item of a list in a node that is being edited. */
+export function assignAt<Item extends object>(
+  list: Item[],
+  index: number,
+  changed: Partial<Item>,
+): void {
+  Object.assign(present(list[index]), changed);
 }
 
 export interface Analysed {

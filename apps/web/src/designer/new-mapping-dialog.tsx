@@ -1,4 +1,5 @@
 import { Autocomplete, Group, MultiSelect, SegmentedControl, Select } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
 import type { TableAddress, TemplateKind } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -86,8 +87,8 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
   const create = async (name: string): Promise<void> => {
     const tables = { source: source.address, target: target.address, createTarget: !target.exists };
     if (start === 'empty') await client.mappings.create.mutate({ name });
-    else
-      await client.mappings.createFromTemplate.mutate({
+    else {
+      const notes = await client.mappings.createFromTemplate.mutate({
         name,
         kind: start,
         ...tables,
@@ -95,6 +96,9 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
         ignore,
         ...renamed,
       });
+      for (const message of notes)
+        notifications.show({ color: 'yellow', message, autoClose: 15_000 });
+    }
     navigate(pathOf('mapping', name));
   };
   return (

@@ -1,11 +1,11 @@
 import { Button } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import { IconArrowBackUp, IconArrowForwardUp, IconFileAlert } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeError, notifyError, problemOf, UNREACHABLE } from '../api.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, IconButton, Placeholder } from '../shell/parts.tsx';
+import { useShortcuts } from '../shell/use-shortcuts.ts';
 import type { Document, Saved, SaveState } from './document.ts';
 
 const WORDS: Record<SaveState['state'], string> = {
@@ -25,12 +25,12 @@ export function DocumentControls<Content>({
   const canUndo = useStore(document.store.temporal, (history) => history.pastStates.length > 0);
   const canRedo = useStore(document.store.temporal, (history) => history.futureStates.length > 0);
   const [undo, redo] = [(): void => document.travel('undo'), (): void => document.travel('redo')];
-  useHotkeys([
-    ['mod+Z', undo],
-    ['mod+shift+Z', redo],
-    ['mod+Y', redo],
+  useShortcuts([
+    { keys: 'mod+Z', act: undo },
+    { keys: 'mod+shift+Z', act: redo },
+    { keys: 'mod+Y', act: redo },
+    { keys: 'mod+S', act: () => document.flush(), whileTyping: true },
   ]);
-  useHotkeys([['mod+S', () => void document.flush()]], []);
   return (
     <>
       <IconButton large icon={IconArrowBackUp} label="Undo" disabled={!canUndo} onClick={undo} />

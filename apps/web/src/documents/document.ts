@@ -1,7 +1,8 @@
 import { produce } from 'immer';
 import { temporal } from 'zundo';
 import { createStore } from 'zustand';
-import { describeError, PROJECT_ID, problemOf, UNREACHABLE } from '../api.ts';
+import { describeError, problemOf, UNREACHABLE } from '../api.ts';
+import { Drafts } from './drafts.ts';
 
 const SAVE_AFTER = 400;
 const RETRY_AFTER = 2000;
@@ -26,7 +27,7 @@ export type Save<Content> = (content: Content, revision: string | undefined) => 
 export class Document<Content> {
   readonly store;
   readonly status = createStore<SaveState>(() => ({ state: 'saved' }));
-  readonly #draftKey: string;
+  readonly #drafts: Drafts<Saved<Content>>;
   readonly #save: Save<Content>;
   #saved: Saved<Content | undefined>;
   #savedAt = 0;
@@ -35,9 +36,9 @@ export class Document<Content> {
   #typing = { field: '', at: 0 };
 
   constructor(file: string, saved: Saved<Content>, save: Save<Content>) {
-    this.#draftKey = `draft ${PROJECT_ID} ${file}`;
+    this.#drafts = new Drafts(file);
     this.#save = save;
-    const draft: Saved<Content> | null = JSON.parse(localStorage.getItem(this.#draftKey) ?? 'null');
+    const draft = this.#drafts.take();
     this.#saved = draft ? { content: undefined, revision: draft.revision } : saved;
     this.store = createStore<{ content: Content }>()(
       temporal(() => ({ content: (draft ?? saved).content }), { limit: UNDO_STEPS }),
@@ -92,24 +93,19 @@ export class Document<Content> {
     return this.isSaved;
   }
 
-  /** Keeps unsaved edits in the browser. Returns false if its storage is full. */
+  /** Keeps unsaved edits in the browser. Returns whether they are sure to reach the file by themselves. */
   keepDraft(): boolean {
-    try {
-      if (this.isSaved) localStorage.removeItem(this.#draftKey);
-      else
-        localStorage.setItem(
-          this.#draftKey,
-          JSON.stringify({ content: this.content, revision: this.#saved.revision }),
-        );
+    if (this.isSaved) {
+      this.#drafts.drop();
       return true;
-    } catch {
-      return false;
     }
+    const isKept = this.#drafts.keep({ content: this.content, revision: this.#saved.revision });
+    return isKept && this.status.getState().state === 'saving';
   }
 
   discard(): void {
     clearTimeout(this.#timer);
-    localStorage.removeItem(this.#draftKey);
+    this.#drafts.drop();
   }
 
   #changed(): void {

@@ -47,9 +47,17 @@ function allDocuments(): (Document<Mapping> | Document<Workflow>)[] {
   return [...MAPPINGS.documents.values(), ...WORKFLOWS.documents.values()];
 }
 
-/** Resolves to whether every edit is now in its file. */
-export async function saveAll(): Promise<boolean> {
-  return (await Promise.all(allDocuments().map((document) => document.flush()))).every(Boolean);
+/** Saves the edits of what a run reads: a mapping, or a workflow and its mappings. */
+export async function saveForRun(kind: 'mapping' | 'workflow', name: string): Promise<void> {
+  const { documents } = kind === 'mapping' ? MAPPINGS : WORKFLOWS;
+  if ((await documents.get(name)?.flush()) === false) {
+    throw new Error(
+      `The run was not started, because your edits of ${name} are not saved. Open it to see why.`,
+    );
+  }
+  if (kind === 'mapping') return;
+  for (const { mapping } of (await WORKFLOWS.read(name)).content.tasks)
+    await saveForRun('mapping', mapping);
 }
 
 export function forgetDocument(kind: 'mapping' | 'workflow', name: string): void {
@@ -59,7 +67,7 @@ export function forgetDocument(kind: 'mapping' | 'workflow', name: string): void
 }
 
 window.addEventListener('beforeunload', (event) => {
-  const kept = allDocuments().map((document) => document.isSaved || document.keepDraft());
+  const kept = allDocuments().map((document) => document.keepDraft());
   if (kept.includes(false)) event.preventDefault();
 });
 

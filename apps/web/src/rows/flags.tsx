@@ -1,10 +1,21 @@
 import type { RowFlag } from '@rowloom/values';
-import { type Icon, IconBan, IconMinus, IconPencil, IconPlus } from '@tabler/icons-react';
+import {
+  type Icon,
+  IconAlertCircle,
+  IconBan,
+  IconMinus,
+  IconPencil,
+  IconPlus,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { toned } from '../shell/parts.tsx';
 import './rows.css';
 
-export const FLAG_ICONS: Record<RowFlag, Icon> = {
+/** A row's flag, or that it would fail the run. */
+export type Mark = RowFlag | 'bad';
+
+export const FLAG_ICONS: Record<Mark, Icon> = {
+  bad: IconAlertCircle,
   insert: IconPlus,
   update: IconPencil,
   delete: IconMinus,
@@ -15,7 +26,7 @@ export function FlagBadge({
   flag,
   children = flag,
 }: {
-  flag: RowFlag;
+  flag: Mark;
   children?: ReactNode;
 }): ReactNode {
   const Sign = FLAG_ICONS[flag];

@@ -1,10 +1,10 @@
 import { Button, Menu, Tooltip } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import type { RunReport } from '@rowloom/mapping';
 import { IconChevronDown, IconPlayerPlayFilled, IconPlayerStopFilled } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../api.ts';
+import { useShortcuts } from '../shell/use-shortcuts.ts';
 import { type Runnable, useStartRun } from './use-latest-run.ts';
 
 interface RunButtonProps {
@@ -39,7 +39,9 @@ export function RunButton({
   const { start, isStarting } = useStartRun(onStarted);
   const isRunning = latest?.status === 'running';
   const run = (item: Runnable): void => (onBlocked ? onBlocked() : start(item));
-  useHotkeys([['mod+Enter', () => isRunning || isStarting || run(main)]]);
+  useShortcuts([
+    { keys: 'mod+Enter', act: () => isRunning || isStarting || run(main), whileTyping: true },
+  ]);
   if (isRunning) return <CancelButton runId={latest.runId} />;
   return (
     <Button.Group>

@@ -27,7 +27,7 @@ function Task({ task }: { task: TaskReport }): ReactNode {
         <Anchor component={Link} href={pathOf('mapping', mapping)} fz={13} fw={550}>
           {mapping}
         </Anchor>
-        {status !== 'succeeded' && <RunStatus status={status} />}
+        {status !== 'succeeded' && <RunStatus of={task} />}
         <span className="hint">
           {progress &&
             `${PHASES[progress.phase]}${progress.rows > 0 ? `: ${countOf(progress.rows, 'row')}` : ''}`}
@@ -102,7 +102,7 @@ export function RunDetail({
   return (
     <section aria-label="Run" style={{ overflow: 'auto' }}>
       <div className="strip">
-        <RunStatus status={run.status} />
+        <RunStatus of={run} />
         <span className="clipped">
           {run.kind} {run.name}
         </span>

@@ -10,9 +10,10 @@ import {
 import type { ReactNode } from 'react';
 import { FlagBadge } from '../rows/flags.tsx';
 
-const STATUSES: Record<TaskReport['status'], { label: string; sign: ReactNode }> = {
+const STATUSES: Record<TaskReport['status'] | 'cancelled', { label: string; sign: ReactNode }> = {
   waiting: { label: 'Waiting', sign: <IconCircleDashed size={15} color="var(--dimmed)" /> },
   skipped: { label: 'Skipped', sign: <IconCircleDashed size={15} color="var(--dimmed)" /> },
+  cancelled: { label: 'Cancelled', sign: <IconCircleXFilled size={15} color="var(--dimmed)" /> },
   running: { label: 'Running', sign: <Loader size={13} /> },
   succeeded: {
     label: 'Succeeded',
@@ -22,8 +23,11 @@ const STATUSES: Record<TaskReport['status'], { label: string; sign: ReactNode }>
   failed: { label: 'Failed', sign: <IconCircleXFilled size={15} color="var(--danger)" /> },
 };
 
-export function RunStatus({ status }: { status: TaskReport['status'] }): ReactNode {
-  const { label, sign } = STATUSES[status];
+export function RunStatus({ of }: { of: RunReport | TaskReport }): ReactNode {
+  const isCancelled = ('tasks' in of ? of.tasks : [of]).some(
+    ({ error }) => error?.code === 'cancelled',
+  );
+  const { label, sign } = STATUSES[isCancelled ? 'cancelled' : of.status];
   return (
     <Group gap={5} wrap="nowrap" fw={550} flex="none">
       {sign}

@@ -84,7 +84,7 @@ export function RunsPage({ runId }: { runId?: string }): ReactNode {
                       </Anchor>
                     </Table.Td>
                     <Table.Td>
-                      <RunStatus status={run.status} />
+                      <RunStatus of={run} />
                     </Table.Td>
                     <Table.Td className="hint">{startOf(run)}</Table.Td>
                     <Table.Td className="hint">{durationOf(run)}</Table.Td>

@@ -3,7 +3,7 @@ import type { RunReport } from '@rowloom/mapping';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import { client, queryClient, refreshAll, trpc } from '../api.ts';
-import { saveAll } from '../documents/open-documents.ts';
+import { saveForRun } from '../documents/open-documents.ts';
 
 export type Runnable = Pick<RunReport, 'kind' | 'name'>;
 
@@ -39,8 +39,7 @@ export function useStartRun(onStarted?: (run: RunReport) => void): {
   const { mutate, isPending } = useMutation({
     async mutationFn(input: Runnable & { force?: boolean }) {
       notifications.clean();
-      if (!(await saveAll()))
-        throw new Error('Some edits are not saved, so the run was not started.');
+      await saveForRun(input.kind, input.name);
       const run = await client.runs.start.mutate(input);
       await queryClient.invalidateQueries(trpc.runs.pathFilter());
       return run;

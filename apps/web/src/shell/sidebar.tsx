@@ -1,4 +1,11 @@
-import { Group, Menu, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import {
+  Group,
+  Menu,
+  ScrollArea,
+  Text,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
 import {
   type Icon,
   IconHistory,
@@ -122,9 +129,9 @@ export function Sidebar({
         <SectionTitle title="Mappings">
           <IconButton icon={IconPlus} label="New mapping" onClick={openNewMappingDialog} />
         </SectionTitle>
-        <div style={{ maxHeight: '26vh', overflow: 'auto' }}>
+        <ScrollArea.Autosize mah="26vh" type="auto" scrollbars="y" scrollbarSize={6}>
           <FileLinks kind="mapping" names={mappings} icon={IconRoute} />
-        </div>
+        </ScrollArea.Autosize>
         <SectionTitle title="Workflows">
           <IconButton
             icon={IconPlus}
@@ -132,9 +139,9 @@ export function Sidebar({
             onClick={() => openNewWorkflowDialog()}
           />
         </SectionTitle>
-        <div style={{ maxHeight: '16vh', overflow: 'auto' }}>
+        <ScrollArea.Autosize mah="16vh" type="auto" scrollbars="y" scrollbarSize={6}>
           <FileLinks kind="workflow" names={workflows} icon={IconListNumbers} />
-        </div>
+        </ScrollArea.Autosize>
         {palette}
         <ConnectionList onAddTable={onAddTable} />
       </div>

@@ -1,6 +1,15 @@
 import { columnName, filterOf, typeOf } from '@rowloom/mapping';
-import { sql, type TableDefinition } from '@rowloom/sql';
-import { BIGINT, BOOLEAN, groupBy, INTEGER, present, RowloomError, STRING } from '@rowloom/values';
+import { type Scalar, sql, type TableDefinition } from '@rowloom/sql';
+import {
+  BIGINT,
+  BOOLEAN,
+  formatType,
+  groupBy,
+  INTEGER,
+  present,
+  RowloomError,
+  STRING,
+} from '@rowloom/values';
 import { exactText } from '../lowering/to-text.ts';
 import type { ChangeColumn, ChangeSet, Definition, Instance, Relation } from '../plan.ts';
 import type { StageDraft } from '../stage-draft.ts';
@@ -45,7 +54,17 @@ function changeSetOf(drafts: Drafts, draft: StageDraft): ChangeSet {
       drafts.flatMap((one) => one.columns),
       ({ column }) => column,
     ),
-  ].map(([column, [{ value }]]) => ({ ...graph.column(column, value.type), column }));
+  ].map(([column, [first, ...others]]) => {
+    // Instances may bring different types to a numeric column that declares none. Text holds them all.
+    const isMixed = others.some(
+      ({ value }) => formatType(value.type) !== formatType(first.value.type),
+    );
+    return {
+      ...graph.column(column, isMixed ? STRING : first.value.type),
+      column,
+      stored: first.stored,
+    };
+  });
   const instances = drafts.map((one, index) => instanceOf(one, 2 ** index, drafts, draft));
   const parts = drafts.map((one, index) => rowsOf(one, 2 ** index, columns, truncate, draft));
 
@@ -84,7 +103,12 @@ function rowsOf(
   { graph }: StageDraft,
 ): Relation {
   const { stream, operation } = instance;
-  const values = new Map(instance.columns.map(({ column, value }) => [column, value.scalar]));
+  const values = new Map(instance.columns.map(({ column, value }) => [column, value]));
+  const scalarOf = ({ column, type }: ChangeColumn): Scalar => {
+    const value = values.get(column);
+    if (!value) return sql.nothing(type);
+    return type.kind === 'string' ? exactText(value.scalar, value.type) : value.scalar;
+  };
   const turns = [OPERATION.delete, OPERATION.update, OPERATION.upsert].map((code, turn) => ({
     when: sql.equal(operation, sql.integer(code)),
     result: sql.integer(turn),
@@ -100,11 +124,7 @@ function rowsOf(
       value: (!truncate && instance.keyIsPresent) || sql.FALSE,
     },
     { name: FIELD.error, type: STRING, value: instance.error ?? sql.nothing(STRING) },
-    ...columns.map(({ name, type, column }) => ({
-      name,
-      type,
-      value: values.get(column) ?? sql.nothing(type),
-    })),
+    ...columns.map((column) => ({ name: column.name, type: column.type, value: scalarOf(column) })),
   ];
   graph.node = instance.node.name;
   return graph.project(stream.relation(), fields);
@@ -142,7 +162,8 @@ function rejectsOf(
   { graph }: StageDraft,
 ): Instance['rejects'] {
   graph.node = node.name;
-  const texts = columns.map(({ column, given }) => ({
+  const texts = columns.map(({ column, stored, given }) => ({
+    stored,
     ...graph.define(column, STRING, exactText(given.scalar, given.type)),
     column,
   }));
@@ -152,7 +173,7 @@ function rejectsOf(
   );
   return {
     rows: graph.project(rejected, [...identityFields(stream.identity), ...texts]),
-    columns: texts.map(({ name, type, column }) => ({ name, type, column })),
+    columns: texts.map(({ value: _, ...column }) => column),
   };
 }
 

@@ -1,8 +1,9 @@
-import type { StorageLimit } from '@rowloom/mapping';
+import type { ColumnShape, StorageLimit } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { type DataType, STRING } from '@rowloom/values';
+import { FLOATING_DECIMAL, holds, isUndeclaredDecimal, STRING } from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
+import { fromText } from '../lowering/from-text.ts';
 import type { Scope } from '../lowering/scope.ts';
 
 interface LimitRule {
@@ -41,16 +42,23 @@ const LIMITS: Record<StorageLimit, LimitRule> = {
 };
 
 /** The value as the column will hold it, or an error if the column cannot. */
-export function fitToColumn(
-  given: Value,
-  type: DataType,
-  limits: readonly StorageLimit[],
-  scope: Scope,
-): Value {
-  const value = scope.bind(convert(given, type, scope));
-  return limits.reduce(
-    (fitted, limit) =>
-      scope.refuse(fitted, LIMITS[limit].breaks(value.scalar), LIMITS[limit].reason),
-    value,
+export function fitToColumn(given: Value, { type, limits }: ColumnShape, scope: Scope): Value {
+  const value = scope.bind(
+    isUndeclaredDecimal(type) ? unrounded(given, scope) : { ...convert(given, type, scope), type },
   );
+  return limits
+    .filter((limit) => limit !== 'fifteen-digits' || value.type.kind === 'decimal')
+    .reduce(
+      (fitted, limit) =>
+        scope.refuse(fitted, LIMITS[limit].breaks(value.scalar), LIMITS[limit].reason),
+      value,
+    );
+}
+
+/** A numeric column that declares no scale takes every digit. */
+function unrounded(given: Value, scope: Scope): Value {
+  const { type } = given;
+  if (type.kind === 'string') return fromText(given, FLOATING_DECIMAL, scope, true);
+  if (holds(FLOATING_DECIMAL, type)) return convert(given, FLOATING_DECIMAL, scope);
+  return type.kind === 'decimal' ? { ...given, type: { ...type, floating: true } } : given;
 }

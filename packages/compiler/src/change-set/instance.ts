@@ -1,6 +1,6 @@
 import type { PortRef, TableColumn, TableShape, TargetNode } from '@rowloom/mapping';
 import type { Scalar, TableName } from '@rowloom/sql';
-import type { RowFlag } from '@rowloom/values';
+import type { DataType, RowFlag } from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import type { Stream } from '../stream.ts';
 
@@ -9,6 +9,8 @@ export interface InstanceColumn {
   readonly port: TableColumn;
   /** The name in the database. */
   readonly column: string;
+  /** The type in the database. */
+  readonly stored: DataType;
   /** The value as it arrived. */
   readonly given: Value;
   /** The value as the column will hold it. */

@@ -1,29 +1,13 @@
 import { type LookupCondition, type LookupNode, tableLabel } from '@rowloom/mapping';
-import { type Ordering, type Scalar, sql } from '@rowloom/sql';
-import { BIGINT, commonType, present } from '@rowloom/values';
-import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
+import { type Ordering, sql } from '@rowloom/sql';
+import { commonType, present } from '@rowloom/values';
+import { errorOf, type Flow, firstError } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
 import { widest } from '../lowering/from-text.ts';
 import type { NodeCompiler, NodeContext } from '../node-context.ts';
-import { type OperatorGraph, ref } from '../operator-graph.ts';
-import type { Relation } from '../plan.ts';
+import { holds, type Matches, onePerInput, onePerKey, type Test } from '../reading/one-match.ts';
 import { isUniqueBy, readTable } from '../reading/read-table.ts';
-import { groupByKey, keyText, repeatedKeys } from '../reading/repeated-keys.ts';
-
-/** A condition whose two sides have one type. */
-interface Test {
-  readonly column: Value;
-  readonly operator: LookupCondition['operator'];
-  readonly input: Value;
-}
-
-/** A relation in which at most one row meets `on` for any input row. */
-interface Matches {
-  readonly rows: Relation;
-  readonly on: Scalar;
-  /** True where the row was chosen among several. */
-  readonly ambiguous?: Scalar;
-}
+import { keyText } from '../reading/repeated-keys.ts';
 
 export const lookup: NodeCompiler<LookupNode> = {
   compile(node, context, inputs) {
@@ -96,12 +80,6 @@ function testOf(condition: LookupCondition, table: Flow, input: Flow, context: N
   };
 }
 
-/** NULL equals NULL in a lookup, but meets no inequality. */
-function holds({ column, operator, input }: Test): Scalar {
-  if (operator === '=') return sql.same(column.scalar, input.scalar);
-  return sql.binary(column.scalar, operator === '!=' ? '<>' : operator, input.scalar);
-}
-
 /** The order in which the match to take comes first. */
 function orderOf(node: LookupNode, table: Flow, context: NodeContext): Ordering[] {
   const descending = node.onMultiple === 'last';
@@ -131,59 +109,4 @@ function endsInOrderBy(query: string): boolean {
     else if (depth === 0 && /^order/i.test(token)) return true;
   }
   return false;
-}
-
-/** For equalities alone. Only the rows that share their key with another are sorted. */
-function onePerKey(
-  graph: OperatorGraph,
-  rows: Relation,
-  tests: readonly Test[],
-  order: readonly Ordering[],
-): Matches {
-  const key = tests.map(({ column }) => column);
-  const repeated = repeatedKeys(graph, rows, key);
-  const single = graph.filter(
-    graph.join('left', rows, repeated.rows, repeated.matches(key)),
-    sql.isNull(repeated.count),
-  );
-  const place = graph.define(
-    'place',
-    BIGINT,
-    sql.over(sql.call('rowNumber'), { partition: key.map(({ scalar }) => scalar), order }),
-  );
-  const ranked = graph.window(graph.join('inner', rows, repeated.rows, repeated.matches(key)), [
-    place,
-  ]);
-  const chosen = graph.filter(ranked, sql.equal(ref(place), sql.integer(1)));
-  return {
-    rows: graph.union([single, chosen]),
-    on: sql.and(tests.map(holds)),
-    ambiguous: sql.notNull(repeated.count),
-  };
-}
-
-/** With inequalities, the match is chosen once for each distinct input, without keeping the pairs. */
-function onePerInput(
-  graph: OperatorGraph,
-  rows: Relation,
-  input: Relation,
-  tests: readonly Test[],
-  order: readonly Ordering[],
-): Matches {
-  const place = graph.define('place', BIGINT, sql.over(sql.call('rowNumber'), { order }));
-  const ranked = graph.window(rows, [place]);
-  const values = tests.map((test) => test.input);
-  const distinct = groupByKey(graph, input, values);
-  const on = sql.and(
-    tests.map((test, index) => holds({ ...test, input: present(distinct.key[index]) })),
-  );
-  const best = graph.define('best', BIGINT, sql.call('min', ref(place)));
-  const chosen = groupByKey(graph, graph.join('inner', distinct.rows, ranked, on), distinct.key, [
-    best,
-  ]);
-  return {
-    rows: graph.join('inner', chosen.rows, ranked, sql.equal(ref(best), ref(place))),
-    on: chosen.matches(values),
-    ambiguous: sql.binary(chosen.count, '>', sql.integer(1)),
-  };
 }

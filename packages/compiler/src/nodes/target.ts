@@ -88,19 +88,17 @@ function shown(value: Value, given: Value, error: Scalar | undefined, rejected: 
 
 function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceColumn {
   const { analysis } = context.draft;
-  const { name, type, limits, nullable } = shapeOfColumn(context.shape, port);
+  const shape = shapeOfColumn(context.shape, port);
   const given = present(input.ports.get(port.name));
   const maker = makerOf(analysis, { node: context.name, group: MAIN_GROUP, port: port.name });
   return {
     port,
     given,
     maker,
-    column: name,
-    value: {
-      ...fitToColumn(given, type, limits, context.scope(input.stream, port.name)),
-      type,
-    },
-    required: !nullable,
+    column: shape.name,
+    stored: shape.type,
+    value: fitToColumn(given, shape, context.scope(input.stream, port.name)),
+    required: !shape.nullable,
     isClock:
       maker !== undefined &&
       findPort(analysis.nodes.get(maker.node)?.outputs, maker)?.isClock === true,

@@ -51,6 +51,8 @@ interface ColumnRow {
   readonly nullable: boolean;
   readonly hasDefault: boolean;
   readonly generated: boolean;
+  /** The name of its type, unless that keeps text as it is given. */
+  readonly native: string | null;
 }
 
 const COLUMNS = `
@@ -58,6 +60,7 @@ const COLUMNS = `
          CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE a.atttypid END::int AS oid,
          CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END AS modifier,
          NOT a.attnotnull AS nullable, a.attgenerated <> '' AS generated,
+         CASE WHEN t.typcategory NOT IN ('S', 'E') AND t.typname NOT IN ('json', 'xml') THEN format_type(t.oid, NULL) END AS native,
          a.atthasdef OR a.attidentity <> '' OR t.typdefault IS NOT NULL
            OR EXISTS (SELECT FROM pg_trigger g WHERE g.tgrelid = a.attrelid AND g.tgtype & 7 = 7) AS "hasDefault"
   FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
@@ -87,10 +90,10 @@ export async function describeTable(
   return {
     schema: relation.schema,
     name: relation.name,
-    columns: columns.map(({ name, oid, modifier, ...rest }) => ({
-      ...columnOfType(name, oid, modifier),
-      ...rest,
-    })),
+    columns: columns.map(({ name, oid, modifier, native, ...rest }) => {
+      const column = { ...columnOfType(name, oid, modifier), ...rest };
+      return column.type.kind === 'string' && native ? { ...column, respelledAs: native } : column;
+    }),
     primaryKey: keys.find((key) => key.primary)?.columns ?? [],
     uniqueKeys: heirs.length > 0 ? [] : keys.map((key) => key.columns),
   };
@@ -105,4 +108,19 @@ export async function dependantsOf(connection: Connection, table: TableName): Pr
     [quoteTable(table)],
   );
   return rows.map(({ columns, ...name }) => ({ table: name, columns }));
+}
+
+/** The ascending sequences behind a table's identity and serial columns that this role may set. */
+export function countersOf(
+  connection: Connection,
+  table: TableName,
+): Promise<{ column: string; sequence: string }[]> {
+  return connection.catalogue(
+    `SELECT a.attname AS column, s.seqrelid::regclass::text AS sequence
+     FROM pg_depend d JOIN pg_sequence s ON s.seqrelid = d.objid
+       JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
+     WHERE d.classid = 'pg_class'::regclass AND d.refobjid = ?::regclass AND s.seqincrement > 0
+       AND has_sequence_privilege(s.seqrelid, 'UPDATE') AND has_sequence_privilege(s.seqrelid, 'SELECT, USAGE')`,
+    [quoteTable(table)],
+  );
 }

@@ -1,9 +1,11 @@
 import type { PostgresSettings } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import type { DatabaseError } from 'pg';
-import type { Refusal } from '../connector.ts';
+import { ConstraintError, type Refusal } from '../connector.ts';
 
 const LOCK_NOT_AVAILABLE = '55P03';
+/** Bad data, a broken constraint, or an exception that a trigger raised. */
+const BLAMES_A_ROW = /^(22|23|P0)/;
 
 function isServerError(error: unknown): error is DatabaseError {
   return error instanceof Error && 'severity' in error;
@@ -56,17 +58,20 @@ export function statementFailure(name: string, error: unknown): Error {
       `Connection ${name} was lost: ${sentence(messageOf(error))}`,
     );
   }
-  const code = error.code === LOCK_NOT_AVAILABLE ? 'locked' : 'database';
-  return new RowloomError(code, `PostgreSQL (${name}) says: ${explanation(error)}`);
+  const message = `PostgreSQL (${name}) says: ${explanation(error)}`;
+  if (BLAMES_A_ROW.test(error.code ?? '')) return new ConstraintError(message, causeOf(error));
+  return new RowloomError(error.code === LOCK_NOT_AVAILABLE ? 'locked' : 'database', message);
+}
+
+function causeOf(error: DatabaseError, column = error.column): Omit<Refusal, 'index'> {
+  const key = /^Key \((.+?)\)=/.exec(error.detail ?? '')?.[1]?.split(', ') ?? [];
+  const columns = column ? [column] : key.map((name) => name.replace(/^"|"$/g, ''));
+  return { columns, reason: explanation(error) };
 }
 
 /** The row that made a COPY fail, if the server says which. */
 export function refusalOf(error: unknown): Refusal | undefined {
-  if (!isServerError(error)) return undefined;
+  if (!isServerError(error) || !BLAMES_A_ROW.test(error.code ?? '')) return undefined;
   const [, line, column] = /^COPY .*?, \S+ (\d+)(?:, \S+ (.+?): )?/m.exec(error.where ?? '') ?? [];
-  if (line === undefined) return undefined;
-  const key = /^Key \((.+?)\)=/.exec(error.detail ?? '')?.[1]?.split(', ') ?? [];
-  const named = column ?? error.column;
-  const columns = named ? [named] : key.map((name) => name.replace(/^"|"$/g, ''));
-  return { index: Number(line) - 1, columns, reason: explanation(error) };
+  return line === undefined ? undefined : { index: Number(line) - 1, ...causeOf(error, column) };
 }

@@ -15,7 +15,7 @@ import type { Client, QueryArrayConfig } from 'pg';
 import copyStreams from 'pg-copy-streams';
 import type { Dependant, Rows, TableEntry, WriteSession } from '../connector.ts';
 import type { HeldConnection } from '../held-connection.ts';
-import { dependantsOf, describeTable, findRelation, listTables } from './catalogue.ts';
+import { countersOf, dependantsOf, describeTable, findRelation, listTables } from './catalogue.ts';
 import { refusalOf, statementFailure } from './errors.ts';
 import { columnOfType } from './types.ts';
 import { wholeRows } from './whole-rows.ts';
@@ -110,16 +110,29 @@ export class PostgresSession implements WriteSession {
     }
   }
 
-  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void> {
+  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number> {
     const columns = quoteNames(rows.columns.map(({ column }) => column));
     const copy = this.#client.query(
       copyStreams.from(`COPY ${quoteTable(table)} (${columns}) FROM STDIN`),
     );
     try {
       await pipeline(rows.lines(onRows), copy);
+      return copy.rowCount;
     } catch (error) {
       const refusal = refusalOf(error);
       throw refusal ? await rows.blame(refusal) : statementFailure(this.#name, error);
+    }
+  }
+
+  /** A sequence is not rolled back with the transaction, but it only ever moves forward. */
+  async advanceCounters(table: TableName, columns: readonly string[]): Promise<void> {
+    for (const { column, sequence } of await this.#explained(countersOf(this.#connection, table))) {
+      if (!columns.includes(column)) continue;
+      const name = quoteText(sequence);
+      const greatest = `SELECT max(${quoteNames([column])})::bigint AS top FROM ${quoteTable(table)}`;
+      await this.execute(
+        `SELECT setval(${name}, top) FROM (${greatest}) t WHERE top > coalesce(pg_sequence_last_value(${name}), 0)`,
+      );
     }
   }
 

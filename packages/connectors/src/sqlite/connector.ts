@@ -6,7 +6,8 @@ import { RowloomError } from '@rowloom/values';
 import type { Database } from 'better-sqlite3';
 import { type Connector, DATABASE_MISSING } from '../connector.ts';
 import { HeldConnection } from '../held-connection.ts';
-import { failureOf, SqliteSession } from './session.ts';
+import { failureOf } from './errors.ts';
+import { SqliteSession } from './session.ts';
 import { columnOfType } from './types.ts';
 
 export function sqliteConnector(name: string, { path }: SqliteSettings): Connector {

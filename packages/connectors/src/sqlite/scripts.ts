@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import { HeldConnection } from '../held-connection.ts';
-import { failureOf } from './session.ts';
+import { failureOf } from './errors.ts';
 
 /** Runs the demo's own SQL. A file that does not exist is created. */
 export const scripts = {

@@ -10,36 +10,18 @@ import {
   sqlite,
   type TableName,
 } from '@rowloom/sql';
-import { type Cell, codeOf, type DataType, messageOf, RowloomError } from '@rowloom/values';
+import { type Cell, type DataType, formatCount, RowloomError } from '@rowloom/values';
 import type { Database, Statement } from 'better-sqlite3';
-import type { Dependant, Refusal, Rows, TableEntry, WriteSession } from '../connector.ts';
+import type { Dependant, Rows, TableEntry, WriteSession } from '../connector.ts';
+import { ConstraintError } from '../connector.ts';
 import type { HeldConnection } from '../held-connection.ts';
 import { dependantsOf, describeTable, listTables } from './catalogue.ts';
+import { failureOf } from './errors.ts';
 import { columnOfType } from './types.ts';
-import { binderOf, cellOf, csvField, type Stored } from './values.ts';
+import { binderOf, cellOf, csvField, declaredTypeFor, type Stored } from './values.ts';
 
+const PROPOSAL_ROWS = 1000;
 const CHUNK_CHARACTERS = 256 * 1024;
-
-export function failureOf(name: string, error: unknown): Error {
-  if (error instanceof RowloomError) return error;
-  const code = codeOf(error)?.startsWith('SQLITE_BUSY') ? 'locked' : 'database';
-  // knex puts the statement before the database's words.
-  return new RowloomError(
-    code,
-    `SQLite (${name}) says: ${messageOf(error).replace(/^SELECT [\s\S]* - /, '')}.`,
-  );
-}
-
-function refusalOf(error: unknown, index: number): Refusal | undefined {
-  if (!/^SQLITE_(CONSTRAINT|MISMATCH)/.test(codeOf(error) ?? '')) return undefined;
-  const reason = messageOf(error);
-  const named = /^(?:UNIQUE|NOT NULL) constraint failed: (.*)/.exec(reason)?.[1]?.split(', ') ?? [];
-  return {
-    index,
-    columns: named.map((name) => name.slice(name.indexOf('.') + 1)),
-    reason: `${reason}.`,
-  };
-}
 
 export class SqliteSession implements WriteSession {
   readonly dialect = sqlite;
@@ -88,20 +70,38 @@ export class SqliteSession implements WriteSession {
     return value;
   }
 
-  describeQuery(sql: string): Promise<TableShape> {
-    const probe = new Printer(sqlite).query(select({ from: fromNative(sql) }));
+  describeQuery(sql: string, propose = false): Promise<TableShape> {
+    const probe = new Printer(sqlite).query(
+      select({ from: fromNative(sql), limit: PROPOSAL_ROWS }),
+    );
     return this.#explained(() => {
-      const columns = this.#reader(probe)
-        .columns()
-        .map(({ name, type }) => columnOfType(name, type));
+      const reader = this.#reader(probe);
+      const declared = reader.columns();
+      const rows = propose && declared.some(({ type }) => type === null) ? reader.all() : [];
+      const columns = declared.map(({ name, type }, index) =>
+        columnOfType(name, type ?? declaredTypeFor(rows.map((row) => row[index] ?? null))),
+      );
       return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
     });
   }
 
   async *extract(sql: string, types: readonly DataType[]): AsyncGenerator<Buffer> {
     let chunk = '';
+    let number = 0;
     try {
-      for (const row of this.#reader(sql).iterate()) {
+      const reader = this.#reader(sql);
+      for (const row of reader.iterate()) {
+        number++;
+        const stray = row.findIndex(
+          (value, index) => Buffer.isBuffer(value) && types[index]?.kind !== 'binary',
+        );
+        if (stray >= 0) {
+          const place = `Row ${formatCount(number)} has binary data in ${reader.columns()[stray]?.name}`;
+          throw new RowloomError(
+            'bad-row',
+            `${place}, which is not declared as BLOB. Read it with a query.`,
+          );
+        }
         chunk += `${row.map((value, index) => csvField(value, types[index])).join(',')}\n`;
         if (chunk.length < CHUNK_CHARACTERS) continue;
         yield Buffer.from(chunk);
@@ -121,29 +121,36 @@ export class SqliteSession implements WriteSession {
     );
   }
 
-  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<void> {
+  async load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number> {
     const names = rows.columns.map(({ column }) => column);
     const binders = rows.columns.map(({ type }) => binderOf(type));
     // OR ABORT overrides a table's own ON CONFLICT clause, which would drop or replace rows unseen.
     const sql = `INSERT OR ABORT INTO ${quoteTable(table)} (${quoteNames(names)}) VALUES (${names.map(() => '?').join(', ')})`;
-    let index = 0;
+    let [index, stored] = [0, 0];
     try {
       const insert = this.#database.prepare(sql);
       for await (const batch of rows.cells()) {
         for (const row of batch) {
-          insert.run(
-            binders.map((bind, column) =>
-              typeof row[column] === 'string' ? bind(row[column]) : null,
-            ),
+          const values = binders.map((bind, column) =>
+            typeof row[column] === 'string' ? bind(row[column]) : null,
           );
+          stored += insert.run(values).changes;
           index++;
         }
         onRows(batch.length);
       }
+      return stored;
     } catch (error) {
-      const refusal = refusalOf(error, index);
-      throw refusal ? await rows.blame(refusal) : failureOf(this.#name, error);
+      const failure = failureOf(this.#name, error);
+      throw failure instanceof ConstraintError
+        ? await rows.blame({ index, ...failure.refusal })
+        : failure;
     }
+  }
+
+  /** SQLite always continues above the greatest row id. */
+  advanceCounters(): Promise<void> {
+    return Promise.resolve();
   }
 
   /** With an index here, a target that has none on its key is scanned once and not once for each row. */

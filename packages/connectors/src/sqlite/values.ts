@@ -7,16 +7,27 @@ const FIFTEEN_DIGITS = new Intl.NumberFormat('en-US', {
   maximumSignificantDigits: 15,
 });
 
+const ALL_DIGITS = new Intl.NumberFormat('en-US', {
+  useGrouping: false,
+  maximumSignificantDigits: 21,
+});
+const NOISE = 4 * Number.EPSILON;
+
 export function cellOf(value: Stored, type?: DataType): Cell {
   if (value === null || typeof value === 'string') return value;
   if (typeof value === 'object') return `\\x${value.toString('hex')}`;
-  const text = String(value);
-  // SQLite holds a decimal as a double. Digits past the 15th are noise, as in 880.0000000000001.
-  const isNoisy =
-    typeof value === 'number' &&
-    type?.kind === 'decimal' &&
-    (text.length > 15 || text.includes('e'));
-  return isNoisy ? FIFTEEN_DIGITS.format(value) : text;
+  return typeof value === 'number' && type?.kind === 'decimal'
+    ? decimalText(value, type.scale)
+    : String(value);
+}
+
+/** SQLite holds a decimal as a double, whose last bits may be noise, as in 880.0000000000001. */
+function decimalText(value: number, scale: number): string {
+  const shortest = String(value);
+  const text = shortest.includes('e') ? ALL_DIGITS.format(value) : shortest;
+  if (!text.includes('.') || text.length - text.indexOf('.') - 1 <= scale) return text;
+  const rounded = FIFTEEN_DIGITS.format(value);
+  return Math.abs(Number(rounded) - value) <= Math.abs(value) * NOISE ? rounded : text;
 }
 
 export function csvField(value: Stored, type: DataType | undefined): string {
@@ -41,4 +52,14 @@ export function binderOf(type: DataType): (text: string) => Stored {
     default:
       return (text) => text;
   }
+}
+
+/** A declared type that would hold these values. Later ones that do not fit it are bad rows. */
+export function declaredTypeFor(values: readonly Stored[]): string | null {
+  const kinds = [...new Set(values.filter((value) => value !== null).map((value) => typeof value))]
+    .sort()
+    .join();
+  if (kinds === 'bigint') return 'INTEGER';
+  if (kinds === 'object') return 'BLOB';
+  return kinds === 'number' || kinds === 'bigint,number' ? 'REAL' : null;
 }

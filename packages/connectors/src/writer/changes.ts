@@ -1,6 +1,12 @@
 import type { ChangeSet, Instance } from '@rowloom/compiler';
 import type { Rows } from '../connector.ts';
 
+/** The rows whose ordinals in their source are above `after`, and not above `upTo`. */
+export interface RowRange {
+  readonly after: number;
+  readonly upTo: number;
+}
+
 /** Rows of a change set that one statement can apply. */
 export interface Batch {
   readonly operation: 'insert' | 'update' | 'delete';
@@ -12,7 +18,8 @@ export interface Batch {
   /** Its rows are not expected to find a match. */
   readonly optional: boolean;
   readonly count: number;
-  rows(columns: readonly string[]): Rows;
+  readonly range: RowRange;
+  rows(columns: readonly string[], range: RowRange): Rows;
 }
 
 /** A change set, as the executor hands it to the writer. */
@@ -21,6 +28,7 @@ export interface Changes {
   readonly batches: readonly Batch[];
   /** Every source of the table was read in full, and had no rows. */
   readonly fromEmptySources: boolean;
+  readonly rejected: number;
 }
 
 export interface Applied {
@@ -29,4 +37,6 @@ export interface Applied {
   deleted: number;
   /** Updates and deletes that found no row. */
   missed: number;
+  /** Inserts that the database accepted and did not store, as a trigger may decide. */
+  skipped: number;
 }

@@ -1,6 +1,6 @@
 import { tableLabel } from '@rowloom/mapping';
 import { fromTable, Printer, quoteTable, select, sql, type TableName } from '@rowloom/sql';
-import { countOf, RowloomError } from '@rowloom/values';
+import { countOf, formatCount, RowloomError } from '@rowloom/values';
 import type { WriteSession } from '../connector.ts';
 import type { Changes } from './changes.ts';
 
@@ -17,13 +17,11 @@ function refuse({ plan }: Changes, code: string, message: string): never {
 }
 
 export function guardEmptying(changes: Changes, removed: number): void {
-  if (!changes.fromEmptySources || removed === 0) return;
+  const isAllRejected = changes.rejected > 0 && changes.batches.length === 0;
+  if (removed === 0 || !(changes.fromEmptySources || isAllRejected)) return;
+  const cause = isAllRejected ? 'Every row is rejected' : 'The source is empty';
   const loss = `the ${countOf(removed, 'row')} of ${labelOf(changes.plan.table)}`;
-  refuse(
-    changes,
-    'guard',
-    `The source is empty, so this run would remove ${loss} and load none. ${OVERRIDE}`,
-  );
+  refuse(changes, 'guard', `${cause}, so this run would remove ${loss} and load none. ${OVERRIDE}`);
 }
 
 export async function guardDeleting(
@@ -33,11 +31,20 @@ export async function guardDeleting(
 ): Promise<void> {
   if (deleted <= SMALL_TABLE / 2) return;
   // Counting stops where the answer is known, so that the cost follows the change.
-  const some = `SELECT 1 AS one FROM ${quoteTable(changes.plan.table)} LIMIT ${deleted}`;
-  const [[count] = []] = await session.query(`SELECT count(*) FROM (${some}) AS remaining`);
+  const some = select({ columns: [], from: fromTable(changes.plan.table), limit: deleted });
+  const result = select({
+    columns: [{ value: sql.call('countRows') }],
+    from: fromTable('rowloom_remaining'),
+  });
+  const counting = {
+    kind: 'with',
+    steps: [{ name: 'rowloom_remaining', query: some }],
+    result,
+  } as const;
+  const [[count] = []] = await session.query(new Printer(session.dialect).query(counting));
   const total = deleted + Number(count);
   if (deleted * 2 <= total || total <= SMALL_TABLE) return;
-  const loss = `${deleted.toLocaleString('en-US')} of the ${countOf(total, 'row')} of ${labelOf(changes.plan.table)}`;
+  const loss = `${formatCount(deleted)} of the ${countOf(total, 'row')} of ${labelOf(changes.plan.table)}`;
   refuse(changes, 'guard', `This run would delete ${loss}. ${OVERRIDE}`);
 }
 

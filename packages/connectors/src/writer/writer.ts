@@ -1,17 +1,11 @@
 import {
-  countMatched,
-  createStaging,
   createTable,
   deleteAll,
-  deleteMatching,
-  isStaged,
-  type KeyMatch,
+  greatestMatched,
   Printer,
-  quoteName,
   quoteTable,
   sql,
   type TableName,
-  updateMatching,
 } from '@rowloom/sql';
 import {
   codeOf,
@@ -22,16 +16,12 @@ import {
   TIMESTAMP,
 } from '@rowloom/values';
 import type { WriteSession } from '../connector.ts';
+import { BatchWriter, type StagedBatch } from './batch-writer.ts';
 import type { Applied, Batch, Changes } from './changes.ts';
 import { guardDeleting, guardEmptying, labelOf, refuseCascade } from './guards.ts';
 import { writeState } from './state-table.ts';
 
 export { readState, STATE_TABLE } from './state-table.ts';
-
-interface StagedBatch {
-  readonly batch: Batch;
-  readonly match: KeyMatch;
-}
 
 /** A change set whose updates and deletes are in staging tables. Its target is still untouched. */
 export interface Staged {
@@ -42,13 +32,12 @@ export interface Staged {
 /** Applies change sets to one database, in one transaction. The same code serves every database. */
 export class Writer {
   readonly session: WriteSession;
-  readonly #onRows: (count: number) => void;
+  readonly #batches: BatchWriter;
   readonly #created = new Set<string>();
-  #stagingTables = 0;
 
   constructor(session: WriteSession, onRows: (count: number) => void) {
     this.session = session;
-    this.#onRows = onRows;
+    this.#batches = new BatchWriter(session, onRows);
   }
 
   async lock(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
@@ -69,16 +58,8 @@ export class Writer {
       this.#created.add(quoteTable(table));
     }
     const batches: StagedBatch[] = [];
-    for (const batch of changes.batches.filter(({ operation }) => operation !== 'insert')) {
-      const { nullKey, instance } = batch;
-      const key = instance.key.filter((column) => !nullKey.includes(column));
-      const columns = batch.operation === 'update' ? batch.sets : instance.key;
-      const staged = { name: `rowloom_staged_${++this.#stagingTables}` };
-      await this.session.execute(createStaging(staged, table, columns));
-      await this.session.load(staged, batch.rows(columns), this.#onRows);
-      await this.session.prepareStaging(staged, key);
-      batches.push({ batch, match: { table, staged, key, nullKey } });
-    }
+    for (const batch of changes.batches)
+      batches.push(await this.#batches.stage(changes.plan, batch));
     return { changes, batches };
   }
 
@@ -88,10 +69,10 @@ export class Writer {
     const second = sql.literal(formatInstant(clock).slice(0, 19), TIMESTAMP);
     const since = new Printer(this.session.dialect).scalar(second);
     let latest: Instant | undefined;
-    for (const { batch, match } of batches.filter((one) => one.batch.operation === 'update')) {
-      for (const column of batch.instance.closes.map(quoteName)) {
-        const rows = `${quoteTable(match.table)} WHERE ${column} >= ${since} AND ${isStaged(match)}`;
-        const [[text] = []] = await this.session.query(`SELECT max(${column}) FROM ${rows}`);
+    for (const { batch, match } of batches) {
+      if (!match || batch.operation !== 'update') continue;
+      for (const column of batch.instance.closes) {
+        const [[text] = []] = await this.session.query(greatestMatched(match, column, since));
         const start = parseInstant(text ?? '');
         if (start !== undefined && start >= (latest ?? clock)) latest = start;
       }
@@ -101,16 +82,11 @@ export class Writer {
 
   /** Empties tables first, then table by table applies deletes, updates and inserts. */
   async apply(all: readonly Staged[], force: boolean): Promise<Applied[]> {
-    const emptied = all
-      .filter(({ changes }) => changes.plan.truncate)
-      .map(({ changes }) => changes);
+    const emptied = all.map(({ changes }) => changes).filter(({ plan }) => plan.truncate);
+    const emptiedTables = emptied.map(({ plan }) => plan.table);
     const removed = new Map<Changes, number>();
     for (const changes of emptied.toReversed()) {
-      await refuseCascade(
-        this.session,
-        changes,
-        emptied.map(({ plan }) => plan.table),
-      );
+      await refuseCascade(this.session, changes, emptiedTables);
       // TRUNCATE would show an empty table to a reader whose snapshot is older than the commit.
       const count = await this.session.execute(deleteAll(changes.plan.table));
       if (changes.plan.guarded && !force) guardEmptying(changes, count);
@@ -129,37 +105,32 @@ export class Writer {
   }
 
   async #applyTable({ changes, batches }: Staged, force: boolean): Promise<Applied> {
-    const applied: Applied = { inserted: 0, updated: 0, deleted: 0, missed: 0 };
-    for (const staged of batches.filter(({ batch }) => batch.operation === 'delete')) {
-      applied.deleted += await this.#applyMatching(staged, deleteMatching(staged.match), applied);
-    }
-    if (changes.plan.guarded && !force) await guardDeleting(this.session, changes, applied.deleted);
-    for (const staged of batches.filter(({ batch }) => batch.operation === 'update')) {
-      const columns = staged.batch.sets.filter(
-        (column) => !staged.batch.instance.key.includes(column),
+    const applyAll = async (
+      operation: Batch['operation'],
+    ): Promise<{ changed: number; idle: number }> => {
+      const total = { changed: 0, idle: 0 };
+      for (const staged of batches.filter(({ batch }) => batch.operation === operation)) {
+        const { changed, idle } = await this.#batches.apply(staged);
+        total.changed += changed;
+        total.idle += idle;
+      }
+      return total;
+    };
+    const deletes = await applyAll('delete');
+    if (changes.plan.guarded && !force) await guardDeleting(this.session, changes, deletes.changed);
+    const updates = await applyAll('update');
+    const inserts = await applyAll('insert');
+    if (inserts.changed > 0)
+      await this.session.advanceCounters(
+        changes.plan.table,
+        changes.plan.columns.map(({ column }) => column),
       );
-      if (columns.length === 0) continue;
-      const statement = updateMatching(staged.match, columns, this.session.dialect);
-      applied.updated += await this.#applyMatching(staged, statement, applied);
-    }
-    for (const batch of changes.batches.filter(({ operation }) => operation === 'insert')) {
-      await this.session.load(changes.plan.table, batch.rows(batch.sets), this.#onRows);
-      applied.inserted += batch.count;
-    }
-    return applied;
-  }
-
-  /** Returns the number of rows changed, and adds the staged rows that found none to `missed`. */
-  async #applyMatching(
-    { batch, match }: StagedBatch,
-    statement: string,
-    applied: Applied,
-  ): Promise<number> {
-    const changesOneEach = batch.instance.uniqueKey && match.nullKey.length === 0;
-    const [[counted] = []] =
-      changesOneEach || batch.optional ? [] : await this.session.query(countMatched(match));
-    const changed = await this.session.execute(statement);
-    if (!batch.optional) applied.missed += batch.count - Number(counted ?? changed);
-    return changed;
+    return {
+      inserted: inserts.changed,
+      updated: updates.changed,
+      deleted: deletes.changed,
+      missed: deletes.idle + updates.idle,
+      skipped: inserts.idle,
+    };
   }
 }

@@ -2,8 +2,9 @@ import { didYouMean, sameName } from '@rowloom/expression';
 import { type Diagnostic, groupBy, isError, type Place } from '@rowloom/values';
 import type { Graph } from '../files/mapping.ts';
 import { type PortRef, parseEnd } from '../links.ts';
-import { isTableNode, kindOf, type MappingNode, type TableNode } from '../nodes/index.ts';
-import { tableLabel } from '../nodes/table-settings.ts';
+import { isTableNode, kindOf, type MappingNode } from '../nodes/index.ts';
+import { type TableAddress, tableLabel } from '../nodes/table-settings.ts';
+import type { TargetNode } from '../nodes/target.ts';
 import { upstreamOf } from './lineage.ts';
 import { orderNodes } from './order.ts';
 import { duplicateNames, resolveNode } from './resolve-node.ts';
@@ -44,7 +45,11 @@ export function analyse(graph: Graph, connections?: readonly string[]): Analysis
   if (!graph.nodes.some((node) => kindOf(node).role === 'target')) {
     diagnostics.push(error('no-target', 'The mapping has no target yet.'));
   } else if (!diagnostics.some(isError)) {
-    diagnostics.push(...deadEnds(nodes), ...lookupsOnEmptiedTables(graph.nodes));
+    diagnostics.push(
+      ...deadEnds(nodes),
+      ...emptiedForNothing(nodes),
+      ...lookupsOnEmptiedTables(graph.nodes),
+    );
   }
   if (connections) diagnostics.push(...unknownConnections(graph.nodes, connections));
 
@@ -60,16 +65,17 @@ export function analyse(graph: Graph, connections?: readonly string[]): Analysis
 
 function missingNodes({ nodes, links }: Graph): Diagnostic[] {
   const names = new Set(nodes.map((node) => node.name));
-  const missing = new Map<string, Diagnostic>();
-  for (const link of links) {
+  const reported = new Set<string>();
+  return links.flatMap((link) => {
     const ends = [parseEnd(link.from).node, parseEnd(link.to).node];
-    for (const name of ends.filter((end) => !names.has(end) && !missing.has(end))) {
-      const message = `The link from ${link.from} to ${link.to} names a node ${name} that the mapping does not have.`;
-      const node = ends.find((end) => names.has(end));
-      missing.set(name, error('dangling-link', message + didYouMean(name, names), { node }));
-    }
-  }
-  return [...missing.values()];
+    const name = ends.find((end) => !names.has(end) && !reported.has(end));
+    for (const end of ends) reported.add(end);
+    if (name === undefined) return [];
+    const message = `The link from ${link.from} to ${link.to} names a node ${name} that the mapping does not have.`;
+    return error('dangling-link', message + didYouMean(name, names), {
+      node: ends.find((end) => names.has(end)),
+    });
+  });
 }
 
 function deadEnds(nodes: Analysis['nodes']): Diagnostic[] {
@@ -83,8 +89,36 @@ function deadEnds(nodes: Analysis['nodes']): Diagnostic[] {
     .map((node) => warning('dead-end', 'It leads to no target, so a run leaves it out.', { node }));
 }
 
-export function isSameTable(a: TableNode, b: TableNode): boolean {
+/** The target that creates a table if it is missing. */
+export function creatorOf(
+  nodes: readonly MappingNode[],
+  table: TableAddress,
+): TargetNode | undefined {
+  return nodes
+    .filter((node) => node.kind === 'target')
+    .find((node) => node.createTable && isSameTable(node, table));
+}
+
+function isSameTable(a: TableAddress, b: TableAddress): boolean {
   return a.connection === b.connection && sameName(tableLabel(a), tableLabel(b));
+}
+
+function emptiedForNothing(nodes: Analysis['nodes']): Diagnostic[] {
+  const targets = [...nodes.values()].flatMap(({ node, flags }) =>
+    node.kind === 'target' ? [{ node, flags }] : [],
+  );
+  const inserting = targets.filter(
+    ({ node, flags }) => node.updateElseInsert || (flags?.has('insert') ?? true),
+  );
+  return targets
+    .filter(({ node }) => node.truncate && !inserting.some((one) => isSameTable(one.node, node)))
+    .map(({ node }) =>
+      error(
+        'truncate-without-insert',
+        'It empties the table, but no row is ever flagged to insert into it.',
+        { node: node.name },
+      ),
+    );
 }
 
 function lookupsOnEmptiedTables(nodes: readonly MappingNode[]): Diagnostic[] {

@@ -1,16 +1,11 @@
-import { foldName, sameName } from '@rowloom/expression';
-import { canConvert, familyOf, formatType, present, STRING } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
 import { makerOf, upstreamOf } from '../analysis/lineage.ts';
 import type { Analysis, InputPort } from '../analysis/resolved.ts';
 import type { Graph } from '../files/mapping.ts';
-import { freeName } from '../files/names.ts';
-import { formatEnd, type GroupRef, groupKey, MAIN_GROUP } from '../links.ts';
-import { kindOf, type MappingNode } from '../nodes/index.ts';
-import { LOOKUP_PREFIX, type LookupNode } from '../nodes/lookup.ts';
-import type { InputSetting, Port } from '../nodes/node-kind.ts';
-import { columnName } from '../nodes/table-settings.ts';
-import type { TargetNode } from '../nodes/target.ts';
+import { formatEnd, type GroupRef, groupKey, MAIN_GROUP, type PortRef } from '../links.ts';
+import { kindOf } from '../nodes/index.ts';
+import type { Port } from '../nodes/node-kind.ts';
+import type { Wire } from '../nodes/wire.ts';
 import { nodeNamed } from './edit-nodes.ts';
 import { portNames } from './edit-ports.ts';
 
@@ -40,114 +35,40 @@ export function wiringProblem(analysis: Analysis, from: GroupRef, to: string): s
 
 /** Links the ports that a wire from a group to a node most likely means. Returns how many. */
 export function connect(graph: Graph, from: GroupRef, to: string): number {
-  const node = nodeNamed(graph, to);
-  if (node.kind === 'target' && node.columns.length === 0)
-    adoptPorts(node, outputPorts(analyse(graph), from));
   const analysis = analyse(graph);
-  const inputs = inputPorts(analysis, to);
-  const outputs = outputPorts(analysis, from);
-  let pairs: [string, string][] = [];
-  if ('inputs' in node) pairs = pairWithOpenInputs(node, outputs, inputs, from);
-  if (node.kind === 'target') {
-    const isGenerator = kindOf(nodeNamed(graph, from.node)).role === 'generator';
-    pairs = isGenerator
-      ? pairWithKey(node, outputs, inputs)
-      : pairWithColumns(node, outputs, inputs, analysis, from);
-  }
-  for (const [output, input] of pairs) {
+  const node = nodeNamed(graph, to);
+  const feeds = inputPorts(analysis, to).flatMap((port) =>
+    port.from ? [{ input: port.name, ...port.from }] : [],
+  );
+  const wire: Wire = {
+    outputs: outputPorts(analysis, from),
+    linkedOutputs: new Set(
+      feeds.filter((feed) => groupKey(feed) === groupKey(from)).map(({ port }) => port),
+    ),
+    linkedInputs: new Set(feeds.map(({ input }) => input)),
+    takenNames: portNames(node),
+    flags: analysis.nodes.get(from.node)?.flags,
+    isFromGenerator: kindOf(nodeNamed(graph, from.node)).role === 'generator',
+    isSourceKey: (port) => isSourceKey(analysis, { ...from, port }),
+  };
+  const pairs = kindOf(node).accept?.(node, wire) ?? [];
+  for (const { output, input } of pairs) {
     graph.links.push({
       from: formatEnd({ ...from, port: output }),
       to: formatEnd({ node: to, group: MAIN_GROUP, port: input }),
     });
   }
-  if (node.kind === 'lookup' && node.conditions.length === 0)
-    proposeConditions(node, analyse(graph));
   return pairs.length;
 }
 
-/** A target that has no columns yet takes those of the first wire, and is to be created. */
-function adoptPorts(node: TargetNode, outputs: readonly Port[]): void {
-  node.columns = outputs.map(({ name, type }) => ({ name, type: formatType(type ?? STRING) }));
-  node.createTable = true;
-}
-
-/** Every output that the node does not have yet goes to the free input of its name, or a new one. */
-function pairWithOpenInputs(
-  node: MappingNode & { inputs: InputSetting[] },
-  outputs: readonly Port[],
-  inputs: readonly InputPort[],
-  from: GroupRef,
-): [string, string][] {
-  const linked = new Set(inputs.flatMap((port) => (port.from ? formatEnd(port.from) : [])));
-  const free = new Map(
-    inputs.filter((port) => !port.from).map(({ name }) => [foldName(name), name]),
+function isSourceKey(analysis: Analysis, output: PortRef): boolean {
+  const carries = outputPorts(analysis, output).find(({ name }) => name === output.port)?.carries;
+  const maker =
+    carries === undefined
+      ? output
+      : makerOf(analysis, { node: output.node, group: MAIN_GROUP, port: carries });
+  const source = maker && analysis.nodes.get(maker.node)?.node;
+  return (
+    source?.kind === 'source' && source.columns.some(({ key, name }) => key && name === maker?.port)
   );
-  const taken = portNames(node);
-  return outputs
-    .filter((output) => !linked.has(formatEnd({ ...from, port: output.name })))
-    .map((output) => {
-      const existing = free.get(foldName(output.name));
-      if (existing !== undefined) return [output.name, existing];
-      const name = freeName(output.name, taken);
-      taken.push(name);
-      node.inputs.push({ name });
-      return [output.name, name];
-    });
-}
-
-/** By name. The key of a target that is to be updated may also come from a lookup. */
-function pairWithColumns(
-  node: TargetNode,
-  outputs: readonly Port[],
-  inputs: readonly InputPort[],
-  analysis: Analysis,
-  from: GroupRef,
-): [string, string][] {
-  const flags = analysis.nodes.get(from.node)?.flags;
-  const findsRows = flags?.has('update') || flags?.has('delete');
-  const byName = new Map(outputs.map((port) => [foldName(port.name), port]));
-  return inputs.flatMap((input, index) => {
-    const looked =
-      findsRows && node.columns[index]?.key
-        ? byName.get(foldName(LOOKUP_PREFIX + input.name))
-        : undefined;
-    const output = byName.get(foldName(input.name)) ?? looked;
-    if (input.from || !output || (output.type && !canConvert(output.type, present(input.type))))
-      return [];
-    return [[output.name, input.name]];
-  });
-}
-
-function pairWithKey(
-  node: TargetNode,
-  [output]: readonly Port[],
-  inputs: readonly InputPort[],
-): [string, string][] {
-  const free = inputs.filter((port) => !port.from && port.type && familyOf(port.type) === 'number');
-  const keys = new Set(node.columns.filter((column) => column.key).map((column) => column.name));
-  const input = free.find((port) => keys.has(port.name)) ?? free[0];
-  return output && input ? [[output.name, input.name]] : [];
-}
-
-/** Matches on the table's key if the inputs have it, or else on the key of their source. */
-function proposeConditions(node: LookupNode, analysis: Analysis): void {
-  const namesakes = node.columns.flatMap((column) => {
-    const input = node.inputs.find((port) => sameName(port.name, columnName(column)));
-    return input ? [{ column, input: input.name }] : [];
-  });
-  const isSourceKey = (port: string): boolean => {
-    const maker = makerOf(analysis, { node: node.name, group: MAIN_GROUP, port });
-    const source = maker && analysis.nodes.get(maker.node)?.node;
-    return (
-      source?.kind === 'source' && source.columns.some((one) => one.key && one.name === maker?.port)
-    );
-  };
-  const byTableKey = namesakes.filter(({ column }) => column.key);
-  const chosen =
-    byTableKey.length > 0 ? byTableKey : namesakes.filter(({ input }) => isSourceKey(input));
-  node.conditions = chosen.map(({ column, input }) => ({
-    column: column.name,
-    operator: '=',
-    input,
-  }));
 }

@@ -1,3 +1,5 @@
+import { analyse } from '../analysis/analyse.ts';
+import { findPort } from '../analysis/resolved.ts';
 import type { Graph, Link } from '../files/mapping.ts';
 import { edgeId, formatEnd, type GroupRef, type PortRef, parseEnd } from '../links.ts';
 import { isTableNode, kindOf, type MappingNode } from '../nodes/index.ts';
@@ -42,11 +44,14 @@ export function setLink(graph: Graph, from: PortRef | undefined, to: PortRef): v
   if (from) graph.links.push({ from: formatEnd(from), to: end });
 }
 
-/** Removes the links from one group to another. Their input ports go too, unless they have a type or a link onward. */
+/** Removes the links from one group to another. Their input ports go too, unless they have their own name or type, or a link onward. */
 export function removeEdge(graph: Graph, from: GroupRef, to: GroupRef): void {
   const isOnEdge = (link: Link): boolean =>
     edgeId(parseEnd(link.from), parseEnd(link.to)) === edgeId(from, to);
-  const freed = new Set(graph.links.filter(isOnEdge).map((link) => parseEnd(link.to).port));
+  const ends = graph.links
+    .filter(isOnEdge)
+    .map((link) => [parseEnd(link.from).port, parseEnd(link.to).port]);
+  const freed = new Set(ends.filter(([output, input]) => output === input).map(([port]) => port));
   graph.links = graph.links.filter((link) => !isOnEdge(link));
   const node = graph.nodes.find(({ name }) => name === to.node);
   if (!node || !('inputs' in node)) return;
@@ -59,4 +64,15 @@ export function removeEdge(graph: Graph, from: GroupRef, to: GroupRef): void {
   node.inputs = node.inputs.filter(
     ({ name, type }) => !freed.has(name) || type !== undefined || passedOn.has(name),
   );
+}
+
+/** Removes the links that start or end at a port that does not exist. */
+export function removeBrokenLinks(graph: Graph): void {
+  const { nodes } = analyse(graph);
+  graph.links = graph.links.filter((link) => {
+    const [from, to] = [parseEnd(link.from), parseEnd(link.to)];
+    return (
+      findPort(nodes.get(from.node)?.outputs, from) && findPort(nodes.get(to.node)?.inputs, to)
+    );
+  });
 }

@@ -13,6 +13,7 @@ import {
   passedOn,
   portList,
 } from './node-kind.ts';
+import { acceptAllPorts } from './wire.ts';
 
 const outputSchema = z.strictObject({
   name: portNameSchema,
@@ -42,6 +43,7 @@ export const expression: NodeKind<ExpressionNode> = {
   role: 'passive',
   create: (name) => ({ kind: 'expression', name, inputs: [], outputs: [] }),
   inputGroups: declaredInputs,
+  accept: acceptAllPorts,
   resolve(node, scope) {
     const computed = node.outputs.map((output) => resolveOutput(output, scope));
     return { outputs: mainGroup([...passedOn(scope.inputs), ...computed]) };

@@ -8,6 +8,7 @@ import {
   nodeHeader,
   passedOn,
 } from './node-kind.ts';
+import { acceptAllPorts } from './wire.ts';
 
 export const filterSchema = z.strictObject({
   kind: z.literal('filter'),
@@ -25,6 +26,7 @@ export const filter: NodeKind<FilterNode> = {
   role: 'active',
   create: (name) => ({ kind: 'filter', name, condition: '', inputs: [] }),
   inputGroups: declaredInputs,
+  accept: acceptAllPorts,
   resolve(node, scope) {
     scope.condition(node.condition, { field: 'condition' });
     return { outputs: mainGroup(passedOn(scope.inputs)) };

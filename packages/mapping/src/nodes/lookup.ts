@@ -1,4 +1,4 @@
-import { didYouMean } from '@rowloom/expression';
+import { didYouMean, sameName } from '@rowloom/expression';
 import { type DataType, familyOf, formatType } from '@rowloom/values';
 import { z } from 'zod';
 import {
@@ -13,11 +13,13 @@ import {
 } from './node-kind.ts';
 import {
   checkRead,
+  columnName,
   columnPorts,
   columnsSchema,
   readSettings,
   renameInFilter,
 } from './table-settings.ts';
+import { acceptAllPorts, type PortPair, type Wire } from './wire.ts';
 
 export const LOOKUP_OPERATORS = ['=', '!=', '<', '<=', '>', '>='] as const;
 export const MATCH_POLICIES = ['error', 'first', 'last', 'any'] as const;
@@ -61,6 +63,11 @@ export const lookup: NodeKind<LookupNode> = {
     columns: [],
   }),
   inputGroups: declaredInputs,
+  accept(node, wire) {
+    const pairs = acceptAllPorts(node, wire);
+    if (node.conditions.length === 0) node.conditions = likelyConditions(node, pairs, wire);
+    return pairs;
+  },
   resolve(node, scope) {
     checkRead(node, scope);
     const columns = columnPorts(node.columns);
@@ -116,4 +123,24 @@ function checkCondition(
   const sides = `${condition.column} is ${formatType(column)} and ${condition.input} is ${formatType(input)}`;
   const message = `${sides}, which cannot be matched. Give the input port the type of the column.`;
   scope.error('type-mismatch', message, { field: 'conditions' });
+}
+
+/** On the table's key if the wire has any of it, with the rest left to fill in; else on the source's key. */
+function likelyConditions(
+  { columns }: LookupNode,
+  pairs: readonly PortPair[],
+  wire: Wire,
+): LookupCondition[] {
+  const candidates = columns.map((column) => ({
+    column,
+    pair: pairs.find(({ output }) => sameName(output, columnName(column))),
+  }));
+  const tableKey = candidates.filter(({ column }) => column.key);
+  const sourceKey = candidates.filter(({ pair }) => pair && wire.isSourceKey(pair.output));
+  const chosen = tableKey.some(({ pair }) => pair) ? tableKey : sourceKey;
+  return chosen.map(({ column, pair }) => ({
+    column: column.name,
+    operator: '=',
+    input: pair?.input ?? '',
+  }));
 }

@@ -2,6 +2,7 @@ import type { Typed } from '@rowloom/expression';
 import type { DataType, Place, RowFlag } from '@rowloom/values';
 import { z } from 'zod';
 import { nameSchema, portNameSchema, typeOf, typeSchema } from '../files/names.ts';
+import type { PortPair, Wire } from './wire.ts';
 
 const MAX_PORTS = 4000;
 
@@ -78,6 +79,8 @@ export interface NodeKind<Node> {
   create(name: string): Node;
   inputGroups(node: Node): readonly PortGroup[];
   resolve(node: Node, scope: NodeScope): Resolution;
+  /** The links that a new wire most likely means. It may add ports and settings to the node. */
+  accept?(node: Node, wire: Wire): PortPair[];
   /** Rewrites, in place, the settings that mention a port of the node. */
   renamePort?(node: Node, from: string, to: string): void;
 }

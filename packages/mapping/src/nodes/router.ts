@@ -2,6 +2,7 @@ import { renamePortIn } from '@rowloom/expression';
 import { z } from 'zod';
 import { nameSchema } from '../files/names.ts';
 import { declaredInputs, inputsSchema, type NodeKind, nodeHeader, passedOn } from './node-kind.ts';
+import { acceptAllPorts } from './wire.ts';
 
 /** The group of the rows that meet no condition. */
 export const DEFAULT_GROUP = 'DEFAULT';
@@ -27,6 +28,7 @@ export const router: NodeKind<RouterNode> = {
   role: 'active',
   create: (name) => ({ kind: 'router', name, groups: [], inputs: [] }),
   inputGroups: declaredInputs,
+  accept: acceptAllPorts,
   resolve(node, scope) {
     if (node.groups.length === 0) scope.error('no-group', 'Add a group.', { field: 'groups' });
     for (const { name, condition } of node.groups) {

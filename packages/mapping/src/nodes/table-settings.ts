@@ -9,6 +9,8 @@ const columnSchema = z.strictObject({
   column: z.string().min(1).optional(),
   type: typeSchema,
   notNull: z.boolean().optional(),
+  /** The database fills it when an insert does not. Kept for NOT NULL columns. */
+  hasDefault: z.boolean().optional(),
   key: z.boolean().optional(),
 });
 

@@ -1,5 +1,8 @@
-import type { RowFlag } from '@rowloom/values';
+import { foldName } from '@rowloom/expression';
+import { canConvert, familyOf, formatType, type RowFlag, STRING } from '@rowloom/values';
 import { z } from 'zod';
+import { typeOf } from '../files/names.ts';
+import { LOOKUP_PREFIX } from './lookup.ts';
 import { mainGroup, type NodeKind, type NodeScope, nodeHeader } from './node-kind.ts';
 import {
   checkTable,
@@ -8,6 +11,7 @@ import {
   columnsSchema,
   tableSettings,
 } from './table-settings.ts';
+import type { PortPair, Wire } from './wire.ts';
 
 const MAX_KEY_COLUMNS = 30;
 
@@ -37,13 +41,27 @@ export const target: NodeKind<TargetNode> = {
   role: 'target',
   create: (name) => ({ kind: 'target', name, connection: '', table: '', columns: [] }),
   inputGroups: (node) => mainGroup(columnPorts(node.columns)),
+  accept(node, wire) {
+    if (wire.isFromGenerator) return pairWithKey(node, wire);
+    if (node.columns.length === 0) {
+      node.columns = wire.outputs.map(({ name, type }) => ({
+        name,
+        type: formatType(type ?? STRING),
+      }));
+      node.createTable = true;
+    }
+    return pairByName(node, wire);
+  },
   resolve(node, scope) {
     checkTable(node, scope);
     const linked = node.columns.filter((column) => scope.isLinked(column.name)).map(columnName);
     const twice = linked.find((name, index) => linked.indexOf(name) < index);
     if (twice)
       scope.error('duplicate-column', `Two ports write the column ${twice}.`, { field: 'columns' });
-    if (linked.length > 0) checkKey(node, scope.flags ?? new Set([defaultFlag(node)]), scope);
+    const flags = scope.flags ?? new Set([defaultFlag(node)]);
+    if (linked.length > 0) checkKey(node, flags, scope);
+    if (linked.length > 0 && (flags.has('insert') || node.updateElseInsert))
+      checkRequired(node, scope);
     return { outputs: [] };
   },
 };
@@ -74,4 +92,38 @@ function checkKey(node: TargetNode, flags: ReadonlySet<RowFlag>, scope: NodeScop
       place,
     );
   }
+}
+
+/** A warning, since the database has the last word on what is required. */
+function checkRequired({ columns }: TargetNode, scope: NodeScope): void {
+  for (const { name } of columns.filter(
+    (one) => one.notNull && !one.hasDefault && !scope.isLinked(one.name),
+  )) {
+    const message = 'It is NOT NULL and nothing is linked to it, so an insert will fail.';
+    scope.warn('required-not-linked', message, { field: 'columns', port: name });
+  }
+}
+
+/** The key of rows that are to be updated or deleted may also come from a lookup. */
+function pairByName({ columns }: TargetNode, { outputs, linkedInputs, flags }: Wire): PortPair[] {
+  const findsRows = flags?.has('update') || flags?.has('delete');
+  const byName = new Map(outputs.map((port) => [foldName(port.name), port]));
+  return columns.flatMap(({ name, key, type }) => {
+    const looked = findsRows && key ? byName.get(foldName(LOOKUP_PREFIX + name)) : undefined;
+    const output = byName.get(foldName(name)) ?? looked;
+    const fits = output && (!output.type || canConvert(output.type, typeOf(type)));
+    return fits && !linkedInputs.has(name) ? [{ output: output.name, input: name }] : [];
+  });
+}
+
+/** A generator feeds a key of one numeric column. Any other column is for the user to choose. */
+function pairWithKey(
+  { columns }: TargetNode,
+  { outputs: [output], linkedInputs }: Wire,
+): PortPair[] {
+  const [key, ...others] = columns.filter((column) => column.key);
+  const isFree = key && others.length === 0 && !linkedInputs.has(key.name);
+  return output && isFree && familyOf(typeOf(key.type)) === 'number'
+    ? [{ output: output.name, input: key.name }]
+    : [];
 }

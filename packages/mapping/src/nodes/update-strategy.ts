@@ -9,6 +9,7 @@ import {
   nodeHeader,
   passedOn,
 } from './node-kind.ts';
+import { acceptAllPorts } from './wire.ts';
 
 export const updateStrategySchema = z.strictObject({
   kind: z.literal('updateStrategy'),
@@ -26,6 +27,7 @@ export const updateStrategy: NodeKind<UpdateStrategyNode> = {
   role: 'active',
   create: (name) => ({ kind: 'updateStrategy', name, expression: '', inputs: [] }),
   inputGroups: declaredInputs,
+  accept: acceptAllPorts,
   resolve(node, scope) {
     const typed = scope.condition(node.expression, { field: 'expression' });
     return {

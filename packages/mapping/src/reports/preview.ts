@@ -9,7 +9,7 @@ export interface Grid {
 export interface PreviewRow {
   /** Its position in its source, from 1. */
   readonly row: number;
-  /** None if no target writes it; several if several do. A bad row is flagged to reject. */
+  /** None if it is bad or no target writes it; several if several do. */
   readonly flags: readonly RowFlag[];
   readonly values: readonly Cell[];
   /** Why it would fail a run. */
@@ -32,6 +32,8 @@ export interface Preview {
   readonly counts: RowCounts;
   /** Set if a source has more rows than were read: the number read from it. */
   readonly sample?: number;
+  /** The tables that a run empties before it writes. */
+  readonly emptied: readonly string[];
   /** The bad row in the sample on which a run would fail. */
   readonly failure?: Diagnostic;
   /** What the databases showed to be wrong with nodes that the preview could do without. */

@@ -28,6 +28,8 @@ export function sumTotals(parts: readonly Partial<Totals>[]): Totals {
 export interface TableReport extends TableAddress, Omit<Totals, 'read'> {
   /** Updates and deletes that found no row. */
   readonly missed: number;
+  /** Inserts that the database accepted and did not store. */
+  readonly skipped: number;
   /** Operations that were merged into another one on the same key. */
   readonly folded: number;
   /** The file that holds the rejected rows. */

@@ -109,7 +109,10 @@ export class ChangeDetection {
     const found = evidence.length > 1 ? `NOT (${absent})` : `NOT ${absent}`;
     const changed =
       differences.length === 0 ? 'FALSE' : `${found} AND (\n  ${differences.join('\n  OR ')}\n)`;
-    const isNew = this.routeComputed('is_new', sure ? absent : this.#refusingNullKeys(absent));
+    const isNew = this.routeComputed(
+      'is_new',
+      this.#refusingRespelled(sure ? absent : this.#refusingNullKeys(absent)),
+    );
     const isChanged = this.routeComputed(
       'is_changed',
       `-- DECODE also sees a change to or from NULL.\n${changed}`,
@@ -118,6 +121,22 @@ export class ChangeDetection {
       { name: 'NEW', condition: isNew },
       { name: 'CHANGED', condition: isChanged },
     ];
+  }
+
+  /** A value that the target respells would differ from its stored copy in every run. */
+  #refusingRespelled(expression: string): string {
+    return [...this.key, ...this.compared].reduce((inner, { source, respelledAs }) => {
+      const { name } = source;
+      if (respelledAs === undefined) return inner;
+      if (respelledAs !== 'uuid') {
+        const advice = `Read it as ${respelledAs} through a view, or leave it uncompared with --ignore.`;
+        refuse(
+          `${columnName(source)} cannot be compared, because the target rewrites its text as ${respelledAs}. ${advice}`,
+        );
+      }
+      const isRespelled = `${name} != LOWER(${name}) OR LENGTH(${name}) != 36`;
+      return `IIF(${isRespelled}, ERROR(${name} || ' must be a uuid in lower case, with hyphens'),\n  ${inner})`;
+    }, expression);
   }
 
   /** A row whose whole key is NULL would look new in every run. */

@@ -1,5 +1,12 @@
 import { didYouMean } from '@rowloom/expression';
-import { canConvert, type DataType, formatType, holds, RowloomError } from '@rowloom/values';
+import {
+  canConvert,
+  type DataType,
+  formatType,
+  holds,
+  isUndeclaredDecimal,
+  RowloomError,
+} from '@rowloom/values';
 import { addNode } from '../editing/edit-nodes.ts';
 import { emptyMapping, type Mapping } from '../files/mapping.ts';
 import { typeOf } from '../files/names.ts';
@@ -17,6 +24,8 @@ const GRID = { x: 196, y: 110 };
 export interface ColumnPair {
   readonly source: TableColumn;
   readonly target: TableColumn;
+  /** The target's own type, if it respells the text that the source gives. */
+  readonly respelledAs?: string;
 }
 
 /** A column that the load fills itself. */
@@ -56,10 +65,28 @@ export class LoadDraft {
     const own = bookkeeping.map(({ name }) => this.findTarget(name));
     this.pairs = this.source.columns.flatMap((column) => {
       const partner = this.findTarget(columnName(column));
-      return partner && !own.includes(partner) ? [checkedPair(column, partner)] : [];
+      return partner && !own.includes(partner) ? [this.#pair(column, partner, shape)] : [];
     });
     if (this.pairs.length === 0)
       refuse(`${source.table} and ${target.table} have no column name in common.`);
+  }
+
+  #pair(source: TableColumn, target: TableColumn, shape: TableShape): ColumnPair {
+    const [from, to] = [typeOf(source.type), typeOf(target.type)];
+    if (!canConvert(from, to)) {
+      refuse(
+        `${columnName(source)} is ${source.type} in the source, which cannot become ${target.type} in the target.`,
+      );
+    }
+    // Such a column stores every digit, so it must be read back with as many.
+    if (isUndeclaredDecimal(to) && from.kind !== 'string' && !holds(to, from))
+      target.type = source.type;
+    const spelling = ({ columns }: TableShape, column: TableColumn): string | undefined =>
+      findByName(columns, columnName(column))?.respelledAs;
+    const respelledAs = spelling(shape, target);
+    return respelledAs === spelling(this.request.source.shape, source)
+      ? { source, target }
+      : { source, target, respelledAs };
   }
 
   findTarget(name: string): TableColumn | undefined {
@@ -145,13 +172,6 @@ function findColumn(columns: readonly TableColumn[], name: string): TableColumn 
   )?.column;
 }
 
-function checkedPair(source: TableColumn, target: TableColumn): ColumnPair {
-  if (canConvert(typeOf(source.type), typeOf(target.type))) return { source, target };
-  return refuse(
-    `${columnName(source)} is ${source.type} in the source, which cannot become ${target.type} in the target.`,
-  );
-}
-
 /** The type to give a value before it is compared with the target's, if it needs one. */
 export function fittedType({ source, target }: ColumnPair): string | undefined {
   const [from, to] = [typeOf(source.type), typeOf(target.type)];
@@ -180,7 +200,11 @@ function shapeToCreate(
   };
   const own: ColumnShape[] = bookkeeping.map((column) => ({ ...plain, ...column }));
   const primaryKey = own[0] ? [own[0].name] : source.shape.primaryKey;
-  const copied = source.shape.columns.map((column) => ({ ...column, generated: false }));
+  const copied = source.shape.columns.map((column) => ({
+    ...column,
+    hasDefault: false,
+    generated: false,
+  }));
   const columns = [...own.slice(0, 1), ...copied, ...own.slice(1)];
   return { name: target.table, columns, primaryKey, uniqueKeys: [] };
 }

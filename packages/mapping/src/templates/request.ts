@@ -3,6 +3,8 @@ import type { TableShape } from '../table-shape.ts';
 
 export const TEMPLATE_KINDS = ['copy', 'scd1', 'scd2'] as const;
 
+export const DEFAULT_VALID_TO = 'valid_to';
+
 export type TemplateKind = (typeof TEMPLATE_KINDS)[number];
 
 export interface TemplateOptions {

@@ -1,10 +1,11 @@
 import { BIGINT, TIMESTAMP } from '@rowloom/values';
 import type { Mapping } from '../files/mapping.ts';
 import { NEXTVAL } from '../nodes/sequence.ts';
-import type { TableColumn } from '../nodes/table-settings.ts';
+import { columnName, type TableColumn } from '../nodes/table-settings.ts';
+import { findByName } from '../table-shape.ts';
 import { ChangeDetection } from './change-detection.ts';
 import { LoadDraft, refuse } from './load-draft.ts';
-import type { TemplateRequest } from './request.ts';
+import { DEFAULT_VALID_TO, type TemplateRequest } from './request.ts';
 
 export function scd2Template(request: TemplateRequest): Mapping {
   const {
@@ -12,7 +13,7 @@ export function scd2Template(request: TemplateRequest): Mapping {
     target,
     surrogateKey = 'sk',
     validFrom = 'valid_from',
-    validTo = 'valid_to',
+    validTo = DEFAULT_VALID_TO,
   } = request;
   const draft = new LoadDraft(request, [
     { name: surrogateKey, type: BIGINT, nullable: false },
@@ -31,6 +32,11 @@ export function scd2Template(request: TemplateRequest): Mapping {
   changes.lookup.filter = `ISNULL(${changes.lookedUp(end)})`;
   const stored = changes.routeStored(surrogate);
   const now = changes.routeComputed('load_time', 'SESSSTARTTIME');
+  // Left unlinked, the end of a new version would take the column's default.
+  const hasDefault = target.shape && findByName(target.shape.columns, columnName(end))?.hasDefault;
+  const openEnd = hasDefault
+    ? changes.routeComputed('open_end', 'IIF(FALSE, SESSSTARTTIME, NULL)')
+    : undefined;
 
   const sequence = draft.add('sequence', surrogate.name, 4, -0.2);
   const inserts = [
@@ -41,6 +47,7 @@ export function scd2Template(request: TemplateRequest): Mapping {
     draft.link(sequence.name, NEXTVAL, instance.name, surrogate.name);
     draft.fill(rows, instance, draft.pairs);
     draft.link(rows, now, instance.name, start.name);
+    if (openEnd) draft.link(rows, openEnd, instance.name, end.name);
   }
 
   const strategy = draft.add('updateStrategy', 'close', 4, 2.6);

@@ -3,6 +3,7 @@ import {
   describeTable,
   listTables,
   previewMapping,
+  readGreatest,
   readTablePage,
   runMapping,
 } from '@rowloom/engine';
@@ -14,6 +15,7 @@ export const JOBS = {
   listTables,
   describeTable,
   readTablePage,
+  readGreatest,
   runScript: (input: { name: string; path: string; script: string }): Promise<void> =>
     scripts.run(input.name, input.path, input.script),
 };

@@ -23,6 +23,7 @@ export const duckdb: Dialect = {
     toSingle: 'CAST(CAST(TRY_CAST($1 AS REAL) AS TEXT) AS DOUBLE)',
   },
   update: 'UPDATE',
+  keyForms: (stored, staged) => [[stored, staged]],
   valueType: standardValueType,
   columnType: standardColumnType,
   tryCast: (operand, _from, to) => `TRY_CAST(${operand} AS ${standardValueType(to)})`,

@@ -28,6 +28,16 @@ export const postgres: Dialect = {
     toHex: "encode($1, 'hex')",
   },
   update: 'UPDATE',
+  // The plain pair lets an index find the rows. The second undoes citext and loose collations.
+  keyForms(stored, staged, type) {
+    const exact = (column: string): string => `CAST(${column} AS TEXT) COLLATE "C"`;
+    return type.kind === 'string'
+      ? [
+          [stored, staged],
+          [exact(stored), exact(staged)],
+        ]
+      : [[stored, staged]];
+  },
   valueType,
   columnType: (type) => (type.kind === 'binary' ? 'BYTEA' : standardColumnType(type)),
   // Before version 16 there is no way to ask whether text would convert.

@@ -60,7 +60,7 @@ function RoleMenu({ dropped, onClose }: { dropped: DroppedTable; onClose(): void
   const { addTable } = useAdding();
   const { address, pointer, place } = dropped;
   return (
-    <Menu opened onClose={onClose} position="bottom-start" shadow="md">
+    <Menu opened onClose={onClose} returnFocus={false} position="bottom-start" shadow="md">
       <Menu.Target>
         <span style={{ position: 'fixed', left: pointer.x, top: pointer.y }} />
       </Menu.Target>
@@ -133,8 +133,15 @@ export function Canvas({
     const from = { node: fromNode.id, group: groupOfHandle(fromHandle?.id) };
     const problem = wiringProblem(analysis, from, node);
     if (problem) return void notifications.show({ color: 'red', message: problem });
-    editor.edit((mapping) => connect(mapping, from, node));
-    const takesAllPorts = analysis.nodes.get(node)?.node.kind !== 'target';
+    let linked = 0;
+    editor.edit((mapping) => {
+      linked = connect(mapping, from, node);
+    });
+    if (linked === 0)
+      notifications.show({
+        message: 'No port has an obvious partner there. Choose the links in the field map.',
+      });
+    const takesAllPorts = linked > 0 && analysis.nodes.get(node)?.node.kind !== 'target';
     editor.select(
       takesAllPorts ? { nodes: [node] } : { edge: { from, to: { node, group: MAIN_GROUP } } },
     );

@@ -86,19 +86,19 @@ export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>
         {hasInput && <Handle type="target" position={Position.Left} isConnectableStart={false} />}
         <div className="card-caption">
           <KindTile kind={node.kind} size={20} />
-          <span className="clipped" style={{ flex: 1 }}>
-            {kindOf(node).label}
-          </span>
-          {flags.map((flag) => {
-            const Sign = FLAG_ICONS[flag];
-            return <Sign key={flag} size={13} stroke={2.6} color={`var(--${flag})`} title={flag} />;
-          })}
+          <span className="clipped">{kindOf(node).label}</span>
         </div>
         <div className="card-name clipped" title={node.name}>
           {node.name}
         </div>
         <div className="card-caption">
-          <span className="clipped">{captionOf(node)}</span>
+          <span className="clipped" style={{ flex: 1 }}>
+            {captionOf(node)}
+          </span>
+          {flags.map((flag) => {
+            const Sign = FLAG_ICONS[flag];
+            return <Sign key={flag} size={13} stroke={2.6} color={`var(--${flag})`} title={flag} />;
+          })}
         </div>
         {problems.length > 0 && <ProblemMark problems={problems} />}
         {groups.includes(MAIN_GROUP) && (

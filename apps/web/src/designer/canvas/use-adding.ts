@@ -7,7 +7,7 @@ import {
   type TableAddress,
   type TableNode,
 } from '@rowloom/mapping';
-import { useReactFlow } from '@xyflow/react';
+import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 import { client, notifyError } from '../../api.ts';
 import { useEditor } from '../editor.ts';
 
@@ -34,6 +34,7 @@ function freePlace({ layout }: Mapping, selected: string | undefined): Position 
 export function useAdding(): Adding {
   const editor = useEditor();
   const { fitView, getZoom } = useReactFlow();
+  const store = useReactFlowStoreApi();
   const add = (
     make: (mapping: Mapping, place: Position) => { name: string },
     at: Position | undefined,
@@ -43,6 +44,7 @@ export function useAdding(): Adding {
     let name = '';
     editor.edit((mapping) => ({ name } = make(mapping, place)));
     editor.select({ nodes: [name] });
+    store.optionsStore.getState().domNode?.focus();
     if (!at) void fitView({ maxZoom: getZoom(), duration: 200 });
   };
   return {

@@ -58,6 +58,7 @@ export default function MonacoInput({
       theme,
       ariaLabel: label,
     });
+    created.setPosition({ lineNumber: Number.MAX_SAFE_INTEGER, column: Number.MAX_SAFE_INTEGER });
     if (autoFocus) created.focus();
     return created;
   });

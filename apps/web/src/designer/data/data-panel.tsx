@@ -1,5 +1,5 @@
-import { Badge, Tabs } from '@mantine/core';
-import { isTableNode, type RunReport, type TableNode } from '@rowloom/mapping';
+import { Badge, Button, Tabs } from '@mantine/core';
+import { isTableNode, type RunReport, removeBrokenLinks, type TableNode } from '@rowloom/mapping';
 import { type Diagnostic, describeDiagnostic, isError } from '@rowloom/values';
 import { IconCircleCheck, IconPlayerPlay, IconTable } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -34,6 +34,16 @@ function Problems({ diagnostics }: { diagnostics: readonly Diagnostic[] }): Reac
               <Icon size={15} color={colour} title={problem.severity} />
               {describeDiagnostic(problem)}
             </button>
+            {problem.code === 'dangling-link' && (
+              <Button
+                size="compact-xs"
+                variant="default"
+                flex="none"
+                onClick={() => editor.edit(removeBrokenLinks)}
+              >
+                Remove broken links
+              </Button>
+            )}
           </li>
         );
       })}

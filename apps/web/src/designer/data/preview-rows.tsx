@@ -6,11 +6,10 @@ import {
   describeDiagnostic,
   formatCount,
   ROW_FLAGS,
-  type RowFlag,
 } from '@rowloom/values';
 import { IconAlertCircle, IconEye, IconRefresh } from '@tabler/icons-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { FlagBadge } from '../../rows/flags.tsx';
+import { FlagBadge, type Mark } from '../../rows/flags.tsx';
 import { RowGrid } from '../../rows/row-grid.tsx';
 import { Banner, IconButton, Placeholder } from '../../shell/parts.tsx';
 import { useEditor } from '../editor.ts';
@@ -27,7 +26,7 @@ function Outcome({ flags, error }: PreviewRow): ReactNode {
     return (
       <Tooltip label={error} openDelay={0}>
         <span>
-          <FlagBadge flag="reject">bad row</FlagBadge>
+          <FlagBadge flag="bad">bad row</FlagBadge>
         </span>
       </Tooltip>
     );
@@ -53,12 +52,16 @@ function ShowButton({ problem }: { problem: Diagnostic }): ReactNode {
 
 function FlaggedRows({ shown, children }: { shown: NodePreview; children: ReactNode }): ReactNode {
   const { node, columns, totals, flagsFrom } = shown;
-  const [chosen, setChosen] = useState<RowFlag>();
+  const [chosen, setChosen] = useState<Mark>();
   const only = chosen && totals[chosen] > 0 ? chosen : undefined;
   const rows = useMemo(
-    () => (only ? shown.rows.filter(({ flags }) => flags.includes(only)) : shown.rows),
+    () =>
+      only
+        ? shown.rows.filter(({ flags, error }) => (only === 'bad' ? error : flags.includes(only)))
+        : shown.rows,
     [shown, only],
   );
+  const marks: readonly Mark[] = totals.bad > 0 ? [...ROW_FLAGS, 'bad'] : ROW_FLAGS;
   const most = shown.rows.reduce((count, { flags }) => Math.max(count, flags.length), 1);
   const lead = {
     title: flagsFrom === 'targets' ? 'At the target' : 'Flag here',
@@ -73,7 +76,7 @@ function FlaggedRows({ shown, children }: { shown: NodePreview; children: ReactN
           <span className="hint" style={{ marginRight: 6 }}>
             {countOf(shown.rows.length, 'row')}
           </span>
-          {ROW_FLAGS.map((flag) => (
+          {marks.map((flag) => (
             <button
               key={flag}
               type="button"
@@ -151,6 +154,11 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
       {preview.failure && (
         <Banner severity="error" actions={<ShowButton problem={preview.failure} />}>
           A run would fail. {preview.failure.message}
+        </Banner>
+      )}
+      {preview.emptied.length > 0 && (
+        <Banner severity="warning">
+          A run first deletes every row of {preview.emptied.join(' and ')}.
         </Banner>
       )}
       {preview.sample && (

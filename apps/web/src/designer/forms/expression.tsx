@@ -2,13 +2,14 @@ import {
   type ExpressionNode,
   freeName,
   MAIN_GROUP,
+  type OutputSetting,
   outputField,
   outputPorts,
   portNames,
 } from '@rowloom/mapping';
 import { formatType } from '@rowloom/values';
 import type { ReactNode } from 'react';
-import { useAnalysed, useEditor } from '../editor.ts';
+import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { FormulaList, type NamedFormula } from '../inspector/formula-list.tsx';
 import { TypeInput } from '../inspector/inputs.tsx';
 import { PortName, RemovePort } from '../inspector/port-lists.tsx';
@@ -20,8 +21,8 @@ export function ExpressionForm({ node }: { node: ExpressionNode }): ReactNode {
     group: MAIN_GROUP,
   }).slice(node.inputs.length);
   const formulas = node.outputs.map(({ name, type, expression }, index): NamedFormula => {
-    const set = (settings: object, field?: string): void =>
-      editor.editNode(node, ({ outputs }) => Object.assign(outputs[index] ?? {}, settings), field);
+    const set = (settings: Partial<OutputSetting>, field?: string): void =>
+      editor.editNode(node, ({ outputs }) => assignAt(outputs, index, settings), field);
     const inferred = computed[index]?.type;
     return {
       field: outputField(name),

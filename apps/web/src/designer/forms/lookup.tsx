@@ -23,6 +23,10 @@ const COMPACT = {
 };
 const WIDE_LIST = { width: 200, position: 'bottom-start', keepMounted: false } as const;
 
+function isOrdered(policy: LookupNode['onMultiple']): boolean {
+  return policy === 'first' || policy === 'last';
+}
+
 function namesOf(ports: readonly { name: string }[]): string[] {
   return [...new Set(ports.map(({ name }) => name))];
 }
@@ -92,7 +96,6 @@ export function LookupForm({ node }: { node: LookupNode }): ReactNode {
     editor.editNode(node, ({ conditions }) =>
       conditions.push({ column: '', operator: '=', input: '' }),
     );
-  const isOrdered = node.onMultiple === 'first' || node.onMultiple === 'last';
   return (
     <>
       <ReadFields node={node} />
@@ -117,10 +120,14 @@ export function LookupForm({ node }: { node: LookupNode }): ReactNode {
           data={POLICIES}
           value={node.onMultiple}
           onChange={(onMultiple) =>
-            onMultiple && editor.set(node, { onMultiple, orderBy: undefined })
+            onMultiple &&
+            editor.set(node, {
+              onMultiple,
+              orderBy: isOrdered(onMultiple) ? node.orderBy : undefined,
+            })
           }
         />
-        {isOrdered && (
+        {isOrdered(node.onMultiple) && (
           <Select
             label="In ascending order of"
             placeholder="The condition columns, then the others"

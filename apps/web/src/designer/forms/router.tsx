@@ -11,7 +11,7 @@ import {
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../../shell/parts.tsx';
-import { useEditor } from '../editor.ts';
+import { assignAt, useEditor } from '../editor.ts';
 import { FormulaList, type NamedFormula } from '../inspector/formula-list.tsx';
 import { NameInput } from '../inspector/inputs.tsx';
 
@@ -26,7 +26,7 @@ export function RouterForm({ node }: { node: RouterNode }): ReactNode {
       onChange: (text) =>
         editor.editNode(
           node,
-          ({ groups }) => Object.assign(groups[index] ?? {}, { condition: text }),
+          ({ groups }) => assignAt(groups, index, { condition: text }),
           groupField(name),
         ),
       header: (isNew) => (

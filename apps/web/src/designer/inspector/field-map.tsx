@@ -43,7 +43,7 @@ export function FieldMap({ from, node }: { from: GroupRef; node: MappingNode }):
     <div key={input.name} className="link-row" style={{ marginBottom: 3 }}>
       <Select
         aria-label={`Link to ${input.name}`}
-        classNames={{ input: 'mono', option: 'mono' }}
+        classNames={{ input: input.from ? 'mono linked' : 'mono', option: 'mono' }}
         placeholder={input.from ? formatEnd(input.from) : 'not linked'}
         searchable
         clearable

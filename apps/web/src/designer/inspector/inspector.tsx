@@ -10,6 +10,7 @@ import {
   removeNode,
   renameNode,
 } from '@rowloom/mapping';
+import type { Diagnostic } from '@rowloom/values';
 import { IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
@@ -23,12 +24,14 @@ import { NameInput, Section } from './inputs.tsx';
 import './inspector.css';
 import { InputPorts } from './port-lists.tsx';
 
-/** The settings that show their own problems, beside their inputs. */
-const INLINE_FIELDS = /^(connection|table|sql|filter|condition|expression|outputs\..*|groups\..*)$/;
+/** A mistake in an expression, or in the choice of a table, shows beside its input. */
+function showsInline({ span, field = '' }: Diagnostic): boolean {
+  return span !== undefined || ['connection', 'table', 'sql'].includes(field);
+}
 
 function NodeProblems({ node }: { node: MappingNode }): ReactNode {
   const problems = useAnalysed().diagnostics.filter(
-    (one) => one.node === node.name && !INLINE_FIELDS.test(one.field ?? ''),
+    (one) => one.node === node.name && !showsInline(one),
   );
   return [...problems.slice(0, 3).entries()].map(([position, { severity, port, message }]) => (
     <Banner key={position} severity={severity}>
@@ -143,7 +146,7 @@ function MappingSettings(): ReactNode {
         value={description ?? ''}
         onChange={(event) => describe(event.target.value)}
       />
-      {useOverview().demoDay !== undefined && (
+      {useOverview().demoDay !== undefined && /^emp_type[12]$/.test(editor.name) && (
         <Section title="Try the demo">
           <Text component="ol" size="xs" lh={1.7} m={0} pl={18}>
             <li>

@@ -9,6 +9,7 @@ import {
   portNames,
   removePort,
   renamePort,
+  type TableColumn,
   type TableNode,
 } from '@rowloom/mapping';
 import { formatCount, formatType } from '@rowloom/values';
@@ -16,7 +17,7 @@ import { IconKey, IconPlus, IconRefresh, IconX } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { notifyError } from '../../api.ts';
 import { IconButton } from '../../shell/parts.tsx';
-import { useAnalysed, useEditor } from '../editor.ts';
+import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { NameInput, Section, TypeInput } from './inputs.tsx';
 
 const AT_ONCE = 40;
@@ -93,7 +94,7 @@ export function InputPorts({
   const row = ({ name, type }: InputSetting, index: number): ReactNode => {
     const arriving = resolved[index]?.type;
     const setType = (typed: string | undefined): void =>
-      editor.editNode(node, ({ inputs }) => Object.assign(inputs[index] ?? {}, { type: typed }));
+      editor.editNode(node, ({ inputs }) => assignAt(inputs, index, { type: typed }));
     return (
       <div key={index} className="port-row">
         <PortName node={node} name={name} />
@@ -142,13 +143,13 @@ export function Columns({ node }: { node: TableNode }): ReactNode {
       />
     </>
   );
-  const row = ({ name, type, key }: TableNode['columns'][number], index: number): ReactNode => {
-    const set = (settings: object): void =>
-      editor.editNode(node, ({ columns }) => Object.assign(columns[index] ?? {}, settings));
+  const row = ({ name, type, key }: TableColumn, index: number): ReactNode => {
+    const set = (settings: Partial<TableColumn>): void =>
+      editor.editNode(node, ({ columns }) => assignAt(columns, index, settings));
     return (
       <div key={index} className="port-row">
         <PortName node={node} name={name} />
-        <TypeInput port={name} value={type} onCommit={(typed) => set({ type: typed })} />
+        <TypeInput port={name} value={type} onCommit={(typed) => typed && set({ type: typed })} />
         {node.kind !== 'lookup' && (
           <Checkbox
             aria-label={`${name} is a key`}

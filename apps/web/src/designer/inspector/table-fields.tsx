@@ -1,18 +1,19 @@
 import { Autocomplete, Button, SegmentedControl, Select } from '@mantine/core';
 import {
   columnPorts,
+  creatorOf,
   type LookupNode,
   type SourceNode,
   type TableNode,
   tableLabel,
 } from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { describeError, problemOf } from '../../api.ts';
 import { addressOfTyped, useTables } from '../../connections/use-tables.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { CodeInput } from '../code/code-input.tsx';
-import { useEditor, useProblem } from '../editor.ts';
+import { useAnalysed, useEditor, useProblem } from '../editor.ts';
 import { Section, useDraft } from './inputs.tsx';
 
 type ReadNode = SourceNode | LookupNode;
@@ -35,14 +36,19 @@ export function ConnectionField({ node }: { node: TableNode }): ReactNode {
 /** A table that exists brings its columns. Any other name is kept, for a target to create. */
 export function TableField({ node }: { node: TableNode }): ReactNode {
   const editor = useEditor();
+  const { nodes } = useAnalysed().graph;
   const { tables, error } = useTables(node.connection);
+  const planned = nodes
+    .filter((one) => one.kind === 'target')
+    .filter((one) => one.createTable && one.table && one.connection === node.connection);
   const read = useMutation({
     mutationFn: (address: Parameters<typeof editor.readColumns>[1]) =>
       editor.readColumns(node, address),
   });
   const choose = (text: string): void => {
     const address = addressOfTyped(node.connection, text, tables);
-    if (tables.some((table) => table.address === address)) read.mutate(address);
+    const isKnown = tables.some((table) => table.address === address) || creatorOf(nodes, address);
+    if (isKnown) read.mutate(address);
     else editor.set(node, address);
   };
   const { text, setText, finish, onKeyDown } = useDraft(tableLabel(node), () => undefined, choose);
@@ -53,7 +59,7 @@ export function TableField({ node }: { node: TableNode }): ReactNode {
       placeholder={node.kind === 'target' ? 'Choose one, or name a new one' : 'Choose one'}
       disabled={node.connection === ''}
       limit={100}
-      data={tables.map(({ label }) => label)}
+      data={[...new Set([...planned.map(tableLabel), ...tables.map(({ label }) => label)])]}
       filter={text === tableLabel(node) ? ({ options }) => options.slice(0, 100) : undefined}
       value={text}
       error={
@@ -104,14 +110,17 @@ function startingQuery({ schema, table }: ReadNode): string {
 
 export function ReadFields({ node }: { node: ReadNode }): ReactNode {
   const editor = useEditor();
+  const [setAside, setSetAside] = useState<string>();
+  const choose = (chosen: string): void => {
+    if (chosen === 'Table') setSetAside(node.sql);
+    editor.set(node, { sql: chosen === 'SQL' ? (setAside ?? startingQuery(node)) : undefined });
+  };
   const choice = (
     <SegmentedControl
       aria-label="What to read"
       data={['Table', 'SQL']}
       value={node.sql === undefined ? 'Table' : 'SQL'}
-      onChange={(chosen) =>
-        editor.set(node, { sql: chosen === 'SQL' ? startingQuery(node) : undefined })
-      }
+      onChange={choose}
     />
   );
   return (

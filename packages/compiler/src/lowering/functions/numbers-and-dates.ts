@@ -3,12 +3,14 @@ import { type Scalar, sql } from '@rowloom/sql';
 import {
   asDecimal,
   BIGINT,
+  DOUBLE,
   decimal,
   familyOf,
   INTEGER,
   isWhole,
   MAX_PRECISION,
   present,
+  STRING,
   TIMESTAMP,
 } from '@rowloom/values';
 import type { Value } from '../../flow.ts';
@@ -61,6 +63,20 @@ function roundedDate(date: Scalar, unit: DateUnit): Scalar {
   return truncated(shifted(date, months / 2, Math.floor(micros / 2)), unit);
 }
 
+/** By its shortest text, so that TRUNC(4.35, 2) is 4.35 although the nearest double is just below. */
+function roundDouble(name: 'round' | 'trunc', value: Value, places: number): Value {
+  const binary = sql.call(name, value.scalar, sql.integer(places));
+  if (places > 20 || places < -15) return derived(value, binary, DOUBLE);
+  const digits = sql.tryCast(
+    sql.cast(value.scalar, STRING),
+    STRING,
+    decimal(MAX_PRECISION - 1, 21),
+  );
+  const exact = sql.cast(sql.cast(sql.call(name, digits, sql.integer(places)), STRING), DOUBLE);
+  const isModest = sql.binary(sql.call('abs', value.scalar), '<', sql.literal('1e15', DOUBLE));
+  return derived(value, sql.when(isModest, exact, binary), DOUBLE);
+}
+
 function roundNumber(
   name: 'round' | 'trunc',
   value: Value,
@@ -68,8 +84,7 @@ function roundNumber(
   { type, args }: TypedCall,
 ): Value {
   const places = placesOf(args[1]);
-  if (type.kind === 'double')
-    return derived(value, sql.call(name, value.scalar, sql.integer(places)), type);
+  if (type.kind === 'double') return roundDouble(name, scope.bind(value), places);
   const { precision, scale } = asDecimal(value.type);
   if (places >= scale) return convert(value, type, scope);
   // One more digit takes the carry of 99.5.

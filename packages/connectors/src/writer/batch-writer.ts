@@ -1,0 +1,115 @@
+import type { ChangeSet } from '@rowloom/compiler';
+import {
+  countMatched,
+  createStaging,
+  deleteMatching,
+  type KeyMatch,
+  updateMatching,
+} from '@rowloom/sql';
+import { present } from '@rowloom/values';
+import { ConstraintError, type WriteSession } from '../connector.ts';
+import type { Batch, RowRange } from './changes.ts';
+
+export interface StagedBatch {
+  readonly plan: ChangeSet;
+  readonly batch: Batch;
+  /** Absent for inserts, which go straight into the table. */
+  readonly match?: KeyMatch;
+}
+
+/** Stages and applies single batches. */
+export class BatchWriter {
+  readonly #session: WriteSession;
+  readonly #onRows: (count: number) => void;
+  #stagingTables = 0;
+
+  constructor(session: WriteSession, onRows: (count: number) => void) {
+    this.#session = session;
+    this.#onRows = onRows;
+  }
+
+  async stage(plan: ChangeSet, batch: Batch, range: RowRange = batch.range): Promise<StagedBatch> {
+    if (batch.operation === 'insert') return { plan, batch };
+    const session = this.#session;
+    const { nullKey, instance } = batch;
+    const names = instance.key.filter((column) => !nullKey.includes(column));
+    const key = names.map((name) => ({
+      name,
+      type: present(plan.columns.find(({ column }) => column === name)).stored,
+    }));
+    const staged = { name: `rowloom_staged_${++this.#stagingTables}` };
+    await session.execute(createStaging(staged, plan.table, columnsOf(batch)));
+    await session.load(staged, batch.rows(columnsOf(batch), range), this.#onRows);
+    await session.prepareStaging(staged, names);
+    return {
+      plan,
+      batch,
+      match: { dialect: session.dialect, table: plan.table, staged, key, nullKey },
+    };
+  }
+
+  /** Returns the number of the table's rows that changed, and of the batch's rows that changed none. */
+  async apply(staged: StagedBatch): Promise<{ changed: number; idle: number }> {
+    const { batch, match } = staged;
+    if (batch.operation === 'update' && assignedBy(batch).length === 0)
+      return { changed: 0, idle: 0 };
+    const changesOneEach = !match || (batch.instance.uniqueKey && match.nullKey.length === 0);
+    const [[matched] = []] =
+      changesOneEach || batch.optional ? [] : await this.#session.query(countMatched(match));
+    const changed = await this.#attempt(staged, batch.range);
+    if (changed instanceof ConstraintError) throw await this.#blame(staged, changed);
+    return {
+      changed,
+      idle: batch.optional ? 0 : Math.max(0, batch.count - Number(matched ?? changed)),
+    };
+  }
+
+  async #attempt(
+    { plan, batch, match }: StagedBatch,
+    range: RowRange,
+  ): Promise<number | ConstraintError> {
+    const session = this.#session;
+    await session.execute('SAVEPOINT batch');
+    try {
+      const changed = match
+        ? await session.execute(
+            batch.operation === 'delete'
+              ? deleteMatching(match)
+              : updateMatching(match, assignedBy(batch)),
+          )
+        : await session.load(plan.table, batch.rows(batch.sets, range), this.#onRows);
+      await session.execute('RELEASE batch');
+      return changed;
+    } catch (error) {
+      if (!(error instanceof ConstraintError)) throw error;
+      // A trigger may have rolled back the whole transaction, and the savepoint with it.
+      await session.execute('ROLLBACK TO batch').catch(() => Promise.reject(error));
+      return error;
+    }
+  }
+
+  /** Finds the first row that the database refuses, by applying half of what is left each time. */
+  async #blame({ plan, batch }: StagedBatch, failure: ConstraintError): Promise<Error> {
+    let { after, upTo } = batch.range;
+    for (;;) {
+      const isOneRow = upTo - after === 1;
+      const half = { after, upTo: after + Math.ceil((upTo - after) / 2) };
+      const result = await this.#attempt(await this.stage(plan, batch, half), half);
+      const isRefused = result instanceof ConstraintError;
+      if (isOneRow)
+        return isRefused
+          ? batch.rows(columnsOf(batch), half).blame({ index: 0, ...result.refusal })
+          : failure;
+      if (isRefused) upTo = half.upTo;
+      else after = half.upTo;
+    }
+  }
+}
+
+function columnsOf(batch: Batch): readonly string[] {
+  return batch.operation === 'delete' ? batch.instance.key : batch.sets;
+}
+
+function assignedBy({ sets, instance }: Batch): string[] {
+  return sets.filter((column) => !instance.key.includes(column));
+}

@@ -1,0 +1,41 @@
+import type { Applied } from '@rowloom/connectors';
+import type { TableReport } from '@rowloom/mapping';
+import { countOf, type Diagnostic } from '@rowloom/values';
+import type { CountedChanges } from './changes.ts';
+
+export function tableReport(
+  { plan, rejected, folded, missed }: CountedChanges,
+  applied: Applied,
+  rejectFile?: string,
+): TableReport {
+  const { connection, table } = plan;
+  return {
+    connection,
+    schema: table.schema,
+    table: table.name,
+    ...applied,
+    missed: applied.missed + missed,
+    rejected,
+    folded,
+    rejectFile,
+  };
+}
+
+/** Rows that were neither written nor meant to be left out. */
+export function warningsOf({ missed, skipped, table }: TableReport): Diagnostic[] {
+  const cases = [
+    [
+      missed,
+      'missed',
+      `No row of ${table} has the key of ${countOf(missed, 'row')} flagged to update or delete.`,
+    ],
+    [
+      skipped,
+      'skipped',
+      `${table} did not store ${countOf(skipped, 'row')} that it was given. A trigger may have dropped or moved them.`,
+    ],
+  ] as const;
+  return cases
+    .filter(([count]) => count > 0)
+    .map(([, code, message]) => ({ code, severity: 'warning', message }));
+}

@@ -1,0 +1,41 @@
+import { foldName } from '@rowloom/expression';
+import type { RowFlag } from '@rowloom/values';
+import { freeName } from '../files/names.ts';
+import type { InputSetting, Port } from './node-kind.ts';
+
+/** A wire that the user draws from a group of output ports to a node. */
+export interface Wire {
+  readonly outputs: readonly Port[];
+  /** The outputs that are linked to the node already. */
+  readonly linkedOutputs: ReadonlySet<string>;
+  /** The node's inputs that have a link, from anywhere. */
+  readonly linkedInputs: ReadonlySet<string>;
+  /** The names of all the node's ports. */
+  readonly takenNames: readonly string[];
+  readonly flags?: ReadonlySet<RowFlag>;
+  readonly isFromGenerator: boolean;
+  /** Whether an output's value is that of a key column of a source. */
+  isSourceKey(output: string): boolean;
+}
+
+export interface PortPair {
+  readonly output: string;
+  readonly input: string;
+}
+
+/** Every output that the node does not have yet goes to the free input of its name, or to a new one. */
+export function acceptAllPorts(node: { inputs: InputSetting[] }, wire: Wire): PortPair[] {
+  const free = node.inputs.filter(({ name }) => !wire.linkedInputs.has(name));
+  const freeByName = new Map(free.map(({ name }) => [foldName(name), name]));
+  const taken = [...wire.takenNames];
+  return wire.outputs
+    .filter(({ name }) => !wire.linkedOutputs.has(name))
+    .map(({ name: output }) => {
+      const existing = freeByName.get(foldName(output));
+      if (existing !== undefined) return { output, input: existing };
+      const input = freeName(output, taken);
+      taken.push(input);
+      node.inputs.push({ name: input });
+      return { output, input };
+    });
+}

@@ -1,0 +1,79 @@
+import type { DataType } from '@rowloom/values';
+import type { Dialect } from './dialect.ts';
+import { quoteName, quoteTable, type TableName } from './quote.ts';
+import { deleteAll } from './statement.ts';
+
+/** Pairs the rows of a table with those of a staging table that has the same column names. */
+export interface KeyMatch {
+  readonly dialect: Dialect;
+  readonly table: TableName;
+  readonly staged: TableName;
+  /** Key columns that have a value in every staged row. */
+  readonly key: readonly { readonly name: string; readonly type: DataType }[];
+  /** Key columns that are NULL in every staged row. Kept apart, so that indexes stay usable. */
+  readonly nullKey: readonly string[];
+}
+
+export function deleteMatching(match: KeyMatch): string {
+  return `${deleteAll(match.table)} WHERE ${isStaged(match)}`;
+}
+
+export function updateMatching(match: KeyMatch, columns: readonly string[]): string {
+  const { dialect, table, staged, nullKey } = match;
+  const assignments = columns.map(quoteName).map((name) => `${name} = s.${name}`);
+  const conditions = [
+    ...formsOf(match, 't.', 's.').map((sides) => sides.join(' = ')),
+    ...nullTests(nullKey).map((test) => `t.${test}`),
+  ];
+  const from = `FROM ${quoteTable(staged)} AS s WHERE ${conditions.join(' AND ')}`;
+  return `${dialect.update} ${quoteTable(table)} AS t SET ${assignments.join(', ')} ${from}`;
+}
+
+/** Counts the staged rows that have at least one match. */
+export function countMatched(match: KeyMatch): string {
+  const { table, staged, key, nullKey } = match;
+  const candidates = `${quoteTable(table)} WHERE ${['1 = 1', ...nullTests(nullKey)].join(' AND ')}`;
+  const { ofTable, ofStaged } = keyLists(match);
+  const test =
+    key.length > 0
+      ? `(${ofStaged}) IN (SELECT ${ofTable} FROM ${candidates})`
+      : `EXISTS (SELECT 1 FROM ${candidates})`;
+  return `SELECT count(*) FROM ${quoteTable(staged)} WHERE ${test}`;
+}
+
+/** The greatest value of a column among the matched rows, leaving out those below `least`. */
+export function greatestMatched(match: KeyMatch, column: string, least: string): string {
+  const name = quoteName(column);
+  return `SELECT max(${name}) FROM ${quoteTable(match.table)} WHERE ${name} >= ${least} AND ${isStaged(match)}`;
+}
+
+/** A condition on the table: the row's key is among the staged ones. */
+function isStaged(match: KeyMatch): string {
+  const tests = nullTests(match.nullKey);
+  const { ofTable, ofStaged } = keyLists(match);
+  if (match.key.length > 0)
+    tests.push(`(${ofTable}) IN (SELECT ${ofStaged} FROM ${quoteTable(match.staged)})`);
+  return tests.join(' AND ');
+}
+
+function formsOf(
+  { dialect, key }: KeyMatch,
+  table: string,
+  staged: string,
+): (readonly [string, string])[] {
+  return key.flatMap(({ name, type }) =>
+    dialect.keyForms(table + quoteName(name), staged + quoteName(name), type),
+  );
+}
+
+function keyLists(match: KeyMatch): { ofTable: string; ofStaged: string } {
+  const forms = formsOf(match, '', '');
+  return {
+    ofTable: forms.map(([form]) => form).join(', '),
+    ofStaged: forms.map(([, form]) => form).join(', '),
+  };
+}
+
+function nullTests(columns: readonly string[]): string[] {
+  return columns.map((name) => `${quoteName(name)} IS NULL`);
+}
