@@ -85,3 +85,51 @@ test('a damaged file gives one message, and is left as it is', async ({ designer
   ).toBeVisible();
   expect(readFileSync(designer.pathOf('emp_type2'), 'utf8')).toBe(damaged);
 });
+
+test("a closed tab's unsaved edits come back, whatever another tab saved meanwhile", async ({
+  designer,
+  page,
+  context,
+}) => {
+  const other = await context.newPage();
+  await other.goto(designer.server.address);
+  await expect(other.getByLabel('Totals')).toBeVisible();
+  await other.route(/mappings\.get/, () => {});
+  await describeAs(page, 'first tab');
+  await expect.poll(() => designer.saved('emp_type1').description).toBe('first tab');
+  await describeAs(other, 'second tab');
+  await expect(other.getByLabel('Save state')).toHaveText('Not saved');
+  await other.close();
+
+  await designer.run('14 inserted');
+  await page.reload();
+  await expect(page.getByLabel('Description of the mapping')).toHaveValue('second tab');
+  await expect(page.getByRole('alert')).toContainText('was changed by something else');
+});
+
+test('the preview warns of a truncate, and undo works straight after the switch', async ({
+  designer,
+  page,
+}) => {
+  await designer.select('tgt_insert');
+  await designer.settings.getByText('Truncate', { exact: true }).click();
+  await expect(page.getByText('A run first deletes every row of EMP_SCD1.')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(page.getByRole('switch', { name: /^Truncate/ })).not.toBeChecked();
+});
+
+test('a lookup can be built on a table that the mapping is yet to create', async ({
+  designer,
+  page,
+}) => {
+  await designer.select('tgt_insert');
+  await page.getByRole('combobox', { name: 'Table', exact: true }).fill('EMP_NEW');
+  await page.keyboard.press('Enter');
+  await designer.settings.getByText('Create the table', { exact: true }).click();
+  await designer.dropNode('Lookup', 'planned', 300, 480);
+  await designer.choose('Connection', 'warehouse');
+  await designer.choose('Table', 'EMP_NEW');
+  await expect(page.getByLabel('Name of lkp_DEPTNO')).toBeVisible();
+  await designer.wire('src_EMP', 'planned');
+  await expect(page.getByRole('table', { name: 'Preview of planned' })).toContainText('SMITH');
+});

@@ -76,7 +76,7 @@ class Run {
   readonly #observer: RunObserver;
   readonly #phases: PhaseClock;
   readonly #writers = new Writers();
-  #executor: Executor | undefined;
+  #executor: Promise<Executor> | undefined;
   #computation: Computation | undefined;
 
   constructor(request: RunRequest, observer: RunObserver) {
@@ -130,7 +130,10 @@ class Run {
 
   async close(): Promise<void> {
     await this.#writers.close();
-    await this.#executor?.close();
+    await this.#executor?.then(
+      (executor) => executor.close(),
+      () => {},
+    );
   }
 
   async #lockAndRead(analysis: Analysis): Promise<Computation> {
@@ -138,7 +141,9 @@ class Run {
     const onRows = (count: number): void => this.#phases.addRows(count);
     const targets = request.mapping.nodes.filter((node) => node.kind === 'target');
     this.#phases.enter('locking');
-    this.#executor = await Executor.open(request.scratch);
+    this.#executor = Executor.open(request.scratch);
+    // It is awaited after the lock. Until then its failure must not count as unhandled.
+    this.#executor.catch(() => {});
     await this.#writers.lock(
       targets,
       request,
@@ -154,7 +159,7 @@ class Run {
       analysis,
       catalogue,
       { nodes, onRows },
-      this.#executor,
+      await this.#executor,
       request,
     );
     return this.#computation;

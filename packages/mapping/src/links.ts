@@ -13,10 +13,12 @@ export interface PortRef extends GroupRef {
 }
 
 export function parseEnd(end: string): PortRef {
-  const [node = '', second = '', third] = end.split('.');
-  return third === undefined
-    ? { node, group: MAIN_GROUP, port: second }
-    : { node, group: second, port: third };
+  const [first, last] = [end.indexOf('.'), end.lastIndexOf('.')];
+  return {
+    node: end.slice(0, first),
+    group: end.slice(first + 1, last),
+    port: end.slice(last + 1),
+  };
 }
 
 export function groupKey({ node, group }: GroupRef): string {

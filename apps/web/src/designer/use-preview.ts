@@ -10,7 +10,8 @@ import {
 } from '@rowloom/mapping';
 import { type Diagnostic, isError } from '@rowloom/values';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { problemOf, trpc } from '../api.ts';
+import { useMemo } from 'react';
+import { client, problemOf } from '../api.ts';
 import type { Selection } from './editor.ts';
 
 const AFTER_TYPING = 250;
@@ -56,17 +57,20 @@ export function usePreview(
   const upstream = upstreamOf(analysis.nodes, group ? [group.node] : []);
   const blocker = analysis.diagnostics.find((one) => isError(one) && upstream.has(one.node ?? ''));
   const isReady = group !== undefined && !blocker;
-  const { data, error, isFetching, refetch } = useQuery(
-    trpc.mappings.preview.queryOptions(
-      { name, mapping: settled, groups: group ? [group] : [], sample },
-      {
-        enabled: isReady && settled === graph,
-        placeholderData: keepPreviousData,
-        gcTime: 0,
-        trpc: { abortOnUnmount: true },
-      },
-    ),
-  );
+  // The query's key is hashed in every render, which a text is quicker at than a large graph.
+  const fingerprint = useMemo(() => JSON.stringify(settled), [settled]);
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ['preview', name, fingerprint, group, sample],
+    queryFn: ({ signal }) =>
+      client.mappings.preview.query(
+        { name, mapping: settled, groups: group ? [group] : [], sample },
+        { signal },
+      ),
+    enabled: isReady && settled === graph,
+    placeholderData: keepPreviousData,
+    structuralSharing: false,
+    gcTime: 0,
+  });
   const problem = blocker ?? (error && isReady ? problemOf(error) : undefined);
   return {
     group,

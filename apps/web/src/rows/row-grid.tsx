@@ -1,12 +1,13 @@
 import type { Grid } from '@rowloom/mapping';
 import { type Cell, familyOf, parseType } from '@rowloom/values';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useMemo, useRef } from 'react';
+import { type ReactNode, useCallback, useMemo, useRef } from 'react';
 import './rows.css';
 
 const ROW_HEIGHT = 26;
 const CHARACTER_WIDTH = 7.4;
 const LONGEST_SHOWN = 300;
+const MEASURED_ROWS = 100;
 
 interface RowGridProps<Row> {
   readonly label: string;
@@ -16,12 +17,41 @@ interface RowGridProps<Row> {
   readonly lead?: { readonly title: string; readonly width: number; render(row: Row): ReactNode };
 }
 
-function CellText({ value }: { value: Cell }): ReactNode {
-  if (value === null) return <span className="absent">NULL</span>;
-  if (value === '') return <span className="absent">empty</span>;
-  return value.slice(0, LONGEST_SHOWN).replace(/\r?\n|\r/g, '↵');
+interface ColumnLayout {
+  readonly index: number;
+  readonly name: string;
+  readonly type: string;
+  readonly className?: string;
+  readonly width: number;
 }
 
+function layoutOf({ columns, rows }: Grid): ColumnLayout[] {
+  const measured = rows.slice(0, MEASURED_ROWS);
+  return columns.map(({ name, type }, index) => {
+    const lengths = measured.map((row) => row.values[index]?.length ?? 4);
+    const characters = Math.min(Math.max(name.length * 1.1, type.length * 0.8, ...lengths), 44);
+    const parsed = parseType(type);
+    const className = parsed && familyOf(parsed) === 'number' ? 'number' : undefined;
+    return { index, name, type, className, width: Math.ceil(characters * CHARACTER_WIDTH) + 24 };
+  });
+}
+
+function ValueCell({ value, className }: { value: Cell; className?: string }): ReactNode {
+  if (!value)
+    return (
+      <td className={className}>
+        <span className="absent">{value === null ? 'NULL' : 'empty'}</span>
+      </td>
+    );
+  const title = value.length > 40 ? value.slice(0, 2000) : undefined;
+  return (
+    <td className={className} title={title}>
+      {value.slice(0, LONGEST_SHOWN).replace(/\r?\n|\r/g, '↵')}
+    </td>
+  );
+}
+
+/** Only the rows and columns in view are drawn. Empty cells of the right size stand for the rest. */
 export function RowGrid<Row extends Grid['rows'][number]>({
   label,
   columns,
@@ -29,60 +59,69 @@ export function RowGrid<Row extends Grid['rows'][number]>({
   lead,
 }: RowGridProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const virtual = useVirtualizer({
+  const getScrollElement = (): HTMLDivElement | null => scroller.current;
+  const layout = useMemo(() => layoutOf({ columns, rows }), [columns, rows]);
+  const down = useVirtualizer({
     count: rows.length,
-    getScrollElement: () => scroller.current,
+    getScrollElement,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 16,
+    overscan: 8,
   });
-  const layout = useMemo(
-    () =>
-      columns.map(({ name, type }, index) => {
-        const lengths = rows.slice(0, 200).map((row) => row.values[index]?.length ?? 4);
-        const characters = Math.min(Math.max(name.length * 1.1, type.length * 0.8, ...lengths), 44);
-        const parsed = parseType(type);
-        const className = parsed && familyOf(parsed) === 'number' ? 'number' : undefined;
-        return { name, type, className, width: Math.ceil(characters * CHARACTER_WIDTH) + 24 };
-      }),
-    [columns, rows],
+  const across = useVirtualizer({
+    horizontal: true,
+    count: layout.length,
+    getScrollElement,
+    estimateSize: (index) => layout[index]?.width ?? 0,
+    // Widths are measured again when this function changes.
+    getItemKey: useCallback((index: number) => layout[index]?.name ?? index, [layout]),
+    overscan: 5,
+  });
+  const [rowItems, columnItems] = [down.getVirtualItems(), across.getVirtualItems()];
+  const shownColumns = columnItems.flatMap(({ index }) => layout[index] ?? []);
+  const shownRows = rowItems.flatMap(({ index }) =>
+    rows.slice(index, index + 1).map((row) => ({ index, row })),
   );
-  const items = virtual.getVirtualItems();
-  const width = layout.reduce((sum, column) => sum + column.width, lead?.width ?? 0);
   return (
     <div className="grid" ref={scroller}>
-      <table aria-label={label} aria-rowcount={rows.length + 1} style={{ width }}>
+      <table
+        aria-label={label}
+        aria-rowcount={rows.length + 1}
+        style={{ width: across.getTotalSize() + (lead?.width ?? 0) }}
+      >
         <thead>
           <tr>
-            {lead && <th style={{ width: lead.width }}>{lead.title}</th>}
-            {layout.map(({ name, type, className, width }) => (
+            {lead && (
+              <th className="lead" style={{ width: lead.width }}>
+                {lead.title}
+              </th>
+            )}
+            <td className="spacer" style={{ width: columnItems[0]?.start ?? 0 }} />
+            {shownColumns.map(({ name, type, className, width }) => (
               <th key={name} className={className} style={{ width }}>
                 {name}
                 <small>{type}</small>
               </th>
             ))}
-            <th aria-label="End of the row" style={{ padding: 0 }} />
+            <td className="spacer" />
           </tr>
         </thead>
         <tbody className="mono">
-          <tr style={{ height: items[0]?.start ?? 0 }} />
-          {items.flatMap(({ index }) =>
-            rows.slice(index, index + 1).map((row) => (
-              <tr key={index} data-row aria-rowindex={index + 2}>
-                {lead && <td>{lead.render(row)}</td>}
-                {layout.map(({ name, className }, column) => {
-                  const value = row.values[column] ?? null;
-                  const title = value && value.length > 40 ? value.slice(0, 2000) : undefined;
-                  return (
-                    <td key={name} className={className} title={title}>
-                      <CellText value={value} />
-                    </td>
-                  );
-                })}
-                <td style={{ padding: 0 }} />
-              </tr>
-            )),
-          )}
-          <tr style={{ height: virtual.getTotalSize() - (items.at(-1)?.end ?? 0) }} />
+          <tr style={{ height: rowItems[0]?.start ?? 0 }} />
+          {shownRows.map(({ index, row }) => (
+            <tr key={index} data-row aria-rowindex={index + 2}>
+              {lead && <td className="lead">{lead.render(row)}</td>}
+              <td className="spacer" />
+              {shownColumns.map((column) => (
+                <ValueCell
+                  key={column.name}
+                  value={row.values[column.index] ?? null}
+                  className={column.className}
+                />
+              ))}
+              <td className="spacer" />
+            </tr>
+          ))}
+          <tr style={{ height: down.getTotalSize() - (rowItems.at(-1)?.end ?? 0) }} />
         </tbody>
       </table>
     </div>

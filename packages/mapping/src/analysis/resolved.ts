@@ -39,11 +39,18 @@ export interface Analysis {
   readonly valid: boolean;
 }
 
+/** A node may have thousands of ports, and each link looks one up. */
+const POSITIONS = new WeakMap<readonly Port[], ReadonlyMap<string, number>>();
+
 export function findPort<P extends Port>(
   groups: readonly { readonly name: string; readonly ports: readonly P[] }[] | undefined,
   { group, port }: Omit<PortRef, 'node'>,
 ): P | undefined {
-  return groups?.find((one) => one.name === group)?.ports.find((one) => one.name === port);
+  const ports = groups?.find((one) => one.name === group)?.ports;
+  if (!ports) return undefined;
+  const positions = POSITIONS.get(ports) ?? new Map(ports.map(({ name }, index) => [name, index]));
+  POSITIONS.set(ports, positions);
+  return ports[positions.get(port) ?? -1];
 }
 
 /** The groups of a node that have rows to show. A target's are those that reach it. */

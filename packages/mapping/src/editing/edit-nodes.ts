@@ -8,6 +8,7 @@ import {
   type MappingNode,
   NODE_KINDS,
   type NodeOf,
+  shortLabelOf,
   type TableNode,
 } from '../nodes/index.ts';
 import { LOOKUP_PREFIX } from '../nodes/lookup.ts';
@@ -30,9 +31,9 @@ export function addNode<Kind extends KindName>(
   position: Position,
   subject?: string,
 ): NodeOf<Kind> {
-  const { prefix, label } = NODE_KINDS[kind];
+  const { prefix } = NODE_KINDS[kind];
   const wanted =
-    subject === undefined ? label.replace(/ Generator| /g, '') : `${prefix}_${subject}`;
+    subject === undefined ? shortLabelOf(kind).replaceAll(' ', '') : `${prefix}_${subject}`;
   const node = NODE_KINDS[kind].create(
     freeName(
       wanted,

@@ -47,3 +47,9 @@ export function kindOf(node: MappingNode): NodeKind<MappingNode> {
 export function isTableNode(node: MappingNode): node is TableNode {
   return 'table' in node;
 }
+
+/** The label of a kind where there is little room. */
+export function shortLabelOf(kind: KindName): string {
+  const { shortLabel, label } = NODE_KINDS[kind];
+  return shortLabel ?? label;
+}

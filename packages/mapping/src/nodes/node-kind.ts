@@ -72,6 +72,7 @@ export type NodeRole = 'origin' | 'passive' | 'active' | 'generator' | 'target';
 
 export interface NodeKind<Node> {
   readonly label: string;
+  readonly shortLabel?: string;
   readonly summary: string;
   /** The start of the names of new nodes. */
   readonly prefix: string;

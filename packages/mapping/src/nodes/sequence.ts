@@ -21,6 +21,7 @@ export type SequenceNode = z.infer<typeof sequenceSchema>;
 
 export const sequence: NodeKind<SequenceNode> = {
   label: 'Sequence Generator',
+  shortLabel: 'Sequence',
   summary: 'Numbers rows, from run to run',
   prefix: 'seq',
   role: 'generator',

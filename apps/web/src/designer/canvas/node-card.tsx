@@ -1,5 +1,11 @@
 import { Tooltip } from '@mantine/core';
-import { groupKey, kindOf, MAIN_GROUP, type MappingNode, type RowCounts } from '@rowloom/mapping';
+import {
+  groupKey,
+  MAIN_GROUP,
+  type MappingNode,
+  type RowCounts,
+  shortLabelOf,
+} from '@rowloom/mapping';
 import { type Diagnostic, formatCount, isError, type RowFlag } from '@rowloom/values';
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { type MouseEvent, memo, type ReactNode, useEffect } from 'react';
@@ -86,7 +92,7 @@ export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>
         {hasInput && <Handle type="target" position={Position.Left} isConnectableStart={false} />}
         <div className="card-caption">
           <KindTile kind={node.kind} size={20} />
-          <span className="clipped">{kindOf(node).label}</span>
+          <span className="clipped">{shortLabelOf(node.kind)}</span>
         </div>
         <div className="card-name clipped" title={node.name}>
           {node.name}
