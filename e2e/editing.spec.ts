@@ -112,7 +112,7 @@ test('the preview warns of a truncate, and undo works straight after the switch'
   page,
 }) => {
   await designer.select('tgt_insert');
-  await designer.settings.getByText('Truncate', { exact: true }).click();
+  await page.getByRole('switch', { name: /^Truncate/ }).click();
   await expect(page.getByText('A run first deletes every row of EMP_SCD1.')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(page.getByRole('switch', { name: /^Truncate/ })).not.toBeChecked();
@@ -125,7 +125,7 @@ test('a lookup can be built on a table that the mapping is yet to create', async
   await designer.select('tgt_insert');
   await page.getByRole('combobox', { name: 'Table', exact: true }).fill('EMP_NEW');
   await page.keyboard.press('Enter');
-  await designer.settings.getByText('Create the table', { exact: true }).click();
+  await page.getByRole('switch', { name: /^Create the table/ }).click();
   await designer.dropNode('Lookup', 'planned', 300, 480);
   await designer.choose('Connection', 'warehouse');
   await designer.choose('Table', 'EMP_NEW');
