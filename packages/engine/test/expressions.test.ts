@@ -197,6 +197,46 @@ test('no expression that passes the checker makes the engine raise, on extreme v
   expect(results.map((values) => values.length)).toEqual(expressions.map(() => rows.length));
 });
 
+test('a date that is written in a random format is read back, or the format is refused', async () => {
+  const pieces = [
+    'YYYY',
+    'YY',
+    'MM',
+    'MON',
+    'MONTH',
+    'DD',
+    'DY',
+    'HH24',
+    'HH',
+    'AM',
+    'MI',
+    'SS',
+    'MS',
+    'US',
+    '-',
+    ' ',
+    '%',
+    '"at"',
+    '""',
+    '\\',
+    '7',
+  ];
+  const formats = fc.sample(
+    fc.shuffledSubarray(pieces, { maxLength: 8 }).map((parts) => parts.join('')),
+    { seed: 8, numRuns: 1200 },
+  );
+  const written = (format) => `TO_CHAR(t, '${format}')`;
+  const roundTrip = (format) =>
+    `TO_CHAR(TO_DATE(${written(format)}, '${format}'), '${format}') = ${written(format)}`;
+  const ports = new Map([['T', { name: 't', type: parseType('timestamp') }]]);
+  const expressions = [...new Set(formats.map(roundTrip))].filter(
+    (text) => checkExpression(text, ports).typed,
+  );
+  const results = await evaluate(expressions, 't TIMESTAMP', [['2024-11-03 15:04:05.123456']]);
+  expect(expressions.filter((_, index) => results[index][0] !== '1')).toEqual([]);
+  expect(expressions.length).toBeGreaterThan(50);
+});
+
 const casesFile = sharedFile('reference/expression-cases.jsonl');
 
 describe.skipIf(!casesFile)('the reference cases in ../shared', () => {

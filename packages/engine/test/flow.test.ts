@@ -178,3 +178,20 @@ test('a chain of 120 expressions, each of which can fail, runs', async () => {
   await bench.run();
   expect(await lines(bench.dwh, 'SELECT id FROM two')).toEqual(['123', '124']);
 });
+
+test('targets in two databases are both written, or neither is', async () => {
+  const bench = await numbers(SQLITE);
+  await bench.src.exec('CREATE TABLE mirror (id INTEGER CHECK (id < 4))');
+  await bench.source('src', 't');
+  await bench.target('far', 'two', {}, 'src');
+  await bench.table('target', 'near', 'src', 'mirror', {}, 'src');
+  const sizes = async () => [
+    ...(await lines(bench.dwh, 'SELECT count(*) FROM two')),
+    ...(await lines(bench.src, 'SELECT count(*) FROM mirror')),
+  ];
+  expect((await bench.attempt()).error).toMatchObject({ node: 'near', row: 4 });
+  expect(await sizes()).toEqual(['0', '0']);
+  await bench.src.exec('DELETE FROM t WHERE id = 4');
+  await bench.run();
+  expect(await sizes()).toEqual(['3', '3']);
+});

@@ -45,6 +45,8 @@ const UNITS: Record<DateUnit, readonly string[]> = {
 /** The parts of a format argument, or of the default format if there is none. */
 export function dateFormatOf(argument: Typed | undefined): FormatPart[] {
   const format = argument?.kind === 'literal' ? argument.text : DEFAULT_DATE_FORMAT;
+  if (argument && format.replaceAll('"', '') === '')
+    mistake('date-format', 'The format is empty.', argument.span);
   // Runs of one letter are taken whole, so that SSSSS or DDD is never read as shorter elements.
   const pieces =
     format.match(/"[^"]*"|MONTH|MON|DAY|DY|HH24|HH12|MI|MS|US|[AP]M|MM|([a-z])\1*|[^a-z]/gi) ?? [];

@@ -12,7 +12,6 @@ export const STANDARD_FUNCTIONS = {
   dateTrunc: 'date_trunc($1, $2)',
   firstValue: 'first_value($1)',
   greatest: 'greatest($*)',
-  least: 'least($*)',
   length: 'length($1)',
   lower: 'lower($1)',
   lpad: 'lpad($*)',
@@ -27,7 +26,6 @@ export const STANDARD_FUNCTIONS = {
   rpad: 'rpad($*)',
   rtrim: 'rtrim($*)',
   substring: 'substr($*)',
-  sum: 'sum($1)',
   trunc: 'trunc($*)',
   upper: 'upper($1)',
 } as const;

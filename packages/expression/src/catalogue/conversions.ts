@@ -44,6 +44,7 @@ function checkInputFormat(format: Typed): void {
   if (!units.includes('year')) refuse('The format needs a year.');
   if (new Set(units).size < units.length)
     refuse('The format has one part of the date twice. Minutes are MI.');
+  if (elements.includes('MS') && elements.includes('US')) refuse('MS does not go with US.');
   if (elements.includes('HH24') && units.includes('meridian'))
     refuse('HH24 does not go with AM or PM.');
 }
