@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import {
   DATABASES,
   freePort,
@@ -200,6 +201,19 @@ test('a template says which columns it leaves out, and refuses far-future ends',
     'These columns of customer have no namesake, and are not loaded: city, seen.',
     'These columns of d have no namesake, and get no value: town.',
   ]);
+});
+
+test('a killed run frees its lock even in the middle of a long SQLite statement', async () => {
+  const { project, database } = await customers(SQLITE);
+  await rowloom(project, 'run', 'load');
+  await database.exec(`UPDATE customer SET city = 'Rome'; CREATE TRIGGER slow AFTER UPDATE ON dim BEGIN
+    SELECT count(*) FROM (WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1e9) SELECT i FROM n); END`);
+  const { child, printed } = launch(project, ['run', 'load']);
+  await printed(/writing/);
+  await setTimeout(1000);
+  child.kill('SIGKILL');
+  await database.exec('DROP TRIGGER slow');
+  expect(await json(project, 'run', 'load')).toMatchObject({ status: 'succeeded', updated: 2 });
 });
 
 test('a SQLite file that does not exist is created by a run, and not by a preview', async () => {

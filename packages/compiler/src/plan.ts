@@ -91,8 +91,8 @@ export interface Instance {
   readonly bit: number;
   readonly sets: readonly string[];
   readonly key: readonly string[];
-  /** No two rows of the table share the key. */
-  readonly uniqueKey: boolean;
+  /** A unique index of the table finds each row by the key, as Rowloom spells it. */
+  readonly indexedKey: boolean;
   /** The start columns of the versions that it closes, if it closes any. */
   readonly closes: readonly string[];
   /** Its rows that are flagged to reject, with a text column for each of `columns`. */

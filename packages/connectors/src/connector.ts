@@ -1,5 +1,5 @@
 import type { StorageLimit, TableShape } from '@rowloom/mapping';
-import type { Dialect, TableName } from '@rowloom/sql';
+import type { Dialect, KeyMatch, TableName } from '@rowloom/sql';
 import { type Cell, type DataType, RowloomError } from '@rowloom/values';
 
 export interface TableEntry extends TableName {
@@ -69,7 +69,7 @@ export interface WriteSession extends Session {
   /** Moves the table's own counters, such as an identity, past the values now in these columns. */
   advanceCounters(table: TableName, columns: readonly string[]): Promise<void>;
   /** Readies a staging table for being joined on its key. */
-  prepareStaging(table: TableName, key: readonly string[]): Promise<void>;
+  prepareStaging(match: KeyMatch): Promise<void>;
   dependants(table: TableName): Promise<Dependant[]>;
   /** Whether the table can be written, or created by this transaction and no other. */
   claim(table: TableName): Promise<boolean>;

@@ -1,6 +1,6 @@
 import type { Session } from '@rowloom/connectors';
 import { STATE_TABLE, type TableEntry } from '@rowloom/connectors';
-import type { ConnectionSettings, Grid, TableShape } from '@rowloom/mapping';
+import { type ConnectionSettings, findByName, type Grid, type TableShape } from '@rowloom/mapping';
 import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
 import { type Cell, formatType } from '@rowloom/values';
 import { describeIn } from './catalogue.ts';
@@ -37,8 +37,19 @@ export function listTables(request: ConnectionRequest): Promise<TableEntry[]> {
   );
 }
 
+/** For designing with. A column that declares no type gets one from its first values. */
 export function describeTable(request: TableRequest): Promise<TableShape> {
-  return browsing(request, (session) => describeIn(session, request, true));
+  return browsing(request, async (session) => {
+    const shape = await describeIn(session, request, true);
+    if (request.sql !== undefined || !shape.columns.some(({ untyped }) => untyped)) return shape;
+    const rows = new Printer(session.dialect).query(select({ from: fromTable(shape) }));
+    const { columns: proposed } = await session.describeQuery(rows, true);
+    const columns = shape.columns.map((column) => ({
+      ...column,
+      type: (column.untyped && findByName(proposed, column.name)?.type) || column.type,
+    }));
+    return { ...shape, columns };
+  });
 }
 
 /** Rows of a table as the database gives them, in the order of its primary key. */

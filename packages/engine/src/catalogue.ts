@@ -56,8 +56,9 @@ export async function describeTables(
         all,
         connectorIn(environment, node.connection),
       );
-      checkColumns(node, shape, analysis);
-      described.catalogue.set(node.name, shape);
+      const typed = typedByPorts(shape, node);
+      checkColumns(node, typed, analysis);
+      described.catalogue.set(node.name, typed);
     } catch (error) {
       described.problems.push(toDiagnostic(atNode(node.name, error)));
     }
@@ -126,6 +127,15 @@ function shapeFrom(
     `${answer.message} To have the run create it, switch on "Create the table".`,
     { field: 'table' },
   );
+}
+
+function typedByPorts(shape: TableShape, node: TableNode): TableShape {
+  const ports = node.columns.map((port) => ({ name: columnName(port), type: port.type }));
+  const columns = shape.columns.map((column) => {
+    const port = column.untyped && findByName(ports, column.name);
+    return port ? { ...column, type: typeOf(port.type) } : column;
+  });
+  return { ...shape, columns };
 }
 
 function checkColumns(node: TableNode, shape: TableShape, analysis: Analysis): void {

@@ -176,6 +176,8 @@ describe("SQLite's loose types", () => {
       '2024-01-02 10:00:00.999900',
       '2024-01-02T12:00:00.5+01:00',
       '2024-01-03',
+      '2024-01-04 10:00:00+02',
+      '2024-01-05T10:00:00.25-0530',
     ];
     await bench.src.exec(
       `CREATE TABLE t (at DATETIME PRIMARY KEY, v TEXT); ${insert(
@@ -190,7 +192,7 @@ describe("SQLite's loose types", () => {
       )}`,
     );
     await bench.template('scd1', 't', 't');
-    expect(await bench.run()).toMatchObject({ status: 'succeeded', inserted: 0, updated: 4 });
+    expect(await bench.run()).toMatchObject({ status: 'succeeded', inserted: 0, updated: 6 });
   });
 
   test('binary data in a text column is refused, and a row that a trigger drops is counted', async () => {
@@ -220,6 +222,41 @@ describe("SQLite's loose types", () => {
         'SELECT count(*) FROM t WHERE substr(v, 100001) = CAST(rowid AS TEXT)',
       ),
     ).toEqual(['2500']);
+  });
+
+  test.each([
+    ['', '1'],
+    ['DECIMAL_TEXT(20,2)', "'1.5'"],
+    ['STRING', '5'],
+    ['INTEGER', '1'],
+    ['BLOB', "x'00'"],
+  ])('a key of type "%s" holding %s is updated', async (type, key) => {
+    const bench = await Bench.on(SQLITE);
+    for (const [database, value] of [
+      [bench.src, 'new'],
+      [bench.dwh, 'old'],
+    ]) {
+      await database.exec(
+        `CREATE TABLE t (k ${type}, v TEXT); INSERT INTO t VALUES (${key}, '${value}')`,
+      );
+    }
+    await bench.template('scd1', 't', 't', { key: ['k'] });
+    expect(await bench.run()).toMatchObject({ status: 'succeeded', inserted: 0, updated: 1 });
+  });
+
+  test('a number stays a number in a column with no type, and text is never made one', async () => {
+    const bench = await Bench.on(SQLITE);
+    await bench.src.exec("CREATE TABLE t (n, b, zip TEXT); INSERT INTO t VALUES (1, x'ff', '501')");
+    await bench.dwh.exec('CREATE TABLE t (n, b, zip STRING)');
+    await bench.template('copy', 't', 't');
+    await bench.run();
+    expect(await lines(bench.dwh, 'SELECT typeof(n), typeof(b), zip FROM t')).toEqual([
+      'integer|blob|501',
+    ]);
+    await bench.src.exec("UPDATE t SET zip = '00501'");
+    expect((await bench.attempt()).error.message).toContain(
+      "'00501' would be changed into a number",
+    );
   });
 
   test("a query's computed columns get types from their values", async () => {

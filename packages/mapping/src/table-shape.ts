@@ -4,7 +4,7 @@ import { freeName, typeOf } from './files/names.ts';
 import { columnName, type TableColumn, type TableSettings } from './nodes/table-settings.ts';
 
 /** A kind of value that is within a column's type, and that the database still cannot store. */
-export type StorageLimit = 'no-nul-character' | 'no-nan' | 'fifteen-digits';
+export type StorageLimit = 'no-nul-character' | 'no-nan' | 'fifteen-digits' | 'text-becomes-number';
 
 export interface ColumnShape {
   readonly name: string;
@@ -18,6 +18,8 @@ export interface ColumnShape {
   /** The database's `=` finds at least the rows that Rowloom's would. */
   readonly searchable: boolean;
   readonly limits: readonly StorageLimit[];
+  /** It declares no type, and so has the type of whichever port reads or writes it. */
+  readonly untyped?: boolean;
   /** The database's own type, if it passes through as text and the database respells that text. */
   readonly respelledAs?: string;
 }

@@ -140,6 +140,8 @@ test.each([
 
 test.each([
   'postgres://u:hunter#2@h/d',
+  'postgres://u:12/hunter@h/d',
+  'postgres://u:12#hunter@h/d',
   'postgres://u:hunter2@h/d?pasword=1',
   'oracle://u:hunter2@h/d',
 ])('the address %s is refused without being repeated', (url) =>

@@ -46,13 +46,16 @@ export async function newMapping(
   const mapping = TEMPLATES[kind]({
     ...options,
     source: { ...spelledAsIn(sourceShape, source), shape: sourceShape },
-    target: { ...spelledAsIn(targetShape, target), shape: targetShape },
+    target: targetShape
+      ? { ...spelledAsIn(targetShape, target), shape: targetShape }
+      : await inKnownSchema(workspace, target),
   });
   const end =
     kind === 'scd2' &&
     targetShape &&
     findByName(targetShape.columns, options.validTo ?? DEFAULT_VALID_TO);
-  if (end) await refuseFarEnds(workspace, spelledAsIn(targetShape, target), end.name);
+  if (end && targetShape)
+    await refuseFarEnds(workspace, spelledAsIn(targetShape, target), end.name);
   workspace.project.create('mapping', name, mapping);
   return unlinkedColumns(mapping);
 }
@@ -68,8 +71,8 @@ async function refuseFarEnds(
     column,
     settings: connections.resolve(address.connection),
   });
-  const nextYear = new Date().getUTCFullYear() + 1;
-  if (greatest !== 'infinity' && !(Number.parseInt(greatest ?? '', 10) > nextYear)) return;
+  const tomorrow = new Date(Date.now() + 86_400_000).toISOString().slice(0, 10);
+  if (greatest === null || greatest.slice(0, 10) <= tomorrow) return;
   const message = `${address.table} has versions whose ${column} is ${greatest}, but this load marks a current version by NULL. Set those to NULL first.`;
   throw new RowloomError('template', message);
 }
@@ -88,8 +91,19 @@ function unlinkedColumns({ nodes, links }: Mapping): string[] {
   });
 }
 
-function spelledAsIn(shape: TableShape | undefined, address: TableAddress): TableAddress {
-  if (!shape) return address;
+async function inKnownSchema(workspace: Workspace, address: TableAddress): Promise<TableAddress> {
+  if (address.schema === undefined) return address;
+  const schemas = new Set(
+    (await workspace.listTables(address.connection)).flatMap(({ schema }) => schema ?? []),
+  );
+  const known = findByName(
+    [...schemas].map((name) => ({ name })),
+    address.schema,
+  );
+  return { ...address, schema: known?.name ?? address.schema };
+}
+
+function spelledAsIn(shape: TableShape, address: TableAddress): TableAddress {
   return {
     connection: address.connection,
     schema: address.schema && shape.schema,

@@ -69,8 +69,14 @@ export interface Dialect {
   /**
    * Pairs of SQL, over a table's column and a staged one, that are all equal exactly when the plan
    * sees the two values as equal. The database's own `=` may find more, or fewer.
+   * @param indexed a unique index of the table finds each row by the key as it is staged
    */
-  keyForms(stored: string, staged: string, type: DataType): (readonly [string, string])[];
+  keyForms(
+    stored: string,
+    staged: string,
+    type: DataType,
+    indexed: boolean,
+  ): (readonly [string, string])[];
   /** The type of values while they are computed with. */
   valueType(type: DataType): string;
   /** The type of a column in a table that Rowloom creates. */

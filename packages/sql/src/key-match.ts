@@ -1,6 +1,6 @@
 import type { DataType } from '@rowloom/values';
 import type { Dialect } from './dialect.ts';
-import { quoteName, quoteTable, type TableName } from './quote.ts';
+import { quoteName, quoteTable, quoteText, type TableName } from './quote.ts';
 import { deleteAll } from './statement.ts';
 
 /** Pairs the rows of a table with those of a staging table that has the same column names. */
@@ -10,6 +10,8 @@ export interface KeyMatch {
   readonly staged: TableName;
   /** Key columns that have a value in every staged row. */
   readonly key: readonly { readonly name: string; readonly type: DataType }[];
+  /** A unique index of the table finds each row by the key as it is staged. */
+  readonly indexed: boolean;
   /** Key columns that are NULL in every staged row. Kept apart, so that indexes stay usable. */
   readonly nullKey: readonly string[];
 }
@@ -41,10 +43,17 @@ export function countMatched(match: KeyMatch): string {
   return `SELECT count(*) FROM ${quoteTable(staged)} WHERE ${test}`;
 }
 
-/** The greatest value of a column among the matched rows, leaving out those below `least`. */
-export function greatestMatched(match: KeyMatch, column: string, least: string): string {
+/** The values of a column among the matched rows, leaving out those below `least`. */
+export function valuesMatched(match: KeyMatch, column: string, least: string): string {
   const name = quoteName(column);
-  return `SELECT max(${name}) FROM ${quoteTable(match.table)} WHERE ${name} >= ${least} AND ${isStaged(match)}`;
+  const rows = `${quoteTable(match.table)} WHERE ${name} >= ${quoteText(least)} AND ${isStaged(match)}`;
+  return `SELECT DISTINCT ${name} FROM ${rows}`;
+}
+
+/** An index by which the staged rows are found from the table's. */
+export function indexStaging(match: KeyMatch): string {
+  const { name } = match.staged;
+  return `CREATE INDEX ${quoteName(`${name}_key`)} ON ${quoteName(name)} (${keyLists(match).ofStaged})`;
 }
 
 /** A condition on the table: the row's key is among the staged ones. */
@@ -57,12 +66,12 @@ function isStaged(match: KeyMatch): string {
 }
 
 function formsOf(
-  { dialect, key }: KeyMatch,
+  { dialect, key, indexed }: KeyMatch,
   table: string,
   staged: string,
 ): (readonly [string, string])[] {
   return key.flatMap(({ name, type }) =>
-    dialect.keyForms(table + quoteName(name), staged + quoteName(name), type),
+    dialect.keyForms(table + quoteName(name), staged + quoteName(name), type, indexed),
   );
 }
 

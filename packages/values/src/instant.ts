@@ -1,8 +1,6 @@
 /** Microseconds since 1970 in UTC. */
 export type Instant = bigint;
 
-const MICROS_PER_SECOND = 1_000_000n;
-
 export function instantOf(milliseconds: number): Instant {
   return BigInt(milliseconds) * 1000n;
 }
@@ -23,11 +21,13 @@ export function formatInstant(instant: Instant): string {
   return `${whole}.${String(instant - second).padStart(6, '0')}`;
 }
 
-/** Reads `YYYY-MM-DD HH:MM:SS[.ffffff]` as UTC. Undefined for anything else. */
+/** Reads `YYYY-MM-DD HH:MM:SS[.ffffff][offset]`, as UTC if it has no offset. Undefined for anything else. */
 export function parseInstant(text: string): Instant | undefined {
-  const match = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d{1,6}))?(?:Z|\+00)?$/.exec(text);
-  const milliseconds = match ? Date.parse(`${match[1]}T${match[2]}Z`) : Number.NaN;
-  if (Number.isNaN(milliseconds)) return undefined;
-  const fraction = BigInt((match?.[3] ?? '').padEnd(6, '0'));
-  return BigInt(milliseconds / 1000) * MICROS_PER_SECOND + fraction;
+  const pattern =
+    /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d{1,6})\d*)?(?:Z|([+-]\d\d):?(\d\d)?)?$/;
+  const [, day, time, fraction = '', hours = '+00', minutes = '00'] = pattern.exec(text) ?? [];
+  const milliseconds = day ? Date.parse(`${day}T${time}${hours}:${minutes}`) : Number.NaN;
+  return Number.isNaN(milliseconds)
+    ? undefined
+    : instantOf(milliseconds) + BigInt(fraction.padEnd(6, '0'));
 }

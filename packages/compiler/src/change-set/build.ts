@@ -139,16 +139,21 @@ function instanceOf(
   const { node, key, shape, flags } = instance;
   const stamped = (one: InstanceDraft): string[] =>
     one.columns
-      .filter(({ isClock, value }) => isClock && value.type.kind === 'timestamp')
+      .filter(({ isClock, value }) => isClock && value.type.kind !== 'date')
       .map(({ column }) => column);
   const starts = [...new Set(all.filter((one) => one.flags.has('insert')).flatMap(stamped))];
+  const isSearchable = shape.columns.every(
+    ({ name, searchable, enforced }) => searchable || enforced || !key.includes(name),
+  );
   const ends = flags.has('update') ? stamped(instance) : [];
   return {
     node: node.name,
     bit,
     sets: instance.columns.map(({ column }) => column),
     key,
-    uniqueKey: shape.uniqueKeys.some((unique) => unique.every((column) => key.includes(column))),
+    indexedKey:
+      isSearchable &&
+      shape.uniqueKeys.some((unique) => unique.every((column) => key.includes(column))),
     closes: ends.some((column) => !starts.includes(column))
       ? starts.filter((column) => !ends.includes(column))
       : [],

@@ -3,8 +3,11 @@ import { type Scalar, sql } from '@rowloom/sql';
 import { FLOATING_DECIMAL, holds, isUndeclaredDecimal, STRING } from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
-import { fromText } from '../lowering/from-text.ts';
+import { fromText, NUMBER_PATTERN } from '../lowering/from-text.ts';
 import type { Scope } from '../lowering/scope.ts';
+
+/** Text that reads the same after it has been stored as a number. */
+const KEPT_NUMBER = '0|-?[1-9]\\d{0,17}|-?(?:0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]';
 
 interface LimitRule {
   readonly reason: string;
@@ -29,6 +32,14 @@ const LIMITS: Record<StorageLimit, LimitRule> = {
   'no-nul-character': {
     reason: 'has the character U+0000, which the database cannot store',
     breaks: (value) => sql.call('hasNul', value),
+  },
+  'text-becomes-number': {
+    reason: 'would be changed into a number by the column. Give the column the type TEXT',
+    breaks: (value) =>
+      sql.and([
+        sql.call('regexMatches', value, sql.text(`\\s*${NUMBER_PATTERN}\\s*`)),
+        sql.not(sql.call('regexMatches', value, sql.text(KEPT_NUMBER))),
+      ]),
   },
   'no-nan': {
     reason: 'cannot be stored by the database',

@@ -104,23 +104,26 @@ export async function dependantsOf(connection: Connection, table: TableName): Pr
     `SELECT n.nspname AS schema, c.relname AS name, ARRAY(
        SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey)) AS columns
      FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
-     WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND k.confrelid = ?::regclass`,
+     WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND k.conparentid = 0 AND k.confrelid IN (
+       WITH RECURSIVE family (oid) AS (
+         SELECT ?::regclass::oid UNION SELECT inhrelid FROM pg_inherits, family WHERE inhparent = family.oid)
+       SELECT oid FROM family)`,
     [quoteTable(table)],
   );
   return rows.map(({ columns, ...name }) => ({ table: name, columns }));
 }
 
-/** The ascending sequences behind a table's identity and serial columns that this role may set. */
+/** The ascending sequences behind a table's identity and serial columns that this role may set, by their quoted names. */
 export function countersOf(
   connection: Connection,
   table: TableName,
-): Promise<{ column: string; sequence: string }[]> {
+): Promise<{ column: string; sequence: string; most: string }[]> {
   return connection.catalogue(
-    `SELECT a.attname AS column, s.seqrelid::regclass::text AS sequence
+    `SELECT a.attname AS column, s.seqrelid::regclass::text AS sequence, s.seqmax::text AS most
      FROM pg_depend d JOIN pg_sequence s ON s.seqrelid = d.objid
        JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
      WHERE d.classid = 'pg_class'::regclass AND d.refobjid = ?::regclass AND s.seqincrement > 0
-       AND has_sequence_privilege(s.seqrelid, 'UPDATE') AND has_sequence_privilege(s.seqrelid, 'SELECT, USAGE')`,
+       AND has_sequence_privilege(s.seqrelid, 'UPDATE') AND has_sequence_privilege(s.seqrelid, 'SELECT')`,
     [quoteTable(table)],
   );
 }

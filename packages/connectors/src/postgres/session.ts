@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import type { TableShape } from '@rowloom/mapping';
 import {
   fromNative,
+  type KeyMatch,
   Printer,
   postgres,
   quoteNames,
@@ -126,18 +127,22 @@ export class PostgresSession implements WriteSession {
 
   /** A sequence is not rolled back with the transaction, but it only ever moves forward. */
   async advanceCounters(table: TableName, columns: readonly string[]): Promise<void> {
-    for (const { column, sequence } of await this.#explained(countersOf(this.#connection, table))) {
+    for (const { column, sequence, most } of await this.#explained(
+      countersOf(this.#connection, table),
+    )) {
       if (!columns.includes(column)) continue;
-      const name = quoteText(sequence);
       const greatest = `SELECT max(${quoteNames([column])})::bigint AS top FROM ${quoteTable(table)}`;
+      const isBehind = `top BETWEEN last_value AND ${most}`;
       await this.execute(
-        `SELECT setval(${name}, top) FROM (${greatest}) t WHERE top > coalesce(pg_sequence_last_value(${name}), 0)`,
+        `SELECT setval(${quoteText(sequence)}, top) FROM (${greatest}) t, ${sequence} WHERE ${isBehind}`,
       );
     }
   }
 
-  async prepareStaging(table: TableName, key: readonly string[]): Promise<void> {
-    if (key.length > 0) await this.execute(`ANALYZE ${quoteTable(table)} (${quoteNames(key)})`);
+  async prepareStaging({ staged, key }: KeyMatch): Promise<void> {
+    await this.execute(
+      `ANALYZE ${quoteTable(staged)} (${quoteNames(key.map(({ name }) => name))})`,
+    );
   }
 
   dependants(table: TableName): Promise<Dependant[]> {

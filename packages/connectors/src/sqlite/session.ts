@@ -2,6 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { TableShape } from '@rowloom/mapping';
 import {
   fromNative,
+  indexStaging,
+  type KeyMatch,
   Printer,
   quoteName,
   quoteNames,
@@ -154,11 +156,8 @@ export class SqliteSession implements WriteSession {
   }
 
   /** With an index here, a target that has none on its key is scanned once and not once for each row. */
-  async prepareStaging(table: TableName, key: readonly string[]): Promise<void> {
-    if (key.length === 0) return;
-    await this.execute(
-      `CREATE INDEX ${quoteName(`${table.name}_key`)} ON ${quoteName(table.name)} (${quoteNames(key)})`,
-    );
+  async prepareStaging(match: KeyMatch): Promise<void> {
+    await this.execute(indexStaging(match));
   }
 
   dependants(table: TableName): Promise<Dependant[]> {

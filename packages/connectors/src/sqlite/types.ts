@@ -37,9 +37,11 @@ export function columnOfType(name: string, declaredType: string | null): ColumnS
   const declared = (declaredType ?? '').trim().toUpperCase();
   const type = typeOfDeclared(declared);
   const keepsText = /CHAR|CLOB|TEXT/.test(declared);
+  const untyped = declared === '' || declared === 'ANY';
   const limits: StorageLimit[] = [];
   if (type.kind === 'decimal' && type.precision > 15 && !keepsText) limits.push('fifteen-digits');
   if (type.kind === 'double') limits.push('no-nan');
+  if (type.kind === 'string' && !keepsText && !untyped) limits.push('text-becomes-number');
   const isWholeNumber = type.kind === 'bigint' || (type.kind === 'decimal' && type.scale === 0);
   return {
     name,
@@ -50,5 +52,6 @@ export function columnOfType(name: string, declaredType: string | null): ColumnS
     enforced: false,
     searchable: keepsText ? type.kind === 'string' : isWholeNumber,
     limits,
+    untyped,
   };
 }

@@ -40,12 +40,10 @@ export class BatchWriter {
     const staged = { name: `rowloom_staged_${++this.#stagingTables}` };
     await session.execute(createStaging(staged, plan.table, columnsOf(batch)));
     await session.load(staged, batch.rows(columnsOf(batch), range), this.#onRows);
-    await session.prepareStaging(staged, names);
-    return {
-      plan,
-      batch,
-      match: { dialect: session.dialect, table: plan.table, staged, key, nullKey },
-    };
+    const indexed = instance.indexedKey && nullKey.length === 0;
+    const match = { dialect: session.dialect, table: plan.table, staged, key, indexed, nullKey };
+    if (key.length > 0) await session.prepareStaging(match);
+    return { plan, batch, match };
   }
 
   /** Returns the number of the table's rows that changed, and of the batch's rows that changed none. */
@@ -53,7 +51,7 @@ export class BatchWriter {
     const { batch, match } = staged;
     if (batch.operation === 'update' && assignedBy(batch).length === 0)
       return { changed: 0, idle: 0 };
-    const changesOneEach = !match || (batch.instance.uniqueKey && match.nullKey.length === 0);
+    const changesOneEach = !match || match.indexed;
     const [[matched] = []] =
       changesOneEach || batch.optional ? [] : await this.#session.query(countMatched(match));
     const changed = await this.#attempt(staged, batch.range);

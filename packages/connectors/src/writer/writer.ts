@@ -1,20 +1,5 @@
-import {
-  createTable,
-  deleteAll,
-  greatestMatched,
-  Printer,
-  quoteTable,
-  sql,
-  type TableName,
-} from '@rowloom/sql';
-import {
-  codeOf,
-  formatInstant,
-  type Instant,
-  parseInstant,
-  RowloomError,
-  TIMESTAMP,
-} from '@rowloom/values';
+import { createTable, deleteAll, quoteTable, type TableName, valuesMatched } from '@rowloom/sql';
+import { codeOf, formatInstant, type Instant, parseInstant, RowloomError } from '@rowloom/values';
 import type { WriteSession } from '../connector.ts';
 import { BatchWriter, type StagedBatch } from './batch-writer.ts';
 import type { Applied, Batch, Changes } from './changes.ts';
@@ -66,15 +51,15 @@ export class Writer {
   /** The latest start among the versions that the staged updates close, unless all are before the clock. */
   async latestStart({ batches }: Staged, clock: Instant): Promise<Instant | undefined> {
     // Without a fraction, the time also finds every later one in a database that compares text.
-    const second = sql.literal(formatInstant(clock).slice(0, 19), TIMESTAMP);
-    const since = new Printer(this.session.dialect).scalar(second);
+    const since = formatInstant(clock).slice(0, 19);
     let latest: Instant | undefined;
     for (const { batch, match } of batches) {
       if (!match || batch.operation !== 'update') continue;
       for (const column of batch.instance.closes) {
-        const [[text] = []] = await this.session.query(greatestMatched(match, column, since));
-        const start = parseInstant(text ?? '');
-        if (start !== undefined && start >= (latest ?? clock)) latest = start;
+        for (const [text] of await this.session.query(valuesMatched(match, column, since))) {
+          const start = parseInstant(text ?? '');
+          if (start !== undefined && start >= (latest ?? clock)) latest = start;
+        }
       }
     }
     return latest;

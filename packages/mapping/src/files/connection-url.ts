@@ -32,6 +32,8 @@ export function parseConnectionUrl(text: string): ConnectionSettings {
 }
 
 function postgresSettings(url: URL): PostgresSettings {
+  // An unescaped / or # in a password would make the rest of it part of the settings.
+  if (url.pathname.includes('@') || url.hash !== '') throw new TypeError('Invalid URL');
   const options = url.searchParams;
   if ([...options.keys()].some((key) => !OPTIONS.includes(key))) {
     refuse(`The address may have only these options: ${OPTIONS.join(', ')}.`);

@@ -72,6 +72,7 @@ export class LoadDraft {
   }
 
   #pair(source: TableColumn, target: TableColumn, shape: TableShape): ColumnPair {
+    if (findByName(shape.columns, columnName(target))?.untyped) target.type = source.type;
     const [from, to] = [typeOf(source.type), typeOf(target.type)];
     if (!canConvert(from, to)) {
       refuse(
@@ -87,6 +88,15 @@ export class LoadDraft {
     return respelledAs === spelling(this.request.source.shape, source)
       ? { source, target }
       : { source, target, respelledAs };
+  }
+
+  /** Whether the column alone tells each row of the target from every other. */
+  identifiesRows(column: TableColumn): boolean {
+    const { shape } = this.request.target;
+    const isUnique = shape?.uniqueKeys.some(
+      (key) => key.length === 1 && key[0] === columnName(column),
+    );
+    return !shape || (isUnique === true && (column.notNull === true || column.key === true));
   }
 
   findTarget(name: string): TableColumn | undefined {

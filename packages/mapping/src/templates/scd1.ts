@@ -15,8 +15,7 @@ export function scd1Template(request: TemplateRequest): Mapping {
   const surrogate = generates ? draft.findTarget(name) : undefined;
   if (request.surrogateKey !== undefined && !surrogate)
     refuse(`${target.table} has no column ${name}.`);
-  // Only a column that cannot be NULL tells a match from a miss, and finds the row again.
-  const handle = surrogate?.notNull || surrogate?.key ? surrogate : undefined;
+  const handle = surrogate && draft.identifiesRows(surrogate) ? surrogate : undefined;
   const changes = new ChangeDetection(draft, handle);
   const businessKey = changes.key.map((pair) => pair.target);
 

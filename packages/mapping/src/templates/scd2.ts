@@ -28,9 +28,14 @@ export function scd2Template(request: TemplateRequest): Mapping {
   if (end.notNull)
     refuse(`${validTo} is NULL while a version is current, but in ${target.table} it is NOT NULL.`);
 
-  const changes = new ChangeDetection(draft, surrogate);
+  const isHandle = draft.identifiesRows(surrogate);
+  const changes = new ChangeDetection(draft, isHandle ? surrogate : undefined);
   changes.lookup.filter = `ISNULL(${changes.lookedUp(end)})`;
-  const stored = changes.routeStored(surrogate);
+  // A surrogate key that the table does not keep unique may be shared by versions, or be NULL.
+  const version = isHandle
+    ? [surrogate]
+    : [...changes.key.map((pair) => pair.target), start, surrogate];
+  const stored = version.map((column) => [changes.routeStored(column), column.name] as const);
   const now = changes.routeComputed('load_time', 'SESSSTARTTIME');
   // Left unlinked, the end of a new version would take the column's default.
   const hasDefault = target.shape && findByName(target.shape.columns, columnName(end))?.hasDefault;
@@ -52,9 +57,9 @@ export function scd2Template(request: TemplateRequest): Mapping {
 
   const strategy = draft.add('updateStrategy', 'close', 4, 2.6);
   strategy.expression = 'DD_UPDATE';
-  draft.carry(changes.changedRows, strategy, [stored, now]);
-  const closing = draft.addTarget('close_version', 5, 2.6, [surrogate]);
-  draft.link(strategy.name, stored, closing.name, surrogate.name);
+  draft.carry(changes.changedRows, strategy, [...stored.map(([port]) => port), now]);
+  const closing = draft.addTarget('close_version', 5, 2.6, version);
+  for (const [port, column] of stored) draft.link(strategy.name, port, closing.name, column);
   draft.link(strategy.name, now, closing.name, end.name);
 
   draft.mapping.description = `Type 2: keeps every version of the rows of ${source.table} in ${target.table}.`;

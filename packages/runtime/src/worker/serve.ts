@@ -1,3 +1,4 @@
+import { Worker as Thread } from 'node:worker_threads';
 import type { RunObserver } from '@rowloom/engine';
 import { toDiagnostic } from '@rowloom/values';
 import { JOBS } from './jobs.ts';
@@ -8,6 +9,14 @@ type Jobs = {
 };
 
 const jobs: Jobs = JOBS;
+
+/**
+ * Frees the locks when the parent dies, even in the middle of a SQLite statement, which blocks the main
+ * thread. It kills, because an ordinary exit would wait for DuckDB's threads.
+ */
+const WATCH_PARENT = `
+  const parent = require('node:worker_threads').workerData;
+  setInterval(() => process.ppid === parent || process.kill(process.pid, 'SIGKILL'), 250);`;
 
 function send(message: FromWorker): void {
   process.send?.(message);
@@ -42,6 +51,6 @@ export function serveJobs(): void {
   });
   // A terminal sends Ctrl+C to the whole group. Only the parent knows whether a commit is under way.
   process.on('SIGINT', () => {});
-  // An ordinary exit would wait for DuckDB's threads, and hold the locks meanwhile.
+  new Thread(WATCH_PARENT, { eval: true, workerData: process.ppid, execArgv: [] }).unref();
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 }

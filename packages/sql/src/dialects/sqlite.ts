@@ -12,22 +12,48 @@ function columnType(type: DataType): string {
   return name.replace(/^[A-Z]+/, 'DECIMAL_TEXT');
 }
 
-/** A time in any ISO spelling, as Rowloom writes it. `datetime` alone would drop the fraction. */
-function respelled(column: string, zoned: boolean): string {
+/** A time in any ISO spelling, as Rowloom writes it. `datetime` drops the fraction, and wants a colon in an offset. */
+function respelledTime(column: string, zoned: boolean): string {
+  const endsIn = (digits: number): string => `${column} GLOB '*:*[+-]${'[0-9]'.repeat(digits)}'`;
+  const readable = `CASE WHEN ${endsIn(2)} THEN ${column} || ':00'
+    WHEN ${endsIn(4)} THEN substr(${column}, 1, length(${column}) - 2) || ':' || substr(${column}, -2) ELSE ${column} END`;
   const digits = `substr(printf('%.6f', CAST('0' || substr(${column}, 20, 7) AS REAL)), 2)`;
   const fraction = `CASE substr(${column}, 20, 1) WHEN '.' THEN rtrim(rtrim(${digits}, '0'), '.') ELSE '' END`;
-  return `coalesce(datetime(${column}) || ${fraction}${zoned ? " || '+00:00'" : ''}, ${column})`;
+  return `coalesce(datetime(${readable}) || ${fraction}${zoned ? " || '+00:00'" : ''}, ${column})`;
 }
 
-function keyForms(stored: string, staged: string, type: DataType): (readonly [string, string])[] {
-  if (type.kind === 'timestamp') return [[respelled(stored, type.zoned), staged]];
-  if (type.kind === 'date') return [[`coalesce(date(${stored}), ${stored})`, staged]];
-  if (type.kind !== 'string') return [[stored, staged]];
-  // The plain pair lets an index find the rows. The second undoes NOCASE and RTRIM.
-  return [
-    [stored, staged],
-    [`${stored} COLLATE BINARY`, `${staged} COLLATE BINARY`],
-  ];
+function withoutTrailingZeros(column: string): string {
+  return `CASE WHEN typeof(${column}) = 'text' AND instr(${column}, '.') THEN rtrim(rtrim(${column}, '0'), '.') ELSE ${column} END`;
+}
+
+/**
+ * Without statistics, SQLite would use an index on part of the key, and read that part's rows once for
+ * each staged row. So unless the whole key is indexed, no form is a plain column, and the table is read once.
+ */
+function keyForms(
+  stored: string,
+  staged: string,
+  type: DataType,
+  indexed: boolean,
+): (readonly [string, string])[] {
+  // BINARY undoes NOCASE and RTRIM.
+  if (indexed)
+    return [
+      [stored, staged],
+      [`${stored} COLLATE BINARY`, staged],
+    ];
+  switch (type.kind) {
+    case 'timestamp':
+      return [[respelledTime(stored, type.zoned), staged]];
+    case 'date':
+      return [[`coalesce(date(${stored}), ${stored})`, staged]];
+    case 'decimal':
+      return [[withoutTrailingZeros(stored), withoutTrailingZeros(staged)]];
+    case 'string':
+      return [[`CAST(${stored} AS TEXT) COLLATE BINARY`, `CAST(${staged} AS TEXT)`]];
+    default:
+      return [[`+${stored}`, staged]];
+  }
 }
 
 export const sqlite: Dialect = {
