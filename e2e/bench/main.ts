@@ -114,7 +114,7 @@ function summary(loads: readonly Load[]): Record<string, string> {
 export async function main(args: string[]): Promise<void> {
   const options = {
     rows: { type: 'string', default: '1000000' },
-    rounds: { type: 'string', default: '3' },
+    rounds: { type: 'string', default: '5' },
   } as const;
   const { rows, rounds } = parseArgs({ args, options }).values;
   const server = await startPostgres(SERVER_SETTINGS);

@@ -18,6 +18,13 @@ const WATCH_PARENT = `
   const parent = require('node:worker_threads').workerData;
   setInterval(() => process.ppid === parent || process.kill(process.pid, 'SIGKILL'), 250);`;
 
+function mayBlock(input: JobInput<JobName>): boolean {
+  const used = 'connections' in input ? Object.values(input.connections) : [];
+  return [...used, ...('settings' in input ? [input.settings] : [])].some(
+    ({ kind }) => kind === 'sqlite',
+  );
+}
+
 function send(message: FromWorker): void {
   process.send?.(message);
 }
@@ -36,6 +43,8 @@ async function carryOut<Name extends JobName>(
 
 /** The main program of a child process: does the jobs that its parent sends, one at a time. */
 export function serveJobs(): void {
+  const parent = process.ppid;
+  let isWatching = false;
   let commit = (): void => {};
   const observer: RunObserver = {
     onProgress: (progress) => send({ kind: 'progress', progress }),
@@ -46,11 +55,14 @@ export function serveJobs(): void {
       }),
   };
   process.on('message', (message: ToWorker) => {
-    if (message.kind === 'commit') commit();
-    else void carryOut(message.name, message.input, observer);
+    if (message.kind === 'commit') return commit();
+    if (!isWatching && mayBlock(message.input)) {
+      new Thread(WATCH_PARENT, { eval: true, workerData: parent, execArgv: [] }).unref();
+      isWatching = true;
+    }
+    void carryOut(message.name, message.input, observer);
   });
   // A terminal sends Ctrl+C to the whole group. Only the parent knows whether a commit is under way.
   process.on('SIGINT', () => {});
-  new Thread(WATCH_PARENT, { eval: true, workerData: process.ppid, execArgv: [] }).unref();
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 }
