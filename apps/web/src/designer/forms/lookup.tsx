@@ -1,10 +1,10 @@
-import { Button, Select } from '@mantine/core';
+import { Select } from '@mantine/core';
 import { LOOKUP_OPERATORS, type LookupCondition, type LookupNode } from '@rowloom/mapping';
-import { IconPlus, IconX } from '@tabler/icons-react';
+import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../../shell/parts.tsx';
 import { useEditor } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
+import { AddButton, Section } from '../inspector/inputs.tsx';
 import { Columns } from '../inspector/port-lists.tsx';
 import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
 
@@ -99,19 +99,7 @@ export function LookupForm({ node }: { node: LookupNode }): ReactNode {
   return (
     <>
       <ReadFields node={node} />
-      <Section
-        title="Conditions"
-        actions={
-          <Button
-            variant="subtle"
-            size="compact-xs"
-            leftSection={<IconPlus size={13} />}
-            onClick={add}
-          >
-            Add condition
-          </Button>
-        }
-      >
+      <Section title="Conditions" actions={<AddButton label="Add condition" onClick={add} />}>
         {[...node.conditions.entries()].map(([index, condition]) => (
           <ConditionRow key={index} node={node} condition={condition} index={index} />
         ))}

@@ -1,10 +1,8 @@
-import { Button } from '@mantine/core';
 import { inputPorts, type MappingNode } from '@rowloom/mapping';
-import { IconPlus } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { CodeInput } from '../code/code-input.tsx';
 import { useAnalysed, useEditor, useProblem, useView } from '../editor.ts';
-import { Section } from './inputs.tsx';
+import { AddButton, Section } from './inputs.tsx';
 
 interface FormulaProps {
   readonly node: MappingNode;
@@ -67,19 +65,7 @@ export function FormulaList({
     });
   };
   return (
-    <Section
-      title={title}
-      actions={
-        <Button
-          variant="subtle"
-          size="compact-xs"
-          leftSection={<IconPlus size={13} />}
-          onClick={add}
-        >
-          {addLabel}
-        </Button>
-      }
-    >
+    <Section title={title} actions={<AddButton label={addLabel} onClick={add} />}>
       {[...formulas.entries()].map(([index, { header, ...formula }]) => (
         <div key={index} className="formula">
           {header(own?.by === 'adding' && index === open)}

@@ -1,6 +1,7 @@
-import { Autocomplete, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
+import { Autocomplete, Button, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
 import { typeOf } from '@rowloom/mapping';
 import { formatType, parseType } from '@rowloom/values';
+import { IconPlus } from '@tabler/icons-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { SectionTitle } from '../../shell/parts.tsx';
 
@@ -32,6 +33,19 @@ export function Section({
       <SectionTitle title={title}>{actions}</SectionTitle>
       {children}
     </section>
+  );
+}
+
+export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
+  return (
+    <Button
+      variant="subtle"
+      size="compact-xs"
+      leftSection={<IconPlus size={13} />}
+      onClick={onClick}
+    >
+      {label}
+    </Button>
   );
 }
 
