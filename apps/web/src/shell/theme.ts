@@ -51,7 +51,7 @@ export const theme = createTheme({
     Notification: {
       defaultProps: {
         withBorder: true,
-        styles: { title: { fontSize: 13 }, description: { fontSize: 12 } },
+        styles: { title: { fontSize: 13 }, description: { fontSize: 12, color: 'var(--dimmed)' } },
         closeButtonProps: { 'aria-label': 'Dismiss' },
       },
     },
