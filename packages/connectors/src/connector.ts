@@ -54,6 +54,8 @@ export interface Rows {
    * @param csv asks for CSV of these columns instead, in which NULL is nothing and empty text has quotes
    */
   lines(onRows: (count: number) => void, csv?: CsvLayout): AsyncIterable<Buffer>;
+  /** Starts on the lines with tabs, which will be asked for after other work. */
+  prepareLines(): void;
   cells(): AsyncIterable<readonly (readonly Cell[])[]>;
   /** An error that names the source rows behind some refusals. */
   blame(refusals: readonly Refusal[]): Promise<Error>;
@@ -133,6 +135,8 @@ export interface WriteSession extends Session {
   perform(statement: string): Promise<Cell[] | undefined>;
   /** Appends rows by the fastest safe path. Returns the number that the table stored. */
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number>;
+  /** Says that these rows will be loaded once the database has done other work. */
+  expect?(rows: Rows): void;
   /** Readies a table for rows that come before the rows that they refer to. Returns what undoes that. */
   expectEarlyChildren(table: TableName): Promise<() => Promise<void>>;
   /** Runs a user's UPDATE for each of some rows in turn. Their values never become SQL. */

@@ -24,8 +24,10 @@ const PART_ROWS = {
   database: { first: 20_000, usual: 160_000, leastShare: 1 / 8 },
   file: { first: Infinity, usual: 1_000_000, leastShare: 1 / 5 },
 };
+type PartSizes = (typeof PART_ROWS)['file'];
 const TAB_SEPARATED = `FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAPE '', NULLSTR '\\N', NEW_LINE '\\n'`;
-const PARQUET = 'FORMAT parquet';
+/** A column with more values than this is not worth the search for a dictionary. */
+const PARQUET = 'FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000';
 const ESCAPES = Object.entries({ '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' });
 
 /** Relations in an executor. */
@@ -53,11 +55,22 @@ export interface Selection {
   readonly columns: readonly ChangeColumn[];
 }
 
+interface Part {
+  readonly path: string;
+  readonly count: number;
+}
+
+interface Started {
+  readonly first: Promise<Part>;
+  readonly later: readonly RowRange[];
+}
+
 /** Some rows of a change set, in source order, for a connector to load. */
 export class ChangeRows implements Rows {
   readonly columns: readonly ChangeColumn[];
   readonly #store: RowStore;
   readonly #selection: Selection;
+  #ahead: Started | undefined;
 
   constructor(store: RowStore, selection: Selection) {
     this.#store = store;
@@ -69,15 +82,18 @@ export class ChangeRows implements Rows {
     return this.#store.executor.stream(this.#sql({ columns: this.columns.map(asText) }));
   }
 
+  prepareLines(): void {
+    this.#ahead = this.#start({ ...PART_ROWS.database, first: Infinity });
+  }
+
   /** Each part is written while the one before it is loaded, so that the target need not wait. */
   async *lines(onRows: (count: number) => void, csv?: CsvLayout): AsyncGenerator<Buffer> {
-    const parts = this.#parts(PART_ROWS[csv ? 'file' : 'database']);
-    let next = this.#writePart(present(parts[0]), csv);
-    for (const following of [...parts.slice(1), undefined]) {
+    const { first, later } = this.#ahead ?? this.#start(PART_ROWS[csv ? 'file' : 'database'], csv);
+    this.#ahead = undefined;
+    let next = first;
+    for (const following of [...later, undefined]) {
       const { path, count } = await next;
       if (following) next = this.#writePart(following, csv);
-      // A failure is seen when the part's turn comes. Until then it must not count as unhandled.
-      next.catch(() => {});
       yield* createReadStream(path, { highWaterMark: READ_BYTES[csv ? 'file' : 'database'] });
       await rm(path);
       onRows(count);
@@ -134,7 +150,12 @@ export class ChangeRows implements Rows {
     return { port, reason: `${subject} ${refused}` };
   }
 
-  #parts({ first, usual, leastShare }: (typeof PART_ROWS)['file']): RowRange[] {
+  #start(sizes: PartSizes, csv?: CsvLayout): Started {
+    const [first, ...later] = this.#parts(sizes);
+    return { first: this.#writePart(present(first), csv), later };
+  }
+
+  #parts({ first, usual, leastShare }: PartSizes): RowRange[] {
     const { density, range } = this.#selection;
     const parts: RowRange[] = [];
     const most = Math.max(usual, (range.upTo - range.after) * density * leastShare);
@@ -147,7 +168,7 @@ export class ChangeRows implements Rows {
     return parts;
   }
 
-  async #writePart(part: RowRange, csv?: CsvLayout): Promise<{ path: string; count: number }> {
+  #writePart(part: RowRange, csv?: CsvLayout): Promise<Part> {
     const { executor } = this.#store;
     const path = executor.scratchFile();
     const fieldOf = (name: string): Selected => {
@@ -162,10 +183,12 @@ export class ChangeRows implements Rows {
     const format = csv
       ? `FORMAT csv, HEADER false, DELIMITER ${quoteText(csv.delimiter)}, NEW_LINE '\\n'`
       : TAB_SEPARATED;
-    return {
-      path,
-      count: await executor.run(`COPY (${rows}) TO ${quoteText(path)} (${format})`),
-    };
+    const written = executor
+      .run(`COPY (${rows}) TO ${quoteText(path)} (${format})`)
+      .then((count) => ({ path, count }));
+    // A failure is seen when the part's turn comes. Until then it must not count as unhandled.
+    written.catch(() => {});
+    return written;
   }
 
   /** The rows of one instance all come from one origin, so their ordinals order them. */
@@ -200,9 +223,12 @@ function asField(column: ChangeColumn): Selected {
   const { type, name } = column;
   if (type.kind === 'decimal' && type.floating) return asText(column);
   if (type.kind !== 'string' && type.kind !== 'binary') return { value: sql.column(name) };
+  const { value } = asText(column);
   const escaped = ESCAPES.reduce(
     (text, [plain, spelling]) => sql.call('replace', text, sql.text(plain), sql.text(spelling)),
-    asText(column).value,
+    value,
   );
-  return { value: escaped };
+  // Each replacement copies the text, and searching it is much quicker.
+  const needs = ESCAPES.map(([plain]) => sql.call('contains', value, sql.text(plain)));
+  return { value: sql.when(sql.or(needs), escaped, value) };
 }

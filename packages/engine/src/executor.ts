@@ -71,6 +71,17 @@ export class Executor {
     await this.run(`SET threads = ${Math.max(1, availableParallelism() - 1)}`);
   }
 
+  /** For statements that cannot be shared out. Whoever starts one would spin while another thread does it. */
+  async withoutSharing<T>(work: () => Promise<T>): Promise<T> {
+    const [[threads] = []] = await this.rows("SELECT current_setting('threads')");
+    await this.run('SET threads = 1');
+    try {
+      return await work();
+    } finally {
+      await this.run(`SET threads = ${threads}`);
+    }
+  }
+
   /** A new path in the scratch folder. */
   scratchFile(): string {
     return join(this.#scratch, `${++this.#files}.csv`);

@@ -54,7 +54,9 @@ export class Extraction {
       for (let read = queue.shift(); read && !this.#failure; read = queue.shift())
         results.set(read, await this.#one(read));
     };
-    await Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work));
+    await this.#executor.withoutSharing(() =>
+      Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work)),
+    );
     if (this.#failure) throw this.#failure.cause;
     return reads.map((read) => present(results.get(read)));
   }

@@ -128,6 +128,8 @@ type TextFunction =
   | 'regexGroup'
   /** (text, pattern, replacement) */
   | 'regexReplaceAll'
+  /** (text, part) */
+  | 'contains'
   /** (text), which must be ASCII */
   | 'reverseAscii'
   | 'sha256'
@@ -183,6 +185,8 @@ export interface Dialect {
   readonly update: string;
   /** The start of an INSERT that does likewise, and that gives even an identity the value that it is told. */
   insert(table: string, columns: string): string;
+  /** An UPDATE of a table, as `t`, that also adds some columns of the rows that it changes to another. */
+  noting?(update: string, columns: readonly string[], into: string): string;
   /** The hidden columns that tell the rows of any table apart, within one transaction. */
   readonly rowHandle: readonly string[];
   /** Text that is the same for two rows exactly when they store the same in these columns. */

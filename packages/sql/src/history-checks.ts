@@ -61,13 +61,16 @@ export function isCurrent(history: HistoryColumns, dialect: Dialect): string | u
 function faultTests(history: HistoryColumns, dialect: Dialect): [HistoryFault, string][] {
   const { key, validFrom, validTo, version, keepsEveryKey } = history;
   const partition = `PARTITION BY ${key.map(({ name, type }) => exactForm(quoteName(name), type, dialect)).join(', ')}`;
+  const [start, end] = [validFrom, validTo].map((one) => one && timeForm(one, dialect));
+  // Functions over the very same window are computed in one pass.
+  const inTurn = `ORDER BY ${start} NULLS FIRST, ${end} NULLS LAST ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING`;
+  const versions = start && end ? `${partition} ${inTurn}` : partition;
   const currents = currentTests(history, dialect).map(
-    (test) => `count(CASE WHEN ${test} THEN 1 END) OVER (${partition})`,
+    (test) => `count(CASE WHEN ${test} THEN 1 END) OVER (${versions})`,
   );
   const tests = currents.map((count): [HistoryFault, string] => ['currents', `${count} > 1`]);
-  if (validFrom && validTo) {
-    const [start, end] = [timeForm(validFrom, dialect), timeForm(validTo, dialect)];
-    const next = `lead(${start}) OVER (${partition} ORDER BY ${start} NULLS FIRST, ${end} NULLS LAST)`;
+  if (start && end) {
+    const next = `lead(${start}) OVER (${versions})`;
     tests.push(['backwards', `${end} < ${start}`]);
     tests.push(['overlap', `coalesce(${next} < ${end}, ${next} IS NOT NULL)`]);
   }

@@ -149,6 +149,10 @@ export class PostgresSession implements WriteSession {
     );
   }
 
+  expect(rows: Rows): void {
+    rows.prepareLines();
+  }
+
   dump(sql: string): AsyncIterable<Buffer> {
     return this.#copyOut(`COPY (${sql}) TO STDOUT`);
   }

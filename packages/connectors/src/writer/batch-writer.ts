@@ -14,24 +14,30 @@ import {
   type NumberedRows,
   ORDINAL,
   type Refusal,
+  type Rows,
   type WriteSession,
 } from '../connector.ts';
 import type { Recorder } from '../undo/recorder.ts';
-import { assignedBy, type Batch, type Changes, type RowRange } from './changes.ts';
+import {
+  assignedBy,
+  type Batch,
+  type Changes,
+  type RowRange,
+  type StagedBatch,
+} from './changes.ts';
 import { offendersOf } from './offenders.ts';
 import { awaitsOwnRow, ownKeysOf } from './orphans.ts';
 import { sift } from './sift.ts';
 import { ORDINAL_COLUMN, type Staging } from './staging.ts';
+import type { TouchedKeys } from './touched-keys.ts';
 
 /** So many offenders are looked for even if one fails the run, so that they can be mended together. */
 const LISTED_OFFENDERS = 10_000;
 
-export interface StagedBatch extends Pick<Changes, 'plan' | 'room'> {
-  readonly batch: Batch;
-  /** Absent for inserts, which go straight into the table, and for an override. */
-  readonly match?: KeyMatch;
-  /** The rows of an override. */
-  readonly inOrder?: NumberedRows;
+/** What follows the statements that write to a table. */
+export interface Witnesses {
+  readonly recorder?: Recorder;
+  readonly touched?: TouchedKeys;
 }
 
 /** Only an override counts its idle rows as it goes. */
@@ -42,6 +48,7 @@ export class BatchWriter {
   readonly #staging: Staging;
   readonly #session: WriteSession;
   readonly #onRows: (count: number) => void;
+  readonly #expected = new Map<Batch, Rows>();
 
   constructor(staging: Staging, onRows: (count: number) => void) {
     this.#staging = staging;
@@ -64,15 +71,22 @@ export class BatchWriter {
     return staged;
   }
 
-  async apply(staged: StagedBatch, recorder?: Recorder): Promise<Effect> {
+  /** Lets the rows of an insert be made ready while the database does the updates before it. */
+  expect({ batch }: StagedBatch): void {
+    const rows = batch.rows(batch.sets, batch.range);
+    this.#session.expect?.(rows);
+    this.#expected.set(batch, rows);
+  }
+
+  async apply(staged: StagedBatch, witnesses: Witnesses): Promise<Effect> {
     const { plan, batch, match } = staged;
     if (match && batch.operation === 'update' && assignedBy(batch).length === 0)
       return { changed: 0, idle: 0 };
     const changesOneEach = !match || match.indexed;
     const [[matched] = []] =
       changesOneEach || batch.optional ? [] : await this.#session.query(countMatched(match));
-    if (match) await recorder?.beforeChanging(plan, batch, match);
-    const outcome = await this.#staging.attempt(() => this.#change(staged, batch.range, recorder));
+    if (match) await witnesses.recorder?.beforeChanging(plan, batch, match);
+    const outcome = await this.#staging.attempt(() => this.#change(staged, batch.range, witnesses));
     if (outcome instanceof ConstraintError)
       throw await blame(batch, await this.#refusalsOf(staged), outcome);
     const { changed, idle = Math.max(0, batch.count - Number(matched ?? changed)) } = outcome;
@@ -114,19 +128,26 @@ export class BatchWriter {
     await this.#session.load(staged, batch.rows(columns, range), this.#onRows);
   }
 
-  async #change(staged: StagedBatch, range: RowRange, recorder?: Recorder): Promise<Outcome> {
+  async #change(
+    staged: StagedBatch,
+    range: RowRange,
+    { recorder, touched }: Witnesses = {},
+  ): Promise<Outcome> {
     const { batch, match, inOrder } = staged;
     if (inOrder) return this.#override(batch, inOrder);
     if (!match) return { changed: await this.#insert(staged, range, recorder) };
     const isDelete = batch.operation === 'delete';
     const statement = isDelete ? deleteMatching(match) : updateMatching(match, assignedBy(batch));
-    return { changed: await this.#session.execute(statement) };
+    return {
+      changed: await this.#session.execute(touched?.noting(staged, statement) ?? statement),
+    };
   }
 
   async #insert(staged: StagedBatch, range: RowRange, recorder?: Recorder): Promise<number> {
     const { plan, batch } = staged;
     const readBack = recorder?.readingBack(plan, batch);
-    const rows = batch.rows(batch.sets, range);
+    const rows = this.#expected.get(batch) ?? batch.rows(batch.sets, range);
+    this.#expected.delete(batch);
     const whileKept = (loading: Promise<number>): Promise<number> =>
       recorder && !readBack ? recorder.whileInserting(plan, batch, rows, loading) : loading;
     if (!readBack && ownKeysOf(plan.shape).length === 0)

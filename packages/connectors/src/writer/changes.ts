@@ -1,6 +1,6 @@
 import type { ChangeSet, Instance } from '@rowloom/compiler';
-import type { Scalar } from '@rowloom/sql';
-import type { Rows } from '../connector.ts';
+import type { KeyMatch, Scalar } from '@rowloom/sql';
+import type { NumberedRows, Rows } from '../connector.ts';
 
 /** The rows whose ordinals in their source are above `after`, and not above `upTo`. */
 export interface RowRange {
@@ -43,6 +43,14 @@ export interface Changes {
   readonly room: number;
   /** Whether the inserts are each the only and current row of a key, and differ in this column too. */
   areFirstVersions?(unique: string | undefined): Promise<boolean>;
+}
+
+export interface StagedBatch extends Pick<Changes, 'plan' | 'room'> {
+  readonly batch: Batch;
+  /** Absent for inserts, which go straight into the table, and for an override. */
+  readonly match?: KeyMatch;
+  /** The rows of an override. */
+  readonly inOrder?: NumberedRows;
 }
 
 export interface Applied {

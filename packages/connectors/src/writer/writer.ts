@@ -19,12 +19,13 @@ import type { Journal } from '../undo/journal.ts';
 import { Recorder } from '../undo/recorder.ts';
 import { type KeptRows, revert } from '../undo/revert.ts';
 import type { UndoStep } from '../undo/steps.ts';
-import { BatchWriter, type StagedBatch } from './batch-writer.ts';
-import type { Applied, Batch, Changes } from './changes.ts';
+import { BatchWriter, type Witnesses } from './batch-writer.ts';
+import type { Applied, Batch, Changes, StagedBatch } from './changes.ts';
 import { guardDeleting, guardEmptying, guardRetiring, labelOf, refuseCascade } from './guards.ts';
-import { checkHistory, startsSoundly, type Touched, touchedBy } from './history-check.ts';
+import { checkHistory, startsSoundly } from './history-check.ts';
 import { Staging } from './staging.ts';
 import { orderTables } from './table-order.ts';
+import { TouchedKeys } from './touched-keys.ts';
 
 /** A change set whose updates and deletes are in staging tables. Its target is still untouched. */
 export interface Staged {
@@ -55,7 +56,7 @@ export class Writer implements TargetWriter {
   readonly #staging: Staging;
   readonly #batches: BatchWriter;
   readonly #created: string[] = [];
-  readonly #touched: Touched[] = [];
+  readonly #touched: TouchedKeys[] = [];
 
   constructor(session: WriteSession, onRows: (count: number) => void) {
     this.session = session;
@@ -169,7 +170,7 @@ export class Writer implements TargetWriter {
   }
 
   async #delete({ changes, batches, applied, isGuarded, recorder }: Applying): Promise<void> {
-    const { changed, idle } = await this.#applyAll(batches, 'delete', recorder);
+    const { changed, idle } = await this.#applyAll(batches, 'delete', { recorder });
     if (isGuarded) await guardDeleting(this.session, changes, changed, true);
     applied.deleted += changed;
     applied.missed += idle;
@@ -179,14 +180,19 @@ export class Writer implements TargetWriter {
     const { plan } = changes;
     if (isGuarded) await guardRetiring(this.session, changes);
     const isSound = await startsSoundly(this.session, changes);
+    const touched = isSound ? undefined : await TouchedKeys.of(this.#staging, plan, batches);
+    const witnesses = { recorder, touched };
     const late: StagedBatch[] = [];
     for (const staged of batches)
       if (staged.batch.operation === 'update' && (await this.#batches.mustFollowInserts(staged)))
         late.push(staged);
     const early = batches.filter((staged) => !late.includes(staged));
-    const updates = await this.#applyAll(early, 'update', recorder);
-    const inserts = await this.#applyAll(batches, 'insert', recorder);
-    applied.updated = updates.changed + (await this.#applyAll(late, 'update', recorder)).changed;
+    const inserting = batches.filter(({ batch }) => batch.operation === 'insert');
+    if (early.some(({ batch }) => batch.operation === 'update'))
+      for (const staged of inserting) this.#batches.expect(staged);
+    const updates = await this.#applyAll(early, 'update', witnesses);
+    const inserts = await this.#applyAll(batches, 'insert', witnesses);
+    applied.updated = updates.changed + (await this.#applyAll(late, 'update', witnesses)).changed;
     applied.missed += updates.idle;
     applied.inserted = inserts.changed;
     applied.skipped = inserts.idle;
@@ -198,18 +204,18 @@ export class Writer implements TargetWriter {
     // An index is built sooner over the first rows than beside them.
     for (const statement of plan.create ? createIndexes(plan.create, this.session.dialect) : [])
       await this.session.execute(statement);
-    const touched = isSound ? undefined : await touchedBy(this.#staging, plan, batches);
+    await touched?.complete();
     if (touched) this.#touched.push(touched);
   }
 
   async #applyAll(
     batches: readonly StagedBatch[],
     operation: Batch['operation'],
-    recorder?: Recorder,
+    witnesses: Witnesses,
   ): Promise<Effect> {
     const total = { changed: 0, idle: 0 };
     for (const staged of batches.filter(({ batch }) => batch.operation === operation)) {
-      const { changed, idle } = await this.#batches.apply(staged, recorder);
+      const { changed, idle } = await this.#batches.apply(staged, witnesses);
       total.changed += changed;
       total.idle += idle;
     }

@@ -8,6 +8,8 @@ const NODE_OPTIONS = [
   '--max-old-space-size=1024',
   // A driver makes a short-lived object for each row.
   '--min-semi-space-size=16',
+  // The buffers of a read count as a growing heap, and would set off one full collection after another.
+  '--initial-old-space-size=256',
 ];
 
 export const WORKER_ENDED = 'worker-ended';

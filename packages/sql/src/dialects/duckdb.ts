@@ -10,6 +10,7 @@ export const duckdb: Dialect = {
     divideDecimal: 'decimal_division($1, $2, $3)',
     formatTimestamp: 'strftime($1, $2)',
     fromHex: 'unhex($1)',
+    contains: 'contains($1, $2)',
     hasNul: 'contains($1, chr(0))',
     isFinite: 'isfinite($1)',
     isNaN: 'isnan($1)',

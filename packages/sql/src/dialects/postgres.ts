@@ -29,6 +29,9 @@ export const postgres: Dialect = {
   },
   update: 'UPDATE',
   insert: (table, columns) => `INSERT INTO ${table} (${columns}) OVERRIDING SYSTEM VALUE`,
+  noting: (update, columns, into) =>
+    `WITH changed AS (${update} RETURNING ${columns.map((name) => `t.${name}`).join(', ')})
+    INSERT INTO ${into} (${columns.join(', ')}) SELECT * FROM changed`,
   rowHandle: ['tableoid', 'ctid'],
   image: (columns) => `CAST(ROW(${columns.join(', ')}) AS TEXT) COLLATE "C"`,
   namesIndexes: true,
