@@ -67,6 +67,31 @@ async function round(databases: Databases, project: string, rows: number): Promi
   return loads;
 }
 
+/** The second load once more: planned, applied and taken back. Returns the seconds of each. */
+async function planAndUndo(databases: Databases, project: string, rows: number) {
+  const { source, warehouse } = databases;
+  for (const database of [source, warehouse]) psql(database, 'dim');
+  await warehouse.exec('DROP TABLE IF EXISTS rowloom_state');
+  psql(source, 'day1', rows);
+  psql(source, 'baseline');
+  await measureCommand(project, ['run', 'customers']);
+  const before = await warehouse.rows(FINGERPRINT);
+  psql(source, 'day2', rows);
+  psql(source, 'baseline');
+  const timed = async (...args: string[]) => {
+    await settle(databases);
+    const { seconds, megabytes, output } = await measureCommand(project, [...args, '--json']);
+    const figures = { time: `${seconds.toFixed(2)} s`, memory: `${megabytes.toFixed(0)} MB` };
+    return { figures, id: JSON.parse(output).runId };
+  };
+  const plan = await timed('plan', 'customers');
+  const apply = await timed('apply', plan.id);
+  deepStrictEqual(await warehouse.rows(FINGERPRINT), await source.rows(FINGERPRINT));
+  const undo = await timed('undo', apply.id);
+  deepStrictEqual(await warehouse.rows(FINGERPRINT), before);
+  return { plan: plan.figures, apply: apply.figures, undo: undo.figures };
+}
+
 async function setUp(databases: Databases, project: string): Promise<void> {
   psql(databases.source, 'day1', 1);
   psql(databases.warehouse, 'dim');
@@ -118,6 +143,7 @@ export async function benchDimension(args: string[]): Promise<void> {
       `SCD type 2 between two PostgreSQL databases, ${rows} rows, median of ${rounds}. Results checked.`,
     );
     console.table({ 'first load': of('day1'), 'second load': of('day2') });
+    console.table(await planAndUndo(databases, project, Number(rows)));
   } finally {
     await Promise.all([databases.source.close(), databases.warehouse.close()]);
     server.stop();

@@ -97,6 +97,26 @@ class Loads {
     return { seconds, megabytes: Math.round(Math.max(...runs.map((run) => run.megabytes))) };
   }
 
+  /** A load under an error limit counts only if each row is either written or rejected. */
+  async rejecting(load: Load, rejected: number, check = 'true'): Promise<{ seconds: number }> {
+    this.save(load);
+    const times = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      await this.#database.exec(
+        `DROP TABLE results; CREATE TABLE results (id integer CHECK (${check}), result text); CHECKPOINT`,
+      );
+      const args = ['run', 'load', '--error-limit', String(rejected), '--json'];
+      const { seconds, output } = await measureCommand(this.#project, args);
+      const report = JSON.parse(output);
+      deepStrictEqual(
+        [report.rejected, await this.#database.rows('SELECT count(*) FROM results')],
+        [rejected, [[String(report.read - rejected)]]],
+      );
+      times.push(seconds);
+    }
+    return { seconds: Number(median(times).toFixed(2)) };
+  }
+
   async failure(load: Load): Promise<{ seconds: number }> {
     this.save(load);
     const start = performance.now();
@@ -106,7 +126,7 @@ class Loads {
   }
 }
 
-async function badRows(loads: Loads): Promise<void> {
+async function badRows(loads: Loads, count: number): Promise<void> {
   const result = "GET_DATE_PART(TO_DATE(day, 'YYYY-MM-DD'), 'YYYY') + TRUNC(100 / n)";
   const last = 'CASE n WHEN 0 THEN -1 ELSE CAST(left(day, 4) AS integer) + 100 / n END';
   const none = await loads.measure({ table: 'clean', result, default: '-1' }, last);
@@ -115,6 +135,12 @@ async function badRows(loads: Loads): Promise<void> {
     'one in 1,000, given a default': await loads.measure(
       { table: 'dirty', result, default: '-1' },
       last,
+    ),
+    'one in 1,000, rejected': await loads.rejecting({ table: 'dirty', result }, count),
+    'one in 1,000, refused by a CHECK': await loads.rejecting(
+      { table: 'clean', result },
+      count,
+      'id % 1000 <> 0',
     ),
     'one in 1,000, failing the run': await loads.failure({ table: 'dirty', result }),
   };
@@ -186,7 +212,7 @@ export async function benchExpressionLoads(args: string[]): Promise<void> {
     await loads.addSource('dirty', rows, 1000);
     await loads.addSource('small', rows / 10);
     console.log(`Loads of ${rows} rows within PostgreSQL, median of ${ROUNDS}. Results checked.`);
-    await badRows(loads);
+    await badRows(loads, Math.floor(rows / 1000));
     await state(loads);
     console.log(`Large expressions on ${rows / 10} rows.`);
     await size(loads);

@@ -76,7 +76,7 @@ function endingOf(task: TaskReport): string {
   const took = secondsOf(task);
   const head = `${status}${took && ` in ${took}`}`;
   return kind === 'mapping' && hasSucceeded(task)
-    ? `${head}, ${formatCount(read)} read, ${formatCount(inserted + updated + deleted)} written`
+    ? `${head}, ${formatCount(read)} read, ${formatCount(inserted + updated + deleted)} ${task.committed ? 'written' : 'to write'}`
     : head;
 }
 

@@ -214,6 +214,8 @@ export interface BadRows {
   readonly rows: Relation;
   /** Set if they are rows of the node's own table. */
   readonly ofRead?: Read['role'];
+  /** Other rows would go wrong without them, so no error limit allows for them. */
+  readonly areFatal?: boolean;
 }
 
 /** The rows of an output group or a target number `rows` less `without`. */

@@ -91,6 +91,8 @@ export class StageDraft {
     const { node } = this.graph;
     const read = this.reads.find(({ id }) => id === this.origins[identity.origin]?.rows);
     const ofRead = read?.node === node ? read.role : undefined;
-    this.badRows.push({ nodes: [node], rows: this.graph.project(bad, fields), ofRead });
+    const owner = this.analysis.nodes.get(node)?.node;
+    const areFatal = ofRead === 'lookup' || (owner?.kind === 'source' && owner.strict);
+    this.badRows.push({ nodes: [node], rows: this.graph.project(bad, fields), ofRead, areFatal });
   }
 }

@@ -8,6 +8,7 @@ export * from './undo/journal.ts';
 export * from './undo/obstacles.ts';
 export type { UndoStep } from './undo/steps.ts';
 export * from './writer/changes.ts';
+export * from './writer/foresight.ts';
 export * from './writer/guards.ts';
 export * from './writer/state-table.ts';
 export * from './writer/writer.ts';

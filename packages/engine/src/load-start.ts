@@ -5,6 +5,7 @@ import {
   proceduresOf,
   scriptsOf,
   type TaskReport,
+  tablesOf,
 } from '@rowloom/mapping';
 import { isError, RowloomError } from '@rowloom/values';
 import { analyseIn, type LoadRequest, shownParameters } from './prepared-load.ts';
@@ -52,6 +53,9 @@ export async function openLoad(
     variant: full && (isFull ? 'full' : 'incremental'),
     parameters: shownParameters(analysis, load),
     state: saved.shown(analysis),
+    lookedUp: tablesOf(analysis)
+      .filter(({ kind }) => kind === 'lookup')
+      .map(({ connection, schema, table }) => ({ connection, schema, table })),
   };
   return { load, analysis, saved, known };
 }

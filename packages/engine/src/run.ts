@@ -6,6 +6,7 @@ import {
   proceduresOf,
   scriptsOf,
   sourcesOf,
+  type TableReport,
   type TaskReport,
   targetsOf,
 } from '@rowloom/mapping';
@@ -46,6 +47,8 @@ export interface RunResult {
   readonly unsavedState: Readonly<Record<string, string>>;
   /** Set if the load has not begun, because an earlier one is in only some of its databases: the folder of that. */
   readonly unfinished?: string;
+  /** For a saved load, the tables that did not have it yet. */
+  readonly written?: readonly TableReport[];
 }
 
 /** Runs a mapping: all its changes to a database are committed together, or none is. */

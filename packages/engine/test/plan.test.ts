@@ -153,13 +153,15 @@ for (const kind of DATABASES) {
     });
 
     test('is applied whole or not at all if the database refuses a row', async () => {
-      const bench = await flagged(kind, `${TABLE}; INSERT INTO t VALUES (1, 0)`, {
+      const bench = await flagged(kind, TABLE, {
         t: [
           [INSERT, 2, 0],
           [INSERT, 1, 0],
         ],
       });
-      const { error } = await (await bench.plan({ errorLimit: 5 })).apply();
+      const plan = await bench.plan({ errorLimit: 5 });
+      await bench.dwh.exec('INSERT INTO t VALUES (1, 0)');
+      const { error } = await plan.apply();
       expect(error).toMatchObject({
         node: 'tgt_t',
         port: 'id',

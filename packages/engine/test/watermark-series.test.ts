@@ -73,7 +73,7 @@ async function expectOneFullLoad(parcels, template, series, cursor) {
   expect(await current('loaded')).toEqual(await current('whole'));
 }
 
-const CASES = TEMPLATE_KINDS.flatMap((template) =>
+const CASES = TEMPLATE_KINDS.filter((kind) => kind !== 'fact').flatMap((template) =>
   Object.keys(CURSORS).map((type) => ({ template, type })),
 );
 

@@ -28,6 +28,8 @@ export interface NewMappingInput extends TemplateOptions {
   readonly source: TableAddress;
   readonly target: TableAddress;
   readonly dimensions?: readonly DimensionUse[];
+  /** Takes the place of a mapping of its name, which keeps its saved values. */
+  readonly replace?: boolean;
 }
 
 /** Reads `CONNECTION:table` or `CONNECTION:schema.table`. Where there are no schemas, a dot is part of the name. */
@@ -42,7 +44,7 @@ export function parseTableAddress({ connections }: Workspace, text: string): Tab
 /** Writes an ordinary mapping from a template, for the tables as they are now. Returns notes on what it leaves out. */
 export async function newMapping(
   workspace: Workspace,
-  { kind, name, source, target, dimensions = [], ...options }: NewMappingInput,
+  { kind, name, source, target, dimensions = [], replace, ...options }: NewMappingInput,
 ): Promise<string[]> {
   refuseStrayOptions(kind, options);
   if (kind !== 'fact' && dimensions.length > 0)
@@ -67,19 +69,25 @@ export async function newMapping(
   const existing = targetShape && { ...spelledAsIn(targetShape, target), shape: targetShape };
   const habits =
     kind === 'scd2' && existing ? await habitsOf(workspace, existing, options) : NO_HABITS;
+  const described = await Promise.all(dimensions.map((use) => describeDimension(workspace, use)));
   const mapping = TEMPLATES[kind]({
     ...options,
     ...habits.options,
     source: { ...spelledAsIn(sourceShape, source), shape: sourceShape },
     target: existing ?? { ...(await inKnownSchema(workspace, target)), isFile },
-    dimensions: await Promise.all(dimensions.map((use) => describeDimension(workspace, use))),
+    dimensions: described,
   });
-  workspace.project.create('mapping', name, mapping);
+  const { project } = workspace;
+  if (replace && project.has('mapping', name)) project.save('mapping', name, mapping);
+  else project.create('mapping', name, mapping);
   return [
     ...habits.notes,
     ...unlinkedColumns(mapping),
     ...incrementalNotes(mapping, workspace, options),
-    ...unknownMemberNotes(dimensions, options),
+    ...unknownMemberNotes(
+      described.filter(({ history }) => history?.unknownKey === undefined),
+      options,
+    ),
   ];
 }
 

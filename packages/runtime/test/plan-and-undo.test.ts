@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findRunnable } from '../src/index.ts';
+import { findRunnable, newMapping } from '../src/index.ts';
 import { copy, inTurn, link, load, logging, Site, shell, statuses, text } from './site.ts';
 
 async function copying() {
@@ -112,5 +112,84 @@ describe('Undo', () => {
     const second = await site.succeed('two');
     expect(readdirSync(join(site.root, '.rowloom/undo'))).toEqual([second.runId]);
     await expect(site.monitor.undo(first.runId)).rejects.toThrow('its undo data is gone');
+  });
+});
+
+describe('Undo among other runs', () => {
+  const table = (name) => ({ connection: 'db', table: name });
+  const template = (site, kind, name, from, options) =>
+    newMapping(site.workspace, {
+      kind,
+      name,
+      source: table(from),
+      target: table(name),
+      key: ['id'],
+      createTarget: true,
+      ...options,
+    });
+
+  test('of a run that wrote nothing does not bring back the watermark of one that was undone', async () => {
+    const site = await Site.open();
+    await site.db.exec(
+      "CREATE TABLE w (id INTEGER, at TIMESTAMP); INSERT INTO w VALUES (1, '2020-01-01 00:00:00')",
+    );
+    await template(site, 'scd1', 'copied', 'w', { changedAt: 'at' });
+    await site.succeed('copied');
+    await site.db.exec(
+      "INSERT INTO w VALUES (2, '2020-02-01 00:00:00'), (3, '2020-03-01 00:00:00')",
+    );
+    const runs = [await site.succeed('copied'), await site.succeed('copied')];
+    for (const { runId } of runs) await site.monitor.undo(runId);
+    expect(await site.succeed('copied')).toMatchObject({ inserted: 2 });
+  });
+
+  test('is refused if a version that it opens again would not be the only current one', async () => {
+    const site = await Site.open();
+    await template(site, 'scd2', 'dim', 'customer', { deletes: true });
+    await site.succeed('dim');
+    await site.db.exec('DELETE FROM customer WHERE id = 1');
+    const { runId } = await site.succeed('dim');
+    await site.db.exec("INSERT INTO dim VALUES (9, 1, 'Oslo', '2090-01-01 00:00:00', NULL)");
+    const before = await site.rows('dim');
+    await expect(site.monitor.undo(runId)).rejects.toThrow(
+      'would leave dim with more than one current row for id = 1',
+    );
+    expect(await site.rows('dim')).toEqual(before);
+  });
+
+  test('waits for a later load that has looked its rows up, unless it is forced', async () => {
+    const site = await Site.open();
+    await site.db.exec(
+      'CREATE TABLE sale (id INTEGER PRIMARY KEY, buyer INTEGER); INSERT INTO sale VALUES (1, 3), (2, 8)',
+    );
+    await template(site, 'scd1', 'dim', 'customer', {
+      surrogateKey: 'sk',
+      unknownMember: true,
+      unknownKey: 0,
+    });
+    const { runId } = await site.succeed('dim');
+    const facts = (key) =>
+      template(site, 'fact', 'fact', 'sale', {
+        dimensions: [{ ...table('dim'), into: 'sk', key }],
+      });
+    await expect(facts()).rejects.toThrow('The key of dim is id, and so is that of sale itself.');
+    expect(await facts(['buyer=id'])).toEqual([]);
+    const later = await site.succeed('fact');
+    expect(await site.rows('fact')).toEqual(['1 3 3', '2 8 0']);
+    await expect(site.monitor.undo(runId)).rejects.toThrow(
+      `run ${later.runId} has looked up dim since`,
+    );
+    await site.monitor.undo(runId, { force: true });
+    expect(await site.rows('dim')).toEqual([]);
+  });
+
+  test('a stale plan of a workflow writes none of its tasks', async () => {
+    const { site, plan } = await copying();
+    site.save('workflow', 'flow', inTurn(load('one'), load('two')));
+    const { runId } = await plan('flow');
+    await site.db.exec('ALTER TABLE second ADD COLUMN more TEXT');
+    const run = await site.monitor.apply(runId, { trigger: 'designer' }).finished;
+    expect(run.error).toContain('two: The plan is out of date');
+    expect(await site.rows('first')).toEqual([]);
   });
 });

@@ -36,6 +36,17 @@ async function partlyCommitted() {
 }
 
 describe('A load that only one of its two databases has committed', () => {
+  test('cannot be planned past', async () => {
+    const { site, allow } = await partlyCommitted();
+    await allow();
+    const plan = () =>
+      site.monitor.plan({ kind: 'mapping', name: 'both' }, { trigger: 'designer' }).finished;
+    expect((await plan()).error).toContain('committed in only some of its databases');
+    const [{ notes }] = (await site.succeed('both')).tasks;
+    expect(notes[0].message).toContain('3 inserted, 0 updated and 0 deleted in news');
+    expect(await plan()).toMatchObject({ status: 'succeeded', inserted: 0 });
+  });
+
   test('is finished by a restart, which passes over that one', async () => {
     const { site, failed, allow, counts } = await partlyCommitted();
     await allow();
@@ -51,7 +62,7 @@ describe('A load that only one of its two databases has committed', () => {
     const { site, allow, counts } = await partlyCommitted();
     await allow();
     expect((await site.succeed('both')).tasks[0].notes[0].message).toContain(
-      'The rest was written first.',
+      'The rest was written first',
     );
     expect(await counts()).toEqual([4, 4]);
   });

@@ -19,6 +19,7 @@ interface DimensionOption {
 interface NewOptions extends TemplateOptions {
   readonly source: string;
   readonly target: string;
+  readonly replace?: boolean;
   readonly dimension?: readonly DimensionOption[];
 }
 
@@ -95,6 +96,7 @@ export function addNewCommand(program: Command): void {
     .option('--order-by <column>', 'of several rows with one key, the greatest in this counts')
     .option('--deletes', 'retire or delete the keys that have left the source')
     .option('--create-target', 'have the first run create the target')
+    .option('--replace', 'write over a mapping of this name, as after a column is added')
     .option('--surrogate-key <column>', 'the generated key (default: sk)')
     .option('--valid-from <column>', 'the start of a version (default: valid_from)')
     .option('--valid-to <column>', 'the end of a version (default: valid_to)')

@@ -4,6 +4,9 @@ import type { Command } from 'commander';
 import { FAILED, inWorkspace, printResult } from '../invocation.ts';
 import { printable } from '../text-table.ts';
 
+const ADVICE =
+  'Mend the links in the designer or, if a template wrote the mapping and it has no edits, repeat its new command with --replace.';
+
 function lineOf({ node, column, before, after }: ColumnChange): string {
   if (before === undefined) return `${node}: added ${column} (${after}), which is not linked yet.`;
   if (after === undefined) return `${node}: removed ${column}, and its links.`;
@@ -17,6 +20,9 @@ function refresh(name: string, _options: unknown, command: Command): Promise<voi
     const problems = items.flatMap(({ diagnostics }) => diagnostics.filter(needsAttention));
     const lines = [
       ...(changes.length > 0 ? changes.map(lineOf) : ['No column has changed.']),
+      ...(changes.some(({ before, after }) => before === undefined || after === undefined)
+        ? [ADVICE]
+        : []),
       ...problems.map((one) => `${one.severity}: ${describeDiagnostic(one)}`),
     ];
     printResult(command, { changes, items }, lines.map(printable));

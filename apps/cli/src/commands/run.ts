@@ -82,9 +82,16 @@ function undoneLines(undone: RunReport): string[] {
   return [...lines.map(printable), `Run ${undone.runId} of ${undone.name} is undone.`];
 }
 
-function undo(runId: string, { lockTimeout }: SharedOptions, command: Command): Promise<void> {
+function undo(
+  runId: string,
+  { lockTimeout, force }: SharedOptions,
+  command: Command,
+): Promise<void> {
   return inWorkspace(command, async (workspace) => {
-    const undone = await new Monitor(workspace).undo(runId, lockTimeout && lockTimeout * 1000);
+    const undone = await new Monitor(workspace).undo(runId, {
+      force,
+      lockTimeoutMilliseconds: lockTimeout && lockTimeout * 1000,
+    });
     printResult(command, { ...undone, status: 'succeeded', error: undefined }, undoneLines(undone));
   });
 }
@@ -108,6 +115,7 @@ export function addRunCommands(program: Command): void {
     .action(restart);
   withLockTimeout(program.command('undo <run-id>'))
     .description('take a run back: its rows and its watermarks')
+    .option('--force', 'even if a later run has looked up its rows')
     .action(undo);
   addRejectsCommand(program);
 }

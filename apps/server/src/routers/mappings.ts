@@ -16,6 +16,7 @@ import {
   previewDraft,
   previewMapplet,
   queryColumns,
+  refreshGraph,
   usesOf,
 } from '@rowloom/runtime';
 import { z } from 'zod';
@@ -55,6 +56,11 @@ export const mappings = router({
   createFromTemplate: procedure
     .input(template)
     .mutation(({ ctx, input }) => newMapping(ctx.workspace, input)),
+
+  /** Takes the columns of its tables from their databases. */
+  refresh: procedure
+    .input(named)
+    .mutation(({ ctx, input }) => refreshGraph(ctx.workspace, input.name)),
 
   /** The tasks that run it. */
   uses: procedure

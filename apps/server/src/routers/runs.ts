@@ -108,7 +108,9 @@ export const runs = router({
       started(ctx.monitor.apply(input.runId, { trigger: 'designer' }), ctx.workspace),
     ),
 
-  undo: procedure.input(byId).mutation(({ ctx, input }) => ctx.monitor.undo(input.runId)),
+  undo: procedure
+    .input(byId.extend({ force }))
+    .mutation(({ ctx, input }) => ctx.monitor.undo(input.runId, input)),
 
   cancel: procedure.input(byId).mutation(({ ctx, input }) => ctx.monitor.cancel(input.runId)),
 });

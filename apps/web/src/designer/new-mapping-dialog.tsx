@@ -1,9 +1,10 @@
 import { Button, Stepper } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { emptyMapping, type TemplateOptions } from '@rowloom/mapping';
+import { RowloomError } from '@rowloom/values';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { client } from '../api.ts';
+import { client, describeError } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { pathOf, useOverview } from '../shell/overview.ts';
@@ -14,6 +15,7 @@ import { HistoryStep } from './wizard/history-step.tsx';
 import { type Start, StartChoice, stepsOf } from './wizard/start-choice.tsx';
 import { NO_TABLE, useChosenTable } from './wizard/table-choice.tsx';
 import { type Tables, TablesStep } from './wizard/tables-step.tsx';
+import { inWizardWords } from './wizard/wording.ts';
 
 /** The browser says what a step still lacks. */
 function isFilledIn({ currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
@@ -34,18 +36,28 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
   const set = (changed: TemplateOptions): void => setAnswered({ ...answered, ...changed });
   const steps = stepsOf(start);
 
+  const refuse = (problem: string): never => {
+    const { message, step: place } = inWizardWords(problem);
+    if (place && steps.includes(place)) setAt(steps.indexOf(place));
+    throw new RowloomError('template', message);
+  };
   const create = async (name: string): Promise<void> => {
     if (start === 'empty') await client.mappings.create.mutate({ name, content: emptyMapping() });
     else {
-      const notes = await client.mappings.createFromTemplate.mutate({
-        ...optionsFor(start, options),
-        name,
-        kind: start,
-        source: source.address,
-        target: target.address,
-        createTarget: !target.exists,
-        dimensions: start === 'fact' ? dimensionUses(dimensions, scope.connections) : undefined,
-      });
+      const unanswered = dimensions.some(({ table, into }) => !table.text || !into);
+      if (start === 'fact' && unanswered)
+        refuse('Choose the table and the column of each --dimension.');
+      const notes = await client.mappings.createFromTemplate
+        .mutate({
+          ...optionsFor(start, options),
+          name,
+          kind: start,
+          source: source.address,
+          target: target.address,
+          createTarget: !target.exists,
+          dimensions: start === 'fact' ? dimensionUses(dimensions, scope.connections) : undefined,
+        })
+        .catch((error) => refuse(describeError(error)));
       for (const message of notes)
         notifications.show({ color: 'yellow', message, autoClose: 15_000 });
     }
@@ -64,8 +76,13 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
       </Button>
       <Button
         variant="default"
+        // The first button that submits is the one that Enter presses.
+        type={at === steps.length - 1 ? 'button' : 'submit'}
         disabled={at === steps.length - 1}
-        onClick={(event) => isFilledIn(event) && setAt(at + 1)}
+        onClick={(event) => {
+          event.preventDefault();
+          if (isFilledIn(event)) setAt(at + 1);
+        }}
       >
         Next
       </Button>

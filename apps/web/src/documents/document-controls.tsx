@@ -22,7 +22,8 @@ export function DocumentControls<Content>({
   document: Document<Content>;
 }): ReactNode {
   const state = useStore(document.status, (status) => status.state);
-  const canUndo = useStore(document.store.temporal, (history) => history.pastStates.length > 0);
+  const hasPast = useStore(document.store.temporal, (history) => history.pastStates.length > 0);
+  const canUndo = useStore(document.asides, (all) => all.length > 0) || hasPast;
   const canRedo = useStore(document.store.temporal, (history) => history.futureStates.length > 0);
   const [undo, redo] = [(): void => document.travel('undo'), (): void => document.travel('redo')];
   useShortcuts([

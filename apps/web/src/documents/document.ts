@@ -27,6 +27,7 @@ export type Save<Content> = (content: Content, revision: string | undefined) => 
 export class Document<Content> {
   readonly store;
   readonly status = createStore<SaveState>(() => ({ state: 'saved' }));
+  readonly asides = createStore<{ after: Content; undo(): void }[]>(() => []);
   readonly #drafts: Drafts<Saved<Content>>;
   readonly #save: Save<Content>;
   #saved: Saved<Content | undefined>;
@@ -67,8 +68,19 @@ export class Document<Content> {
     this.#typing = { field, at: Date.now() };
   }
 
+  /** Gives an edit of another file, made on this one's page, its turn among those to undo. */
+  noteAside(undo: () => void): void {
+    this.asides.setState((all) => [...all, { after: this.content, undo }].slice(-UNDO_STEPS), true);
+  }
+
   travel(direction: 'undo' | 'redo'): void {
     this.#typing = { field: '', at: 0 };
+    const aside = this.asides.getState().at(-1);
+    if (direction === 'undo' && aside?.after === this.content) {
+      this.asides.setState((all) => all.slice(0, -1), true);
+      aside.undo();
+      return;
+    }
     this.store.temporal.getState()[direction]();
   }
 

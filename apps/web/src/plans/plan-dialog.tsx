@@ -1,11 +1,12 @@
 import { Button, Loader, Modal, Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { obstacleToApply, type PlanReport, type RunReport, tableLabel } from '@rowloom/mapping';
-import { countOf, describeDiagnostic, formatCount } from '@rowloom/values';
+import { countOf, describeDiagnostic } from '@rowloom/values';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { client, describeError, queryClient, trpc } from '../api.ts';
 import { saveForRun } from '../documents/open-documents.ts';
+import { DriftButton } from '../runs/drift-button.tsx';
 import { Rejects } from '../runs/rejects.tsx';
 import { progressOf, startOf } from '../runs/run-status.tsx';
 import { pollInterval, type Start } from '../runs/use-latest-run.ts';
@@ -60,6 +61,10 @@ function Tables({ plan }: { plan: PlanReport }): ReactNode {
   );
 }
 
+function moreOf({ length }: readonly unknown[], noun: string): string {
+  return length > MOST_BANNERS ? `And ${countOf(length - MOST_BANNERS, `more ${noun}`)}.` : '';
+}
+
 function Remarks({ plan, onForce }: { plan: PlanReport; onForce(): void }): ReactNode {
   const { error, approximate, notUndoable, tasks } = plan;
   const force = tasks.some((task) => task.error?.code === 'guard') && (
@@ -71,22 +76,25 @@ function Remarks({ plan, onForce }: { plan: PlanReport; onForce(): void }): Reac
   return (
     <>
       {error && (
-        <Banner severity="error" actions={force}>
+        <Banner severity="error" actions={force || <DriftButton tasks={tasks} />}>
           A run would fail. {error}
         </Banner>
       )}
       {approximate.length > 0 && (
         <Banner severity="warning">
           This plan is approximate, so it cannot be applied.{' '}
-          {approximate.slice(0, MOST_BANNERS).join(' ')}
+          {approximate.slice(0, MOST_BANNERS).join(' ')} {moreOf(approximate, 'reason')}
         </Banner>
+      )}
+      {plan.force && !error && (
+        <Banner severity="warning">The guards are off for this plan, and for its Apply.</Banner>
       )}
       {notUndoable && !error && (
         <Banner severity="note">A run could not be undone: {notUndoable}.</Banner>
       )}
       {[...others.slice(0, MOST_BANNERS).entries()].map(([position, one]) => (
         <Banner key={position} severity={one.severity}>
-          {describeDiagnostic(one)}
+          {describeDiagnostic(one)} {position === MOST_BANNERS - 1 && moreOf(others, 'remark')}
         </Banner>
       ))}
     </>
@@ -161,7 +169,8 @@ function PlanDialog({ wanted, first, onApplied, onClose }: PlanDialogProps): Rea
       <footer>
         <span className="hint clipped" style={{ flex: 1 }}>
           {plan.endedAt &&
-            `${startOf(plan)}: all ${formatCount(plan.read)} source rows were read. `}
+            !plan.error &&
+            `${startOf(plan)}: ${countOf(plan.read, 'source row')} read. `}
           Nothing has been written.
         </span>
         <Button

@@ -2,11 +2,11 @@ import type { Grid, PlannedRow } from '@rowloom/mapping';
 import { type Cell, familyOf, parseType } from '@rowloom/values';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useCallback, useMemo, useRef } from 'react';
+import { CellText } from './cell-text.tsx';
 import './rows.css';
 
 const ROW_HEIGHT = 26;
 const CHARACTER_WIDTH = 7.4;
-const LONGEST_SHOWN = 300;
 const MEASURED_ROWS = 100;
 const ARROW = ' → ';
 const UNKNOWN = '–';
@@ -53,15 +53,10 @@ function layoutOf(
   });
 }
 
-function Value({ value }: { value: Cell }): ReactNode {
-  if (!value) return <span className="absent">{value === null ? 'NULL' : 'empty'}</span>;
-  return value.slice(0, LONGEST_SHOWN).replace(/\r?\n|\r/g, '↵');
-}
-
 export function ValueCell({ value, className }: { value: Cell; className?: string }): ReactNode {
   return (
     <td className={className} title={value && value.length > 40 ? value.slice(0, 2000) : undefined}>
-      <Value value={value} />
+      <CellText value={value} />
     </td>
   );
 }
@@ -82,11 +77,11 @@ function GridCell({ row, column }: { row: GridRow; column: ColumnLayout }): Reac
       title={`${old ?? 'NULL'}${ARROW}${value ?? 'NULL'}`.slice(0, 2000)}
     >
       <del>
-        <Value value={old} />
+        <CellText value={old} />
       </del>
       {ARROW}
       <ins>
-        <Value value={value} />
+        <CellText value={value} />
       </ins>
     </td>
   );

@@ -12,6 +12,7 @@ import type { ReactNode } from 'react';
 import { describeError, notifyError, problemOf } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { Banner, Confirm } from '../shell/parts.tsx';
+import { DriftButton } from './drift-button.tsx';
 import { Gantt } from './gantt.tsx';
 import { durationOf, RunStatus, startOf } from './run-status.tsx';
 import './runs.css';
@@ -105,6 +106,7 @@ export function RunDetail(props: RunDetailProps): ReactNode {
           Show
         </Button>
       )}
+      <DriftButton tasks={run.tasks} />
       {failed?.rejectFile && (
         <Button
           size="compact-xs"
@@ -129,6 +131,7 @@ export function RunDetail(props: RunDetailProps): ReactNode {
     run.restartOf && 'a restart',
     run.planId && 'from a plan',
     ...describeChoices(run.choices),
+    run.runId,
   ]
     .filter(Boolean)
     .join(' · ');
@@ -150,7 +153,9 @@ export function RunDetail(props: RunDetailProps): ReactNode {
         </span>
         <UndoButton run={run} />
         {canRestart(run) && (
-          <Tooltip label="Carries on from what failed. Tasks that succeeded are not repeated.">
+          <Tooltip
+            label={`Carries on from what failed${run.planId ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
+          >
             <Button
               size="compact-xs"
               variant="default"

@@ -1,11 +1,15 @@
-import { Alert, Button, Group, Modal, Stack, Tooltip } from '@mantine/core';
+import { Alert, Anchor, Button, Group, Modal, Stack, Tooltip } from '@mantine/core';
 import { committedLoads, obstacleToUndo, type RunReport, tableLabel } from '@rowloom/mapping';
 import { IconArrowBackUp } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { describeError, refreshAll, trpc } from '../api.ts';
+import { Link } from 'wouter';
+import { describeError, problemOf, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
+import { pathOf } from '../shell/overview.ts';
 import { Writes } from './run-status.tsx';
+
+const RUN_IDS = /\d{8}-\d{6}-[\da-f]{6}/g;
 
 function UndoDialog({ run, onClose }: { run: RunReport; onClose(): void }): ReactNode {
   const onSuccess = (): void => {
@@ -15,6 +19,9 @@ function UndoDialog({ run, onClose }: { run: RunReport; onClose(): void }): Reac
   const { mutate, isPending, error } = useMutation(
     trpc.runs.undo.mutationOptions({ onSuccess, onError() {} }),
   );
+  const problem = error && problemOf(error);
+  const force = problem?.code === 'guard';
+  const other = problem?.message.match(RUN_IDS)?.find((id) => id !== run.runId);
   const loads = committedLoads(run);
   const moved = loads
     .flatMap(({ state = [] }) => state)
@@ -22,7 +29,7 @@ function UndoDialog({ run, onClose }: { run: RunReport; onClose(): void }): Reac
   return (
     <Modal opened title={`Undo this run of ${run.name}`} size={520} onClose={onClose}>
       <Stack gap="xs">
-        <span>This takes back, all together or not at all:</span>
+        <span>This takes back, in one transaction for each database:</span>
         <Stack gap={4} mah="40vh" style={{ overflow: 'auto' }}>
           {[...loads.flatMap(({ tables }) => tables).entries()].map(([position, table]) => (
             <Group key={position} gap="xs">
@@ -42,15 +49,24 @@ function UndoDialog({ run, onClose }: { run: RunReport; onClose(): void }): Reac
         </span>
         {error && (
           <Alert color="red" p="xs">
-            {describeError(error)}
+            {describeError(error)}{' '}
+            {other && (
+              <Anchor component={Link} href={pathOf('run', other)} fz="inherit" onClick={onClose}>
+                Show that run
+              </Anchor>
+            )}
           </Alert>
         )}
         <Group justify="flex-end" mt="xs" gap="xs">
           <Button variant="default" onClick={onClose} data-autofocus>
             Cancel
           </Button>
-          <Button color="red.8" loading={isPending} onClick={() => mutate({ runId: run.runId })}>
-            Undo the run
+          <Button
+            color="red.8"
+            loading={isPending}
+            onClick={() => mutate({ runId: run.runId, force })}
+          >
+            {force ? 'Undo anyway' : 'Undo the run'}
           </Button>
         </Group>
       </Stack>

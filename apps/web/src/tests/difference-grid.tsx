@@ -1,7 +1,7 @@
 import { summariseDifferences, type TableDifferences } from '@rowloom/mapping';
 import { type Cell, formatCount } from '@rowloom/values';
 import type { ReactNode } from 'react';
-import { CellText } from './cell-text.tsx';
+import { CellText } from '../rows/cell-text.tsx';
 
 const MOST_ROWS = 200;
 

@@ -1,6 +1,6 @@
 import type { Cell } from '@rowloom/values';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { CellText } from './cell-text.tsx';
+import { CellText } from '../rows/cell-text.tsx';
 
 interface EditableCellProps {
   readonly label: string;

@@ -1,17 +1,26 @@
 import type { SourceNode } from '@rowloom/mapping';
 import { sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
-import { firstError } from '../flow.ts';
-import type { NodeCompiler } from '../node-context.ts';
+import { type Flow, firstError } from '../flow.ts';
+import type { NodeCompiler, NodeContext } from '../node-context.ts';
 import { duplicateKeys } from '../reading/duplicate-keys.ts';
 import { isUniqueBy, readTable } from '../reading/read-table.ts';
+
+function aborting(flow: Flow, context: NodeContext): Flow {
+  const { stream } = flow;
+  const error = context.errorColumn(stream, flow.error);
+  if (!error) return flow;
+  const fatal = context.scope(stream).errorAt({ aborts: true, wraps: true }, error);
+  return { ...flow, error: context.errorColumn(stream, sql.when(sql.notNull(error), fatal)) };
+}
 
 export const source: NodeCompiler<SourceNode> = {
   compile(node, context) {
     const keyColumns = node.uniqueKey ? node.columns.filter((column) => column.key) : [];
     const names = keyColumns.map(({ name }) => name);
     const isUsed = (port: string): boolean => context.isLinked(port) || names.includes(port);
-    const { errorsIn, ...flow } = readTable(node, context, { role: 'source', isUsed });
+    const { errorsIn, ...read } = readTable(node, context, { role: 'source', isUsed });
+    const flow = node.strict ? aborting(read, context) : read;
     if (keyColumns.length === 0 || isUniqueBy(context.shape, keyColumns)) return [flow];
 
     const { graph } = context;

@@ -3,7 +3,7 @@ import { quoteTable, type TableName } from '@rowloom/sql';
 import type { Client } from 'pg';
 import type { Dependant, Routine, TableEntry } from '../connector.ts';
 import type { HeldConnection } from '../held-connection.ts';
-import { columnOfType } from './types.ts';
+import { columnOfType, roundsWholeDigits } from './types.ts';
 
 type Connection = HeldConnection<Client>;
 
@@ -71,7 +71,7 @@ const COLUMNS = `
          CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE a.atttypid END::int AS oid,
          CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END AS modifier,
          NOT a.attnotnull AS nullable, a.attgenerated <> '' AS generated,
-         CASE WHEN t.typcategory NOT IN ('S', 'E') AND t.typname NOT IN ('json', 'xml') THEN format_type(t.oid, NULL) END AS native,
+         CASE WHEN t.typcategory NOT IN ('S', 'E') AND t.typname NOT IN ('json', 'xml') THEN format_type(t.oid, a.atttypmod) END AS native,
          a.atthasdef OR a.attidentity <> '' OR t.typdefault IS NOT NULL
            OR EXISTS (SELECT FROM pg_trigger g WHERE g.tgrelid = a.attrelid AND g.tgtype & 7 = 7) AS "hasDefault"
   FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
@@ -114,7 +114,8 @@ export async function describeTable(
     name: relation.name,
     columns: columns.map(({ name, oid, modifier, native, ...rest }) => {
       const column = { ...columnOfType(name, oid, modifier), ...rest };
-      return column.type.kind === 'string' && native ? { ...column, respelledAs: native } : column;
+      const isRespelled = column.type.kind === 'string' || roundsWholeDigits(oid, modifier);
+      return isRespelled && native ? { ...column, respelledAs: native } : column;
     }),
     primaryKey: keys.find((key) => key.primary)?.columns ?? [],
     uniqueKeys: heirs.length > 0 ? [] : keys.map((key) => key.columns),

@@ -22,10 +22,29 @@ function sizedString(modifier: number, padded: boolean): DataType {
   return { kind: 'string', length: modifier - HEADER, ...(padded && { padded }) };
 }
 
+const NUMERIC = 1700;
+/** Up to this scale, a column of too many digits is still read as a decimal that rounds as it does. */
+const MOST_KEPT_SCALE = 18;
+
+/** The scale is a signed number of 11 bits. */
+function digitsOf(modifier: number): { precision: number; scale: number } {
+  return { precision: (modifier - HEADER) >> 16, scale: ((modifier - HEADER) << 21) >> 21 };
+}
+
+function isPlainDecimal(modifier: number): boolean {
+  const { precision, scale } = digitsOf(modifier);
+  return modifier >= HEADER && precision <= MAX_PRECISION && scale >= 0 && scale <= precision;
+}
+
 function numeric(modifier: number): DataType {
-  const [precision, scale] = [(modifier - HEADER) >> 16, (modifier - HEADER) & 0xffff];
-  const fits = modifier >= HEADER && precision <= MAX_PRECISION && scale <= precision;
-  return fits ? decimal(precision, scale) : FLOATING_DECIMAL;
+  const { precision, scale } = digitsOf(modifier);
+  if (isPlainDecimal(modifier)) return decimal(precision, scale);
+  const keepsScale = modifier >= HEADER && scale >= 0 && scale <= MOST_KEPT_SCALE;
+  return keepsScale ? decimal(MAX_PRECISION, scale) : FLOATING_DECIMAL;
+}
+
+export function roundsWholeDigits(oid: number, modifier: number): boolean {
+  return oid === NUMERIC && modifier >= HEADER && digitsOf(modifier).scale < 0;
 }
 
 function timestamp(modifier: number, zoned: boolean): DataType {
@@ -46,7 +65,7 @@ const TYPES_BY_OID: Record<number, (modifier: number) => DataType> = {
   1082: () => DATE,
   1114: (modifier) => timestamp(modifier, false),
   1184: (modifier) => timestamp(modifier, true),
-  1700: numeric,
+  [NUMERIC]: numeric,
 };
 
 /** A type that Rowloom does not have, such as uuid or json, passes through as its text. */
@@ -59,7 +78,7 @@ export function columnOfType(name: string, oid: number, modifier: number): Colum
     nullable: true,
     hasDefault: false,
     generated: false,
-    enforced: type !== FLOATING_DECIMAL,
+    enforced: oid !== NUMERIC || isPlainDecimal(modifier),
     searchable: known !== undefined && type.kind !== 'boolean' && type.kind !== 'double',
     holdsTimes: familyOf(type) === 'date',
     limits: limitsOf(type),

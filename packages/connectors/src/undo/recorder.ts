@@ -14,13 +14,13 @@ import type { Journal } from './journal.ts';
 import { keptColumns, type UndoStep } from './steps.ts';
 
 function stepOf(
-  { connection, shape, create }: ChangeSet,
+  { connection, shape, create, history }: ChangeSet,
   operation: UndoStep['operation'],
   batch?: Batch,
 ): Omit<UndoStep, 'file' | 'count'> {
   const sets = batch?.operation === 'update' ? assignedBy(batch) : [];
   const made = create ? { ...shape, primaryKey: create.primaryKey } : shape;
-  return { connection, shape: made, operation, key: batch?.instance.key ?? [], sets };
+  return { connection, shape: made, history, operation, key: batch?.instance.key ?? [], sets };
 }
 
 /** Puts into a journal what takes back each statement of a writer. */

@@ -120,8 +120,8 @@ async function takeBack(staging: Staging, step: UndoStep, staged: TableName): Pr
   await session.execute(deletePaired(match));
 }
 
-/** Takes back one step, unless its rows have changed since. The later steps must have been taken back. */
-export async function revert(staging: Staging, step: UndoStep, rows: KeptRows): Promise<void> {
+/** Takes back one step, unless its rows have changed since. The later steps must have been taken back. Returns the table that has its rows. */
+export async function revert(staging: Staging, step: UndoStep, rows: KeptRows): Promise<TableName> {
   const { session } = staging;
   const label = labelOf(step.shape);
   const now = (await session.describe(step.shape)) ?? refuse(`${label} is gone.`);
@@ -131,7 +131,9 @@ export async function revert(staging: Staging, step: UndoStep, rows: KeptRows): 
   if (opacity) refuse(`${label} now ${opacity}.`);
   const current = { ...step, shape: { ...now, columns: step.shape.columns } };
   try {
-    await takeBack(staging, current, await stage(staging, current, rows));
+    const staged = await stage(staging, current, rows);
+    await takeBack(staging, current, staged);
+    return staged;
   } catch (error) {
     if (!(error instanceof ConstraintError)) throw error;
     refuse(`The rows of ${label} cannot be as they were: ${error.refusal.reason}`);

@@ -1,3 +1,4 @@
+import type { History } from '@rowloom/compiler';
 import type { TableShape } from '@rowloom/mapping';
 import type { SavedRows } from '../connector.ts';
 
@@ -5,6 +6,7 @@ import type { SavedRows } from '../connector.ts';
 export interface UndoStep {
   readonly connection: string;
   readonly shape: TableShape;
+  readonly history?: History;
   /** The file has the rows that were inserted, or those that were there before. */
   readonly operation: 'insert' | 'update' | 'delete' | 'empty';
   /** The key by which an update or a delete found its rows. */

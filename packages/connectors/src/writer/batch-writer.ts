@@ -1,4 +1,5 @@
 import type { ChangeSet } from '@rowloom/compiler';
+import type { TableShape } from '@rowloom/mapping';
 import {
   countMatched,
   deleteAll,
@@ -91,6 +92,26 @@ export class BatchWriter {
       throw await blame(batch, await this.#refusalsOf(staged), outcome);
     const { changed, idle = Math.max(0, batch.count - Number(matched ?? changed)) } = outcome;
     return { changed, idle: batch.optional ? 0 : idle };
+  }
+
+  /** Fails on the rows that the table would refuse, as far as that shows without writing. */
+  async foresee(
+    changes: Changes,
+    batch: Batch,
+    settled: (shape: TableShape) => TableShape,
+  ): Promise<void> {
+    const { plan, room } = changes;
+    if (batch.operation === 'delete' || (batch.operation === 'update' && batch.instance.override))
+      return;
+    const match = batch.operation === 'update' ? await this.#matchOf(plan, batch) : undefined;
+    const most = Math.max(room + 1, LISTED_OFFENDERS);
+    const found = await offendersOf(
+      this.#staging,
+      { table: plan.table, batch, match },
+      most,
+      settled,
+    );
+    if (found.length > 0) throw await batch.rows(batch.sets, batch.range).blame(found);
   }
 
   /** Whether an update needs the table's inserts first, and can touch none of the rows that they bring. */

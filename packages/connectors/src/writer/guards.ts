@@ -20,8 +20,11 @@ export function labelOf({ schema, name }: TableName): string {
   return tableLabel({ schema, table: name });
 }
 
-function refuse({ plan }: Changes, code: string, message: string): never {
-  throw new RowloomError(code, message, { node: plan.instances[0]?.node });
+function refuse({ plan, batches }: Changes, code: string, message: string): never {
+  const removing = batches.find(
+    ({ operation, instance }) => operation === 'delete' || instance.retires,
+  );
+  throw new RowloomError(code, message, { node: (removing?.instance ?? plan.instances[0])?.node });
 }
 
 export function guardEmptying(changes: Changes, removed: number): void {

@@ -9,7 +9,7 @@ import { type Cell, formatCount, RowloomError } from '@rowloom/values';
 import type { WriteSession } from '../connector.ts';
 import type { Changes } from './changes.ts';
 import { countUpTo, labelOf } from './guards.ts';
-import { type TouchedKeys, unguardedSurrogate } from './touched-keys.ts';
+import { type Dimension, unguardedSurrogate } from './touched-keys.ts';
 
 const NAMED_KEYS = 5;
 
@@ -39,11 +39,11 @@ function listed(keys: readonly (readonly Cell[])[]): string {
 }
 
 /** Fails unless the history of each touched key is sound. */
-export async function checkHistory(session: WriteSession, touched: TouchedKeys): Promise<void> {
-  const { plan, history, staged, surrogateKey } = touched.dimension;
+export async function checkHistory(session: WriteSession, touched: Dimension): Promise<void> {
+  const { plan, history, staged, surrogateKey, isUndo } = touched;
   const { table } = plan;
   const refuse = (what: string, columns: readonly string[], keys: Cell[][], advice = ''): never => {
-    const message = `This run would leave ${labelOf(table)} with ${what} for ${columns.join(', ')} = ${listed(keys)}.${advice}`;
+    const message = `${isUndo ? 'That' : 'This run'} would leave ${labelOf(table)} with ${what} for ${columns.join(', ')} = ${listed(keys)}.${advice}`;
     throw new RowloomError('history', message, { node: history.node, field: 'history' });
   };
   const key = history.key.map(({ name }) => name);

@@ -95,11 +95,24 @@ async function candidatesOf(
   batch: Batch,
   match: KeyMatch | undefined,
 ): Promise<Candidates> {
+  const involved = new Set([
+    ...(await staging.session.checks(shape)).flatMap(({ condition }) =>
+      columnsIn(condition, shape),
+    ),
+    ...shape.uniqueKeys.flat(),
+    ...(shape.foreignKeys ?? []).flatMap(({ pairs }) =>
+      pairs.flatMap(({ column, refersTo }) => [column, refersTo]),
+    ),
+    ...batch.instance.key,
+  ]);
+  const sets = batch.sets.filter((name) => involved.has(name));
   const isKnown = ({ name, generated, hasDefault }: ColumnShape): boolean =>
     batch.sets.includes(name) || !(generated || (hasDefault && !match));
-  const known = shape.columns.filter(isKnown).map(({ name }) => name);
-  const staged = await staging.create(shape, match ? batch.sets : known, [ORDINAL_COLUMN]);
-  await staging.session.load(staged, batch.rows([...batch.sets, ORDINAL], batch.range), () => {});
+  const known = shape.columns
+    .filter(isKnown)
+    .flatMap(({ name }) => (involved.has(name) ? name : []));
+  const staged = await staging.create(shape, match ? sets : known, [ORDINAL_COLUMN]);
+  await staging.session.load(staged, batch.rows([...sets, ORDINAL], batch.range), () => {});
   if (!match) return { shape, staged, known, written: batch.sets, rows: quoteTable(staged) };
   const own = { ...match, staged };
   if (own.key.length > 0) await staging.session.prepareStaging(own);
@@ -150,18 +163,31 @@ async function probeAll(
 /**
  * Finds rows of a batch that break the declared constraints of their table, by one query for each.
  * Others may be left, which show once these are gone.
+ * @param settled leaves out the constraints that cannot be judged yet
  */
 export async function offendersOf(
   staging: Staging,
   { table, batch, match }: { table: KeyMatch['table']; batch: Batch; match?: KeyMatch },
   most: number,
+  settled: (shape: TableShape) => TableShape = (shape) => shape,
 ): Promise<Refusal[]> {
   const { session } = staging;
   const isPlain = batch.operation === 'insert' || (batch.operation === 'update' && match);
   if (!isPlain || (await session.opacityOf(table))) return [];
-  const shape = present(await session.describe(table));
+  const shape = settled(present(await session.describe(table)));
+  if (!(await mayRefuse(session, shape, batch))) return [];
   const found = await staging.attempt(async () =>
     probeAll(session, await candidatesOf(staging, shape, batch, match), batch, most),
   );
   return found instanceof ConstraintError ? [] : found;
+}
+
+async function mayRefuse(session: WriteSession, shape: TableShape, batch: Batch): Promise<boolean> {
+  const isInsert = batch.operation === 'insert';
+  const written = isInsert ? batch.sets : assignedBy(batch);
+  return [
+    ...(await session.checks(shape)).flatMap(({ condition }) => columnsIn(condition, shape)),
+    ...(isInsert ? shape.uniqueKeys.flat() : []),
+    ...(shape.foreignKeys ?? []).flatMap(({ pairs }) => pairs.map(({ column }) => column)),
+  ].some((name) => written.includes(name));
 }

@@ -21,12 +21,13 @@ function movesHistory(batch: Batch, history: History): boolean {
   return columns.some((one) => one && assignedBy(batch).includes(one.name));
 }
 
-interface Dimension {
-  readonly plan: ChangeSet;
+export interface Dimension {
+  readonly plan: Pick<ChangeSet, 'table' | 'shape'>;
   readonly history: History;
   readonly staged: TableName;
   /** The staging table has the surrogate keys too, since the dimension does not keep them unique. */
   readonly surrogateKey?: string;
+  readonly isUndo?: boolean;
 }
 
 /** Gathers the keys of a dimension that a stage writes to, in a staging table. */

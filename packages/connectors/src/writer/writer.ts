@@ -25,7 +25,7 @@ import { guardDeleting, guardEmptying, guardRetiring, labelOf, refuseCascade } f
 import { checkHistory, startsSoundly } from './history-check.ts';
 import { Staging } from './staging.ts';
 import { orderTables } from './table-order.ts';
-import { TouchedKeys } from './touched-keys.ts';
+import { type Dimension, TouchedKeys } from './touched-keys.ts';
 
 /** A change set whose updates and deletes are in staging tables. Its target is still untouched. */
 export interface Staged {
@@ -56,7 +56,7 @@ export class Writer implements TargetWriter {
   readonly #staging: Staging;
   readonly #batches: BatchWriter;
   readonly #created: string[] = [];
-  readonly #touched: TouchedKeys[] = [];
+  readonly #touched: Dimension[] = [];
 
   constructor(session: WriteSession, onRows: (count: number) => void) {
     this.session = session;
@@ -145,8 +145,13 @@ export class Writer implements TargetWriter {
     for (const touched of this.#touched) await checkHistory(this.session, touched);
   }
 
-  revert(step: UndoStep, rows: KeptRows): Promise<void> {
-    return revert(this.#staging, step, rows);
+  /** Versions that it opens again, or puts back, may clash with rows that others have added since. */
+  async revert(step: UndoStep, rows: KeptRows): Promise<void> {
+    const staged = await revert(this.#staging, step, rows);
+    const { shape, history, operation } = step;
+    if (!history || operation === 'insert' || operation === 'empty') return;
+    const lenient = { ...history, keepsEveryKey: false };
+    this.#touched.push({ plan: { table: shape, shape }, history: lenient, staged, isUndo: true });
   }
 
   commit(): Promise<void> {
@@ -205,7 +210,7 @@ export class Writer implements TargetWriter {
     for (const statement of plan.create ? createIndexes(plan.create, this.session.dialect) : [])
       await this.session.execute(statement);
     await touched?.complete();
-    if (touched) this.#touched.push(touched);
+    if (touched) this.#touched.push(touched.dimension);
   }
 
   async #applyAll(

@@ -26,6 +26,8 @@ export interface ApplyRequest extends WriteRequest {
   readonly rejectPrefix: string;
   /** It is the rest of a load that some of its databases have committed, and not a plan. */
   readonly isRest?: boolean;
+  /** Only asks whether it could be written. */
+  readonly isTrial?: boolean;
 }
 
 const COUNTS = ['inserted', 'updated', 'deleted', 'missed'] as const;
@@ -66,6 +68,7 @@ class Applying {
     if (request.isRest)
       transaction.undo?.journal.giveUp('it finished a load that was partly committed');
     await this.#verify(load, isDue, executor);
+    if (request.isTrial) return { report: load.report, unsavedState: {} };
     await this.#write(load, isDue, executor);
 
     const isLate = request.isRest && !load.targets.some(({ connection }) => isDue(connection));
@@ -86,7 +89,8 @@ class Applying {
     });
     await observer.beforeCommit?.(outcome());
     await transaction.writers.commit({ only: isDue });
-    return { report: outcome(), unsavedState };
+    const written = load.report.tables.filter(({ connection }) => isDue(connection));
+    return { report: outcome(), unsavedState, written };
   }
 
   async close(): Promise<void> {

@@ -29,17 +29,18 @@ export class PendingLoads {
     this.#request = request;
   }
 
-  /** The folder of an earlier load that is in only some of its databases. It is asked under their locks. */
+  /** The folder of an earlier load that is in only some of its databases. Only under their locks are others cleared away. */
   async unfinished(access: Access): Promise<string | undefined> {
     const { pendingFolder } = this.#request;
     if (pendingFolder === undefined || !existsSync(pendingFolder)) return undefined;
+    const { writers } = access;
     for (const folder of readdirSync(pendingFolder).map((name) => join(pendingFolder, name))) {
       const { state, mark } = readManifest<SavedLoad>(folder, `The unfinished load in ${folder}`);
-      const isLocked = state.homes.every(({ connection }) => access.writers?.sessionOf(connection));
-      if (!isLocked) continue;
+      if (writers && !state.homes.every(({ connection }) => writers.sessionOf(connection)))
+        continue;
       const found = await markedHomes({ name: state.refresh, mark, homes: state.homes }, access);
       if (found.includes(true) && found.includes(false)) return folder;
-      rmSync(folder, { recursive: true, force: true });
+      if (writers) rmSync(folder, { recursive: true, force: true });
     }
     return undefined;
   }

@@ -3,6 +3,7 @@ import {
   type Applied,
   FileWriter,
   Folder,
+  foreseeRefusals,
   guardDeleting,
   guardEmptying,
   guardRetiring,
@@ -16,11 +17,12 @@ import {
   type TaskReport,
   targetsOf,
 } from '@rowloom/mapping';
-import { explainNoRoom, formatType, present, toDiagnostic } from '@rowloom/values';
+import { explainNoRoom, formatType, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import { unseenWrites } from '../caveats.ts';
 import type { CountedChanges } from '../changes.ts';
 import type { Clock } from '../clock.ts';
 import type { Computation } from '../computation.ts';
+import { connectorIn } from '../environment.ts';
 import { blankLoad, type OpenLoad, openLoad, sideEffectOf, variantsOf } from '../load-start.ts';
 import { publish } from '../manifest.ts';
 import { PhaseClock } from '../phase-clock.ts';
@@ -37,6 +39,7 @@ import {
   rowFingerprints,
   targetReadBy,
 } from './fingerprints.ts';
+import { PendingLoads } from './pending.ts';
 import { LoadFiles, type SavedLoad } from './saved-load.ts';
 import { storedRows } from './stored-rows.ts';
 
@@ -45,6 +48,10 @@ export interface PlanRequest extends Omit<StageRequest, 'rejectPrefix'> {
   readonly folder: string;
   /** The most that a run keeps to be undone. */
   readonly undoRows: number;
+  /** Where a load into several databases is kept until all have committed. */
+  readonly pendingFolder?: string;
+  /** The names of the tables that other tasks may write before it. */
+  readonly writtenBefore?: readonly string[];
 }
 
 /** The rows of one table of a plan's report. */
@@ -64,6 +71,8 @@ export interface PlannedLoad {
 }
 
 const REJECTS = 'rejects';
+const UNFINISHED =
+  'An earlier run was committed in only some of its databases. Restart that, or start a run, which writes the rest first.';
 
 class Planning implements Destination {
   readonly files: LoadFiles;
@@ -72,14 +81,16 @@ class Planning implements Destination {
   notUndoable: string | undefined;
   readonly #request: PlanRequest;
   readonly #analysis: Analysis;
+  readonly #isApproximate: boolean;
   readonly #readers: Readers;
   readonly #phases: PhaseClock;
   readonly #budget: UndoBudget;
 
-  constructor(request: PlanRequest, analysis: Analysis, readers: Readers, phases: PhaseClock) {
+  constructor(request: PlanRequest, open: OpenLoad, readers: Readers, phases: PhaseClock) {
     this.files = new LoadFiles(join(request.scratch, 'plan'));
     this.#request = request;
-    this.#analysis = analysis;
+    this.#analysis = open.analysis;
+    this.#isApproximate = approximations(open).length > 0;
     this.#readers = readers;
     this.#phases = phases;
     this.#budget = new UndoBudget(request.undoRows);
@@ -92,6 +103,7 @@ class Planning implements Destination {
   ): Promise<Applied[] | undefined> {
     const readers = this.#readers;
     this.#phases.enter('comparing');
+    for (const changes of all) await this.#foresee(changes);
     const fingerprints = await rowFingerprints(computation, targetReadBy(this.#analysis));
     const effects: Effects[] = [];
     for (const changes of all) {
@@ -122,6 +134,15 @@ class Planning implements Destination {
       this.shown.push({ columns, parts: [...inserts, ...present(effects[at]).parts] });
     }
     return effects.map(({ applied }) => applied);
+  }
+
+  async #foresee(changes: CountedChanges): Promise<void> {
+    const { connection } = changes.plan;
+    const { connections, writtenBefore = [] } = this.#request;
+    if (connections[connection]?.kind === 'file' || this.#isApproximate) return;
+    const names = [...writtenBefore, ...targetsOf(this.#analysis).map(({ table }) => table)];
+    const written = new Set(names.map((name) => name.toLowerCase()));
+    await foreseeRefusals(connectorIn(this.#request, connection), changes, written);
   }
 
   /** What the writer would ask, of the table as it is. */
@@ -193,11 +214,13 @@ export async function planMapping(
   });
   try {
     phases.enter('reading');
+    if (await new PendingLoads(request).unfinished({ readers }))
+      throw new RowloomError('unfinished-load', UNFINISHED);
     open = await openLoad(request, variantsOf(request), { readers });
     const { analysis, saved, load } = open;
     const [sequences, planning] = [
       new Sequences(load.name, request, readers),
-      new Planning(request, analysis, readers, phases),
+      new Planning(request, open, readers, phases),
     ];
     await stages.load(analysis, sequences, planning);
     const { state, shown } = saved.settle(analysis, stages.measures);

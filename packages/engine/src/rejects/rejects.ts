@@ -16,16 +16,18 @@ import { RejectFile } from './reject-file.ts';
 const KEPT_ON_FAILURE = 10_000;
 const ROWS_AT_ONCE = 10_000;
 
-/** No limit allows for ABORT, nor for a row of a lookup's table, without which other rows would go wrong. */
+/** No limit allows for ABORT, nor for a row without which others would go wrong. */
 async function fatalRow(
   computation: Computation,
   found: readonly BadRows[],
 ): Promise<RowloomError | undefined> {
-  const ofLookups = found.filter(({ ofRead }) => ofRead === 'lookup');
-  return (
-    (await firstBadRow(computation, ofLookups)) ??
-    firstBadRow(computation, found, { where: isAbort(sql.column(FIELD.error)) })
-  );
+  const fatal =
+    (await firstBadRow(
+      computation,
+      found.filter(({ areFatal }) => areFatal),
+    )) ?? (await firstBadRow(computation, found, { where: isAbort(sql.column(FIELD.error)) }));
+  const advice = 'No error limit allows for this, since the load could go wrong without the row.';
+  return fatal && new RowloomError(fatal.code, `${fatal.message} ${advice}`, fatal.place);
 }
 
 /** The rows that a load does not write because they are flagged or bad, and its limit on the bad ones. */

@@ -14,6 +14,7 @@ import { claimOf, requirePlaces, Writers } from '../writers.ts';
 import type { UndoManifest } from './undo-data.ts';
 
 const UNDONE = 'undone ';
+const UNSET: SavedEntry = { value: null, serial: 0 };
 
 export interface UndoLoads extends Pick<Environment, 'connections' | 'scratch' | 'savedState'> {
   /** Those of the loads, in the order in which they ran. */
@@ -37,8 +38,11 @@ class Undoing {
     this.#executor = executor;
   }
 
-  /** A database that has the mark of this undo has committed it before, and is passed over. */
-  async takeBack(folder: string, manifest: UndoManifest): Promise<void> {
+  /**
+   * A database that has the mark of this undo has committed it before, and is passed over.
+   * @param isIdle its run wrote no row, so an earlier one may have been undone, and have set the state back further
+   */
+  async takeBack(folder: string, manifest: UndoManifest, isIdle: boolean): Promise<void> {
     const { state, steps, mark } = manifest;
     const access = { readers: this.#readers, writers: this.#writers };
     const done = await markedHomes(
@@ -63,8 +67,10 @@ class Undoing {
       await writer.revert(step, file ? new ChangeRows(storeOf(this.#executor), file) : path);
     }
     const restored = Object.entries(state.after).map(([name, left]) => {
-      const { serial: _, ...before } = state.before[name] ?? { value: null, serial: 0 };
-      return [name, successorOf(now.get(name) ?? left, before)];
+      const current = now.get(name) ?? left;
+      const isOverruled = isIdle && current.value !== left.value;
+      const { serial: _, ...entry } = isOverruled ? current : (state.before[name] ?? UNSET);
+      return [name, successorOf(current, entry)];
     });
     const outcome = {
       ...state,
@@ -107,8 +113,10 @@ export async function undoLoads(request: UndoLoads): Promise<Record<string, stri
   try {
     await writers.lock(claims, request.lockTimeoutMilliseconds);
     const undoing = new Undoing(request, writers, executor);
+    const isIdle = manifests.every(({ steps }) => steps.length === 0);
     for (const [at, manifest] of [...manifests.entries()].reverse())
-      await undoing.takeBack(present(folders[at]), manifest);
+      await undoing.takeBack(present(folders[at]), manifest, isIdle);
+    await writers.check();
     await writers.commit({ isBackwards: true });
     return undoing.unsaved;
   } finally {

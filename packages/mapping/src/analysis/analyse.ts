@@ -4,6 +4,7 @@ import type { Graph } from '../files/mapping.ts';
 import { typeOf } from '../files/names.ts';
 import { unfitTargets } from '../incremental/lints.ts';
 import { type PortRef, parseEnd } from '../links.ts';
+import { unloadedColumns } from '../lints/unloaded-columns.ts';
 import { unusedPorts } from '../lints/unused-ports.ts';
 import { atOwners, collapsed } from '../mapplets/collapse.ts';
 import { type Expansion, expandMapplets, shapeProblem } from '../mapplets/expand.ts';
@@ -166,6 +167,7 @@ function wholeProblems(
   return [
     ...deadEnds(wiring.nodes),
     ...unusedPorts(wiring),
+    ...unloadedColumns(wiring),
     ...emptiedForNothing(wiring.nodes),
     ...lookupsOnEmptiedTables(wiring),
     ...stageProblems(wiring),

@@ -3,6 +3,7 @@ import { groupBy, present } from '@rowloom/values';
 import type { Graph, Mapping, Position } from '../files/mapping.ts';
 import { freeName } from '../files/names.ts';
 import { formatEnd, type PortRef, parseEnd } from '../links.ts';
+import { historyByColumns, withPortNames } from '../nodes/history.ts';
 import {
   formulasOf,
   isTableNode,
@@ -16,7 +17,7 @@ import {
 } from '../nodes/index.ts';
 import { columnsOfTable, joinName } from '../nodes/joins.ts';
 import { LOOKUP_PREFIX } from '../nodes/lookup.ts';
-import { columnName, type TableColumn } from '../nodes/table-settings.ts';
+import { columnName, isSameTable, type TableColumn } from '../nodes/table-settings.ts';
 import { columnsFromShape, findByName, type TableShape } from '../table-shape.ts';
 
 // The functions in this folder change the mapping that they are given.
@@ -78,8 +79,23 @@ export function renameNode(
   if (position) mapping.layout[to] = position;
 }
 
+/** The history of a table is set on one of its targets, and must not go with that while others stay. */
+function handOnHistory(graph: Graph, leaving: MappingNode | undefined): void {
+  const history = leaving?.kind === 'target' && historyByColumns(leaving);
+  if (!history) return;
+  const heirs = graph.nodes
+    .filter((node) => node.kind === 'target')
+    .filter((node) => isSameTable(node, leaving));
+  const [heir] = heirs;
+  if (!heir || heirs.some((node) => node.history)) return;
+  const ports = new Map(heir.columns.map((column) => [columnName(column), column.name]));
+  heir.history = withPortNames(history, (column) => ports.get(column) ?? column);
+}
+
 export function removeNode(mapping: Mapping, name: string): void {
-  mapping.nodes = mapping.nodes.filter((node) => node.name !== name);
+  const leaving = mapping.nodes.find((node) => node.name === name);
+  mapping.nodes = mapping.nodes.filter((node) => node !== leaving);
+  handOnHistory(mapping, leaving);
   rewriteEnds(mapping, (end) => (end.node === name ? undefined : end));
   delete mapping.layout[name];
 }

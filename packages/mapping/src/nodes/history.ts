@@ -17,6 +17,8 @@ export const historySchema = z.strictObject({
   /** The flag of a current version, in the exact text of its column's type. */
   currentValue: z.string().optional(),
   version: z.string().optional(),
+  /** The surrogate key of its unknown member, which new fact loads take up. */
+  unknownKey: z.number().int().optional(),
 });
 
 export type HistorySetting = z.infer<typeof historySchema>;

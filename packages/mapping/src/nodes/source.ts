@@ -23,6 +23,8 @@ export const sourceSchema = z.strictObject({
   load: loadSchema.optional(),
   /** Two rows with the same values in the key columns are bad rows. */
   uniqueKey: z.boolean().optional(),
+  /** A row that cannot be read fails the run, whatever its error limit. */
+  strict: z.boolean().optional(),
   /** It serves the load itself, as by scanning keys, so its rows are not among those that a run has read. */
   auxiliary: z.boolean().optional(),
   /** `of` is the name of the join that a column comes from. */

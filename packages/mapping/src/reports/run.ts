@@ -136,6 +136,8 @@ export interface TaskReport extends Totals {
   /** Why its load cannot be undone, as a clause. */
   readonly notUndoable?: string;
   readonly undone?: boolean;
+  /** The tables of its lookups. */
+  readonly lookedUp?: readonly TableAddress[];
   /** Those of its targets and of its saved values. */
   readonly connections?: readonly string[];
   /** If only some of its databases commit, the next run writes the rest. */

@@ -151,7 +151,7 @@ function respelling(
   if (respelledAs !== 'uuid') {
     const advice = `Read it as ${respelledAs} through a view, or leave it uncompared with --ignore.`;
     refuse(
-      `${columnName(source)} cannot be compared, because the target rewrites its text as ${respelledAs}. ${advice}`,
+      `${columnName(source)} cannot be compared, because the target rewrites it as ${respelledAs}. ${advice}`,
     );
   }
   const isRespelled = `IS_DISTINCT(${name}, LOWER(${name})) OR LENGTH(${name}) != 36`;

@@ -62,9 +62,10 @@ export function paired(
   if (isUndeclaredDecimal(to) && from.kind !== 'string' && !holds(to, from))
     Object.assign(target, { stored: target.type, type: source.type });
   const respelledAs = stored?.respelledAs;
-  return respelledAs === findByName(shapes.source.columns, columnName(source))?.respelledAs
-    ? { source, target }
-    : { source, target, respelledAs };
+  const given = findByName(shapes.source.columns, columnName(source))?.respelledAs;
+  // Without its precision, a type keeps all that it holds with one.
+  const isKept = respelledAs === given || respelledAs === given?.replace(/\(.*\)/, '');
+  return isKept ? { source, target } : { source, target, respelledAs };
 }
 
 /** The type to give a value before it is compared with the target's, if it needs one. */

@@ -1,8 +1,9 @@
+import { sameName } from '@rowloom/expression';
 import { familyOf, formatType, TIMESTAMP } from '@rowloom/values';
 import { typeOf } from '../files/names.ts';
 import { CURRENT_VALUE } from '../nodes/history.ts';
 import type { TableColumn } from '../nodes/table-settings.ts';
-import { columnsFromShape } from '../table-shape.ts';
+import { columnsFromShape, findByName } from '../table-shape.ts';
 import { type ColumnPair, findColumn, namedColumn, paired, sourcePorts } from './column-pairs.ts';
 import { literalOf } from './formulas.ts';
 import type { LoadDraft, Receiver } from './load-draft.ts';
@@ -60,6 +61,7 @@ export class DimensionLookup {
     [this.start, this.#end] = [column('validFrom'), column('validTo')];
     const parts = key?.length ? key : history?.key;
     if (!parts) refuse(`No mapping says what the key of ${table} is. Name it in --dimension.`);
+    if (!key?.length) this.#refuseGuessing(parts);
     this.key = parts.map((part) => this.#pair(part));
   }
 
@@ -68,7 +70,8 @@ export class DimensionLookup {
   }
 
   add(column: number, date: FactDate | undefined): Finding {
-    const unknown = String(this.#draft.request.unknownKey ?? UNKNOWN_KEY);
+    const { history } = this.#dimension;
+    const unknown = String(history?.unknownKey ?? this.#draft.request.unknownKey ?? UNKNOWN_KEY);
     const expression =
       this.start && date
         ? this.#validAt(column, this.start, date, unknown)
@@ -144,6 +147,18 @@ export class DimensionLookup {
 
   #find(name: string | undefined): TableColumn | undefined {
     return name === undefined ? undefined : findColumn(this.#columns, name);
+  }
+
+  /** A fact and a dimension that both call their own key `id` do not mean the same by it. */
+  #refuseGuessing(parts: readonly string[]): void {
+    const { table, shape } = this.#draft.request.source;
+    const isOwnKey = (name: string): boolean => parts.some((part) => sameName(part, name));
+    const isMissing = parts.some((part) => !findByName(shape.columns, part));
+    if (!isMissing && !(shape.primaryKey.length > 0 && shape.primaryKey.every(isOwnKey))) return;
+    const doubt = isMissing ? `${table} has other names for it` : `so is that of ${table} itself`;
+    refuse(
+      `The key of ${this.#dimension.table} is ${parts.join(', ')}, and ${doubt}. Say in --dimension which columns of ${table} refer to it.`,
+    );
   }
 
   #pair(part: string): ColumnPair {

@@ -11,6 +11,8 @@ export function keepLatestRows(
   order: TableColumn,
   ports: readonly string[],
 ): void {
+  // A row that cannot be read may be the latest, and an older one would take its place.
+  draft.source.strict = true;
   const [keys, by] = [sourcePorts(key), columnName(order)];
   const sorter = draft.extend(
     'sorter',

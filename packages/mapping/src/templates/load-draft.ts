@@ -4,7 +4,12 @@ import { freeName } from '../files/names.ts';
 import type { KindName, NodeOf } from '../nodes/index.ts';
 import type { InputSetting } from '../nodes/node-kind.ts';
 import type { SourceNode } from '../nodes/source.ts';
-import { columnName, type TableAddress, type TableColumn } from '../nodes/table-settings.ts';
+import {
+  columnName,
+  isSameTable,
+  type TableAddress,
+  type TableColumn,
+} from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { type ColumnShape, columnsFromShape, findByName, type TableShape } from '../table-shape.ts';
 import {
@@ -17,7 +22,7 @@ import {
   shapeToCreate,
   sourcePorts,
 } from './column-pairs.ts';
-import { refuse } from './options.ts';
+import { refuse, spelled } from './options.ts';
 import type { TemplateRequest } from './request.ts';
 
 const GRID = { x: 196, y: 110 };
@@ -83,6 +88,15 @@ export class LoadDraft {
     });
     if (this.pairs.length === 0)
       refuse(`${source.table} and ${target.table} have no column name in common.`);
+    if (isSameTable(source, target)) refuse(`${source.table} is both the source and the target.`);
+    this.#checkNames();
+  }
+
+  /** A slip shows even in an option that this load has no use for. */
+  #checkNames(): void {
+    const { key, ignore, asOf } = this.request;
+    for (const [option, names = []] of Object.entries({ key, ignore, asOf }))
+      for (const name of [names].flat()) namedColumn(this.source, name, spelled(option));
   }
 
   #loadBy(name: string): void {

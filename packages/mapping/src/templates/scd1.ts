@@ -5,7 +5,7 @@ import type { Bookkeeping } from './column-pairs.ts';
 import { addIncomingRows } from './incoming-rows.ts';
 import { LoadDraft } from './load-draft.ts';
 import { addMerge, type Merge } from './merge.ts';
-import type { TemplateRequest } from './request.ts';
+import { type TemplateRequest, UNKNOWN_KEY } from './request.ts';
 import { surrogateColumn } from './versioning.ts';
 
 /** A dimension with one row for each key, and with a surrogate key if the target has one. */
@@ -25,7 +25,12 @@ export function oneRowDimension(
   addIncomingRows(draft, { key, ports: draft.ports });
   const compared = comparedPairs(draft, key);
   const inserts = addMerge(draft, { key, compared, surrogate, alsoUpdates: alsoUpdates?.(draft) });
-  inserts.history = { key: key.map(({ target }) => target.name), surrogateKey: surrogate?.name };
+  const unknownKey = request.unknownMember ? (request.unknownKey ?? UNKNOWN_KEY) : undefined;
+  inserts.history = {
+    key: key.map(({ target }) => target.name),
+    surrogateKey: surrogate?.name,
+    unknownKey,
+  };
   return draft.mapping;
 }
 

@@ -36,7 +36,7 @@ export function scd2Template(request: TemplateRequest): Mapping {
   // The way to the overwritten versions is one node longer than the others.
   if (overwritten.length > 0) draft.column++;
   const writer = new VersionWriter(draft, versioning, changes);
-  writer.insert().history = versioning.setting(keyColumns);
+  writer.insert().history = { ...versioning.setting(keyColumns), unknownKey: unknown?.key };
   if (versioning.closes) writer.close(handle);
   if (overwritten.length > 0)
     addOverwriting(draft, changes.flags.name, { key, columns: overwritten, handle });
@@ -64,8 +64,13 @@ function byType(
   const stray = named.find((pair) => !all.includes(pair));
   if (stray)
     refuse(`--overwrite names ${columnName(stray.source)}, which is of the key or ignored.`);
+  // The stamps of a row move with its type 1 columns too, whose changes are to make no version.
+  const { changedAt, orderBy } = draft.request;
+  const stamps = [changedAt, orderBy].flatMap((name) =>
+    name !== undefined && named.length > 0 ? draft.pairsNamed([name], '--ignore') : [],
+  );
   return {
-    compared: all.filter((pair) => !named.includes(pair)),
+    compared: all.filter((pair) => !named.includes(pair) && !stamps.includes(pair)),
     overwritten: all.filter((pair) => named.includes(pair)),
   };
 }

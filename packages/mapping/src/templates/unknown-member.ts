@@ -44,6 +44,10 @@ export class UnknownMember {
     return new UnknownMember(draft, surrogate, key);
   }
 
+  get key(): number {
+    return this.#number;
+  }
+
   /** The filter of a read of the target that leaves it out. */
   excluded(read: TableRead): string {
     return `IS_DISTINCT(${read.port(this.#surrogate)}, ${this.#number})`;

@@ -6,6 +6,7 @@ import {
   tableLabel,
   tableNamesOf,
   tablesOf,
+  targetsOf,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import {
@@ -73,6 +74,9 @@ export class PlanPerformer extends TaskPerformer {
       ...request,
       folder: new PlanStore(project).folderOf(facts.runId, step.path),
       undoRows: undoSettingsOf(project).rows,
+      writtenBefore: [...plan.loads]
+        .filter(([other]) => other !== step && !leadsTo(step, other))
+        .flatMap(([, { analysis }]) => targetsOf(analysis).map(({ table }) => table)),
     };
     const { report, approximate } = await withScratch(project, (scratch) =>
       branches.call('plan', { ...wanted, scratch }, signal, {

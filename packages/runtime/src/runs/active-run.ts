@@ -9,6 +9,7 @@ import {
 import { type Diagnostic, describeDiagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
 import { CANCELLED, type WorkflowPlan, WorkflowRun } from '@rowloom/workflow';
 import { LoadRequests } from '../load-requests.ts';
+import { requireFresh } from '../plans/fresh-plan.ts';
 import { trimUndoData } from '../undo/retention.ts';
 import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
@@ -83,6 +84,8 @@ export class ActiveRun {
     await settleCrashes(this.#workspace);
     let run: WorkflowRun | Diagnostic;
     try {
+      const { plan, lockTimeoutMilliseconds } = this.#options;
+      if (plan) await requireFresh(this.#workspace, plan, lockTimeoutMilliseconds);
       run = this.#prepare(
         admittedPlan(this.#workspace, item, this.#summary.choices, await state.all()),
       );

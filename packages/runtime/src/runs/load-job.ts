@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { RunRequest, RunResult } from '@rowloom/engine';
@@ -20,6 +19,15 @@ const PASSING = [
   PARTLY_COMMITTED,
 ];
 
+function restOf({ written = [] }: RunResult): string {
+  return written
+    .map(
+      (one) =>
+        `: ${one.inserted} inserted, ${one.updated} updated and ${one.deleted} deleted in ${one.table}`,
+    )
+    .join(';');
+}
+
 /** Has a worker write the load of one task: by computing it, from a plan, or as the rest of an earlier one. */
 export class LoadJob {
   readonly #step: MappingStep;
@@ -35,10 +43,6 @@ export class LoadJob {
   ) {
     const { project } = context.workspace;
     const { runId } = context.facts;
-    const owner = createHash('sha256')
-      .update(request.owner ?? request.name)
-      .digest('hex')
-      .slice(0, 16);
     const undo = { ...undoSettingsOf(project), folder: undoFolderOf(project, runId, step.path) };
     this.#step = step;
     this.#context = context;
@@ -46,7 +50,6 @@ export class LoadJob {
     this.#request = {
       ...request,
       rejectPrefix: project.privatePath('rejects', `${runId}-${step.path}`),
-      pendingFolder: project.privatePath('pending', owner),
       undo: context.notUndoable === undefined ? undo : undefined,
     };
   }
@@ -70,7 +73,7 @@ export class LoadJob {
       const isRestart = earlier?.error?.code === PARTLY_COMMITTED;
       const rest = await this.#finish(unfinished, isRestart ? listener : {});
       if (isRestart && rest) return rest;
-      const message = `An earlier run was committed in only some of its databases. The rest was ${rest ? 'written first' : 'given up'}.`;
+      const message = `An earlier run was committed in only some of its databases. The rest was ${rest ? `written first${restOf(rest)}` : 'given up'}.`;
       notes.push({ code: 'unfinished-load', severity: 'note', message });
     }
   }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { RunRequest } from '@rowloom/engine';
 import { sameName } from '@rowloom/expression';
 import type { TaskReport } from '@rowloom/mapping';
@@ -19,8 +20,14 @@ export async function requestFor(
   const { parameterFile, errorLimit, name } = step.task;
   if (parameterFile) plan.scopes.files.rereadTaskFile(parameterFile);
   const task = loadOf(step, plan.scopes);
+  const load = requests.of(step, task, reportOf);
+  const owner = createHash('sha256')
+    .update(load.owner ?? load.name)
+    .digest('hex')
+    .slice(0, 16);
   const request = {
-    ...requests.of(step, task, reportOf),
+    ...load,
+    pendingFolder: workspace.project.privatePath('pending', owner),
     facts: { ...facts, task: name },
     force: options.force,
     isFull: options.choices?.full,

@@ -15,7 +15,7 @@ import type { RunFilter } from '@rowloom/project';
 import { RowloomError } from '@rowloom/values';
 import { ActivePlan } from '../plans/active-plan.ts';
 import { isPlanId, PlanStore } from '../plans/plan-store.ts';
-import { undoRun } from '../undo/undo-run.ts';
+import { type UndoOptions, undoRun } from '../undo/undo-run.ts';
 import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
 import { ActiveRun } from './active-run.ts';
@@ -84,8 +84,10 @@ export class Monitor {
     return this.start(plan, { ...options, plan, choices: plan.choices, force: plan.force });
   }
 
-  async undo(runId: string, lockTimeoutMilliseconds?: number): Promise<RunReport> {
-    return undoRun(this.#workspace, await this.get(runId), lockTimeoutMilliseconds);
+  async undo(runId: string, options?: UndoOptions): Promise<RunReport> {
+    if (isPlanId(runId))
+      throw new RowloomError('not-found', `${runId} is a plan. Undo the run that applied it.`);
+    return undoRun(this.#workspace, await this.get(runId), options);
   }
 
   /** @param id that of a run or of a plan */

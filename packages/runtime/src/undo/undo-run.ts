@@ -10,7 +10,7 @@ import {
   type TaskReport,
   tableLabel,
 } from '@rowloom/mapping';
-import { type Cell, countOf, messageOf, RowloomError } from '@rowloom/values';
+import { type Cell, countOf, RowloomError } from '@rowloom/values';
 import { saveInProject } from '../saved-state.ts';
 import { withScratch } from '../scratch.ts';
 import type { Workspace } from '../workspace.ts';
@@ -19,6 +19,7 @@ import { undoFolderOf, undoSettingsOf } from './retention.ts';
 /** So many changes of a workflow's variable are looked through for that of the run. */
 const CHANGES_SEARCHED = 1000;
 
+const REFUSALS = ['changed-since', 'not-latest', 'wrong-connection', 'history'];
 const OF_WORKFLOWS = stateName('variable', 'workflow ');
 
 type Later = TaskReport & { readonly runId: string };
@@ -44,6 +45,25 @@ function obstacleIn(loads: readonly TaskReport[], others: readonly Later[]): str
       return `run ${other.runId} has written to ${tableLabel(shared[0])} since. Undo that first`;
   }
   return undefined;
+}
+
+/** A later load may have taken keys from the rows that would go, and no constraint need show it. */
+function dependantOf(loads: readonly TaskReport[], others: readonly Later[]): string | undefined {
+  for (const other of others.toReversed().filter((one) => !one.undone && written(one).length > 0)) {
+    const [table] = loads
+      .filter(({ endedAt = '' }) => endedAt <= (other.endedAt ?? ''))
+      .flatMap(({ tables }) => tables)
+      .filter((own) => own.inserted > 0 && other.lookedUp?.some((one) => isSameTable(one, own)));
+    if (table)
+      return `run ${other.runId} has looked up ${tableLabel(table)} since, and may have taken its keys. Undo that first, or use --force or Undo anyway`;
+  }
+  return undefined;
+}
+
+export interface UndoOptions {
+  /** Even if a later run has looked up its rows. */
+  readonly force?: boolean;
+  readonly lockTimeoutMilliseconds?: number;
 }
 
 /** The variables of workflows are kept by the project, and so go back after the targets have. */
@@ -81,7 +101,7 @@ async function record(
 export async function undoRun(
   workspace: Workspace,
   run: RunReport,
-  lockTimeoutMilliseconds?: number,
+  { force, lockTimeoutMilliseconds }: UndoOptions = {},
 ): Promise<RunReport> {
   const { project } = workspace;
   const { history, state } = await workspace.store();
@@ -91,6 +111,8 @@ export async function undoRun(
   const others = await history.loadsSince(run);
   const obstacle = obstacleToUndo(run) ?? obstacleIn(loads, others);
   if (obstacle) throw refusal('not-undoable', obstacle);
+  const dependant = force ? undefined : dependantOf(loads, others);
+  if (dependant) throw refusal('guard', dependant);
   const folders = loads.map(({ name }) => undoFolderOf(project, run.runId, name));
   if (!folders.every((folder) => existsSync(folder))) {
     const { days, megabytes } = undoSettingsOf(project);
@@ -111,17 +133,8 @@ export async function undoRun(
   const unsaved = await withScratch(project, (scratch) =>
     workspace.workers.call('undo', { ...request, scratch }),
   ).catch((error) => {
-    const isRefusal =
-      error instanceof RowloomError &&
-      ['changed-since', 'not-latest', 'wrong-connection'].includes(error.code);
-    throw isRefusal
-      ? refusal(
-          error.code,
-          messageOf(error).replace(/^(?:Its|Rows|Keys|The|Connection) /, (word) =>
-            word.toLowerCase(),
-          ),
-        )
-      : error;
+    if (!(error instanceof RowloomError && REFUSALS.includes(error.code))) throw error;
+    throw new RowloomError(error.code, `Run ${run.runId} cannot be undone. ${error.message}`);
   });
   await state.save(unsaved);
   return record(workspace, run, loads);

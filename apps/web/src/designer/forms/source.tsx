@@ -22,6 +22,12 @@ export function SourceForm({ node }: { node: SourceNode }): ReactNode {
       />
       <Option
         node={node}
+        setting="strict"
+        label="Every row must be readable"
+        description="A value that is not of its type fails the run, whatever the error limit."
+      />
+      <Option
+        node={node}
         setting="auxiliary"
         label="Auxiliary"
         description="Its rows do not count as read, as for a scan of keys."

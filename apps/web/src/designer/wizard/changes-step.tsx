@@ -11,6 +11,12 @@ export function ChangesStep({ kind, source, options, set }: StepProps): ReactNod
   const others = source.columns.filter((name) => !key.includes(name));
   const typed = source.shape?.columns.map(({ name, type }) => ({ name, type: formatType(type) }));
   const replaces = kind === 'copy' && changedAt === undefined;
+  // A stamp moves with every write, which would then make a version.
+  const loadBy = (column: string | undefined): void => {
+    const ignore = options.ignore?.filter((name) => name !== changedAt && name !== column) ?? [];
+    const isStamp = kind === 'scd2' && column !== undefined && !key.includes(column);
+    set({ changedAt: column, ignore: isStamp ? [...ignore, column] : ignore });
+  };
   return (
     <>
       <OneColumn
@@ -19,7 +25,7 @@ export function ChangesStep({ kind, source, options, set }: StepProps): ReactNod
         placeholder="Nothing: read all rows"
         columns={cursorCandidates(typed ?? [])}
         value={changedAt}
-        onChange={(column) => set({ changedAt: column })}
+        onChange={loadBy}
       />
       <OneColumn
         label="Latest row of a key by"

@@ -34,6 +34,7 @@ export function SomeColumns(props: FieldProps<string[]>): ReactNode {
       {...look}
       inputWrapperOrder={[...BELOW]}
       withAsterisk={required}
+      required={required && value.length === 0}
       placeholder={value.length === 0 ? placeholder : undefined}
       searchable
       data={columns}

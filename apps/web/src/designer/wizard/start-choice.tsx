@@ -3,7 +3,7 @@ import type { TemplateKind } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 
 export type Start = TemplateKind | 'empty';
-type Step = 'Tables' | 'Changes' | 'History' | 'Dimensions';
+export type Step = 'Tables' | 'Changes' | 'History' | 'Dimensions';
 
 const OF_DIMENSION: readonly Step[] = ['Tables', 'Changes', 'History'];
 
