@@ -1,15 +1,13 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import type { Materialisation } from '@rowloom/compiler';
 import { type Printer, quoteName, quoteText } from '@rowloom/sql';
 import { type Cell, formatCount, messageOf, present, RowloomError } from '@rowloom/values';
-import { CLOSED_SETTINGS } from './closed-settings.ts';
+import { freshInstance, USUAL_MEGABYTES } from './duckdb-instances.ts';
 import { atNode } from './environment.ts';
 import { runUserQuery } from './sandbox.ts';
 
-/** Beyond this, DuckDB spills to the scratch folder. */
-const USUAL_MEGABYTES = 512;
 const MOST_MEGABYTES =
   (Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20) * 0.6;
 
@@ -33,6 +31,7 @@ export class Executor {
   readonly #busy = new Map<DuckDBConnection, Promise<unknown>>();
   #megabytes = USUAL_MEGABYTES;
   #files = 0;
+  #sharedAmong: Promise<number> | undefined;
 
   private constructor(instance: DuckDBInstance, scratch: string) {
     this.#instance = instance;
@@ -48,17 +47,10 @@ export class Executor {
     threads?: number,
     folders: readonly string[] = [],
   ): Promise<Executor> {
-    const instance = await DuckDBInstance.create(':memory:', {
-      memory_limit: `${USUAL_MEGABYTES}MB`,
-      // A checkpoint compresses the tables, which doubles the time to take in a read.
-      checkpoint_threshold: '1000TB',
-      max_expression_depth: '100000',
-      temp_directory: join(scratch, 'spill'),
-      ...CLOSED_SETTINGS,
-      ...(threads && { threads: String(threads) }),
-    });
-    const executor = new Executor(instance, scratch);
+    const executor = new Executor(await freshInstance(), scratch);
     await executor.run(`
+      ${threads ? `SET threads = ${threads};` : ''}
+      SET temp_directory = ${quoteText(join(scratch, 'spill'))};
       SET allowed_directories = [${[scratch, ...folders].map(quoteText).join(', ')}];
       SET allowed_configs = ['threads', 'memory_limit'];
       SET enable_external_access = false;
@@ -71,15 +63,19 @@ export class Executor {
     await this.run(`SET threads = ${Math.max(1, availableParallelism() - 1)}`);
   }
 
-  /** For statements that cannot be shared out. Whoever starts one would spin while another thread does it. */
-  async withoutSharing<T>(work: () => Promise<T>): Promise<T> {
-    const [[threads] = []] = await this.rows("SELECT current_setting('threads')");
-    await this.run('SET threads = 1');
-    try {
-      return await work();
-    } finally {
-      await this.run(`SET threads = ${threads}`);
-    }
+  /** For long statements that cannot be shared out. Whoever starts one would spin while another thread does it. */
+  stopSharing(): Promise<unknown> {
+    this.#sharedAmong ??= this.rows("SELECT current_setting('threads')").then(async ([row]) => {
+      await this.run('SET threads = 1');
+      return Number(row?.[0]);
+    });
+    return this.#sharedAmong;
+  }
+
+  async shareAgain(): Promise<void> {
+    const threads = await this.#sharedAmong;
+    this.#sharedAmong = undefined;
+    if (threads !== undefined) await this.run(`SET threads = ${threads}`);
   }
 
   /** A new path in the scratch folder. */

@@ -54,10 +54,9 @@ export class Extraction {
       for (let read = queue.shift(); read && !this.#failure; read = queue.shift())
         results.set(read, await this.#one(read));
     };
-    await this.#executor.withoutSharing(() =>
-      Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work)),
-    );
+    await Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work));
     if (this.#failure) throw this.#failure.cause;
+    await this.#executor.shareAgain();
     return reads.map((read) => present(results.get(read)));
   }
 
@@ -115,6 +114,7 @@ export class Extraction {
           read.columns.map(({ stored }) => stored),
         )) {
           if (this.#failure) throw this.#failure.cause;
+          if (table.bytes > SMALL_BYTES.whole) await this.#executor.stopSharing();
           await table.append(chunk);
           if (limit === undefined && table.bytes > small) onLarge();
         }

@@ -30,6 +30,9 @@ import { type Destination, type StageRequest, Stages } from './stages.ts';
 import { newMark, Transaction, type WriteRequest } from './transaction.ts';
 import type { Claim } from './writers.ts';
 
+/** Fewer are written before it would pay to change the number of threads. */
+const MANY_ROWS = 10_000;
+
 export interface RunRequest extends StageRequest, WriteRequest {
   /** Where a load into several databases keeps its change sets until all have committed. */
   readonly pendingFolder?: string;
@@ -150,7 +153,8 @@ class Run {
     const destination: Destination = {
       beforeLaterStage: () => writers.databases.forEach(lend),
       take: async (all, computation, clock) => {
-        if (all.some(({ plan }) => writers.sessionOf(plan.connection)))
+        const toDatabases = all.filter(({ plan }) => writers.sessionOf(plan.connection));
+        if (toDatabases.some(({ batches }) => batches.some(({ count }) => count > MANY_ROWS)))
           await computation.executor.spareOneCore();
         const applied = await transaction.write(all, clock);
         if (applied) await this.#pending.add(all, computation);
