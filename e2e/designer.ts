@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import {
   openSqlite,
@@ -146,6 +147,23 @@ class Designer {
     await button.click();
     const { runId } = (await (await started).json()).result.data;
     await expect(this.page.locator(`[data-run="${runId}"]`)).toContainText(outcome);
+  }
+
+  /** Fails on what axe finds serious in the page as it is now. */
+  async expectAccessible() {
+    await this.page.evaluate(() =>
+      Promise.all(
+        document
+          .getAnimations()
+          .filter(({ effect }) => effect.getTiming().iterations !== Infinity)
+          .map(({ finished }) => finished.catch(() => {})),
+      ),
+    );
+    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
+      [],
+    );
   }
 
   async nextDay() {

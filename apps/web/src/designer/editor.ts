@@ -5,6 +5,7 @@ import {
   type GroupRef,
   type Mapping,
   type MappingNode,
+  type PortRef,
   type ShownParameter,
   type Surroundings,
 } from '@rowloom/mapping';
@@ -22,11 +23,26 @@ export interface Selection {
   readonly group?: string;
   /** The setting to open in its form. */
   readonly field?: string;
+  /** A port of the one selected node, whose lineage is lit. */
+  readonly port?: PortRef & { readonly side: 'in' | 'out' };
   /** It may have no link yet. */
   readonly edge?: { readonly from: GroupRef; readonly to: GroupRef };
 }
 
+/** The part of the canvas that is lit, while the rest is dimmed. */
+export interface Highlight {
+  readonly nodes: ReadonlySet<string>;
+  /** By `edgeId`. */
+  readonly edges: ReadonlySet<string>;
+  /** By `formatEnd`. */
+  readonly ports?: ReadonlySet<string>;
+}
+
 export interface View {
+  /** The way of a row. */
+  readonly traced?: Highlight;
+  /** What feeds the selected port, and what it feeds. It is shown in preference to `traced`. */
+  readonly lineage?: Highlight;
   readonly selection: Selection;
   readonly tab: DataTab;
   /** The test that its tab shows. */

@@ -3,9 +3,9 @@ import { IconArrowBackUp, IconArrowForwardUp, IconFileAlert } from '@tabler/icon
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeError, notifyError, problemOf, UNREACHABLE } from '../api.ts';
+import { useCommands } from '../commands/registry.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, IconButton, Placeholder } from '../shell/parts.tsx';
-import { useShortcuts } from '../shell/use-shortcuts.ts';
 import type { Document, Saved, SaveState } from './document.ts';
 
 const WORDS: Record<SaveState['state'], string> = {
@@ -26,11 +26,22 @@ export function DocumentControls<Content>({
   const canUndo = useStore(document.asides, (all) => all.length > 0) || hasPast;
   const canRedo = useStore(document.store.temporal, (history) => history.futureStates.length > 0);
   const [undo, redo] = [(): void => document.travel('undo'), (): void => document.travel('redo')];
-  useShortcuts([
-    { keys: 'mod+Z', act: undo },
-    { keys: 'mod+shift+Z', act: redo },
-    { keys: 'mod+Y', act: redo },
-    { keys: 'mod+S', act: () => document.flush(), whileTyping: true },
+  useCommands([
+    { group: 'Edit', label: 'Undo', icon: IconArrowBackUp, keys: ['mod+Z'], run: undo },
+    {
+      group: 'Edit',
+      label: 'Redo',
+      icon: IconArrowForwardUp,
+      keys: ['mod+shift+Z', 'mod+Y'],
+      run: redo,
+    },
+    {
+      group: 'Edit',
+      label: 'Save now',
+      keys: ['mod+S'],
+      whileTyping: true,
+      run: () => document.flush(),
+    },
   ]);
   return (
     <>

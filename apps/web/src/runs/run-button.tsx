@@ -10,9 +10,9 @@ import {
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../api.ts';
+import { useCommands } from '../commands/registry.ts';
 import { openPlan } from '../plans/plan-dialog.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
-import { useShortcuts } from '../shell/use-shortcuts.ts';
 import { RunOptionsDialog } from './run-options-dialog.tsx';
 import { type Runnable, useStartRun } from './use-latest-run.ts';
 
@@ -68,8 +68,23 @@ export function RunButton({
     openDialog((close) => (
       <RunOptionsDialog item={main} parameters={parameters} onStarted={onStarted} onClose={close} />
     ));
-  useShortcuts([
-    { keys: 'mod+Enter', act: () => isRunning || isStarting || run(main), whileTyping: true },
+  const common = { group: 'Run', whileTyping: true, isAvailable: () => !isRunning && !isStarting };
+  useCommands([
+    {
+      ...common,
+      label: 'Run',
+      icon: IconPlayerPlayFilled,
+      keys: ['mod+Enter'],
+      run: () => run(main),
+    },
+    {
+      ...common,
+      label: 'Plan',
+      icon: IconListSearch,
+      keys: ['mod+shift+Enter'],
+      run: () => unlessBlocked(plan.mutate),
+    },
+    { ...common, label: 'Run with options…', run: () => unlessBlocked(askOptions) },
   ]);
   if (isRunning) return <CancelButton runId={latest.runId} />;
   return (

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { describeError, trpc } from '../api.ts';
+import { CommandHost } from '../commands/command-host.tsx';
 import { openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
 import { openNewMappingDialog } from '../designer/new-mapping-dialog.tsx';
@@ -78,6 +79,7 @@ export function App(): ReactNode {
         </Route>
       </Switch>
       <DialogHost />
+      <CommandHost />
     </>
   );
 }

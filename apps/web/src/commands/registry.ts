@@ -1,0 +1,45 @@
+import type { Icon } from '@tabler/icons-react';
+import { useEffect, useRef } from 'react';
+import { create } from 'zustand';
+
+/** What was right-clicked. */
+export type MenuPlace = 'node' | 'edge' | 'canvas';
+
+/** Something that the user can do. The palette, the menus and the shortcuts all come from these. */
+export interface Command {
+  readonly label: string;
+  /** Its heading in the palette and among the shortcuts. */
+  readonly group: string;
+  readonly icon?: Icon;
+  /** Such as `mod+shift+Z`. The first is the one that is shown. */
+  readonly keys?: readonly string[];
+  /** Its keys also work while the user is typing, where the field has no use for them. */
+  readonly whileTyping?: boolean;
+  readonly menus?: readonly MenuPlace[];
+  /** Asked when it is about to be shown or run. It always is, when absent. */
+  isAvailable?(): boolean;
+  run(): void;
+}
+
+type Source = { readonly current: readonly Command[] };
+
+const useSources = create<{ sources: readonly Source[] }>(() => ({ sources: [] }));
+
+/** Offers commands for as long as a component is mounted. */
+export function useCommands(commands: readonly Command[]): void {
+  const source = useRef(commands);
+  source.current = commands;
+  useEffect(() => {
+    useSources.setState(({ sources }) => ({ sources: [...sources, source] }));
+    return () =>
+      useSources.setState(({ sources }) => ({ sources: sources.filter((one) => one !== source) }));
+  }, []);
+}
+
+export function allCommands(): Command[] {
+  return useSources.getState().sources.flatMap(({ current }) => current);
+}
+
+export function availableCommands(): Command[] {
+  return allCommands().filter((command) => command.isAvailable?.() ?? true);
+}
