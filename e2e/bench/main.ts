@@ -2,6 +2,7 @@ import { benchDimension } from './dimension.ts';
 import { benchExpressionLoads } from './expression-loads.ts';
 import { benchFunctions } from './functions.ts';
 import { benchIncremental } from './incremental.ts';
+import { benchPreview } from './preview.ts';
 import { benchTransformations } from './transformations.ts';
 import { benchWorkflow } from './workflow.ts';
 
@@ -12,6 +13,7 @@ const PARTS = {
   incremental: benchIncremental,
   workflow: benchWorkflow,
   transformations: benchTransformations,
+  preview: benchPreview,
 };
 
 /** Runs the part that the first argument names, or every part. */

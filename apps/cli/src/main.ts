@@ -11,6 +11,7 @@ import { addStartCommand } from './commands/start.ts';
 import { addStateCommands } from './commands/state.ts';
 import { addTestCommand } from './commands/test.ts';
 import { addValidateCommand } from './commands/validate.ts';
+import { addWhyCommand } from './commands/why.ts';
 import { FAILED, printJson, WRONG_USAGE } from './invocation.ts';
 import { printable } from './text-table.ts';
 
@@ -33,6 +34,7 @@ addConnectionCommands(program);
 addNewCommand(program);
 addValidateCommand(program);
 addPreviewCommand(program);
+addWhyCommand(program);
 addRunCommands(program);
 addTestCommand(program);
 addHistoryCommands(program);

@@ -1,4 +1,4 @@
-import { type Analysis, groupKey, isUnconnected, liveNodes } from '@rowloom/mapping';
+import { type Analysis, groupKey, isUnconnected, liveNodes, missesKey } from '@rowloom/mapping';
 import { buildChangeSets } from './change-set/build.ts';
 import type { Flow } from './flow.ts';
 import { gatherInput } from './gather-input.ts';
@@ -21,6 +21,7 @@ export interface CompileOptions {
   readonly nodes: ReadonlySet<string>;
   /** Output groups and targets whose rows are to be shown, as `node` or `node.group`. */
   readonly taps?: ReadonlySet<string>;
+  readonly countsMisses?: boolean;
   readonly constants?: Constants;
   /** Leaves bad rows out of the change sets, so that the others can be written. */
   readonly skipsBadRows?: boolean;
@@ -42,8 +43,12 @@ export function compile(analysis: Analysis, catalogue: Catalogue, options: Compi
     for (const [index, flow] of outputs.entries()) {
       if (!flow) continue;
       const key = groupKey({ node: name, group: resolved.outputs[index]?.name ?? '' });
-      flow.stream.relation();
+      const rows = flow.stream.relation();
       flows.set(key, flow);
+      if (options.countsMisses && flow.isMiss) {
+        const misses = { key: missesKey(name), rows: draft.graph.filter(rows, flow.isMiss) };
+        draft.counts.set(misses.key, misses);
+      }
       draft.counts.set(key, { key, rows: flow.stream.base });
       if (tapped.has(key)) taps.push(tapOf(key, flow, context));
     }

@@ -38,6 +38,12 @@ export function isAbort(error: Scalar): Scalar {
   return sql.call('startsWith', error, sql.text(ABORTS));
 }
 
+export function isAtSite(error: Scalar, sites: readonly number[]): Scalar {
+  if (sites.length === 0) return sql.FALSE;
+  const heads = sites.flatMap((site) => [String(site), `${ABORTS}${site}`]).map(sql.text);
+  return sql.among(sql.call('splitPart', error, sql.text(':'), sql.integer(1)), heads);
+}
+
 export function decodeError(sites: readonly ErrorSite[], error: string): RowError {
   const position = Number.parseInt(error.replace(ABORTS, ''), 10);
   const { wraps, ...site } = present(sites[position]);

@@ -23,6 +23,8 @@ export interface Flow {
   readonly error?: Scalar;
   /** An error that a preview of the group shows, although no link passes it on. */
   readonly unlinkedError?: Scalar;
+  /** Set on the rows of a lookup: it found no match. */
+  readonly isMiss?: Scalar;
 }
 
 export function firstError(errors: readonly (Scalar | undefined)[]): Scalar | undefined {

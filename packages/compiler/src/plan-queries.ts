@@ -59,6 +59,25 @@ export class StageQueries {
     });
   }
 
+  /** The steps that some nodes add, without those that they read. */
+  stepsWhere(isWanted: (operator: Operator) => boolean): Step[] {
+    return [...this.#operators.values()].filter(isWanted).flatMap((operator) => {
+      const { id: name, kind } = operator;
+      if (operator.kind === 'materialise')
+        return {
+          name,
+          query: select({
+            columns: selected(operator),
+            from: fromTable(operator.input),
+            orderBy: operator.numbering?.order,
+          }),
+        };
+      return kind === 'scan' || kind === 'feedback' || kind === 'query'
+        ? []
+        : { name, query: this.#queryOf(operator) };
+    });
+  }
+
   /** A query over one relation. */
   from(relation: Relation, parts: Omit<Select, 'kind' | 'from'> = {}): Query {
     return this.over([relation], select({ ...parts, from: fromTable(relation) }));

@@ -225,7 +225,7 @@ export interface Count {
   readonly without?: Relation;
 }
 
-/** The rows of a group, for a preview: `origin`, `row`, `operation`, `error` and the ports as text. */
+/** The rows of a group, for a preview: `origin`, `row`, `operation`, `error`, `missed` and the ports as text. */
 export interface Tap {
   readonly key: string;
   readonly origin: number;

@@ -1,5 +1,5 @@
 import { sql } from '@rowloom/sql';
-import { INTEGER, STRING } from '@rowloom/values';
+import { BOOLEAN, INTEGER, STRING } from '@rowloom/values';
 import { FIELD, identityFields, OPERATION } from './change-set/fields.ts';
 import type { Flow } from './flow.ts';
 import { exactText } from './lowering/to-text.ts';
@@ -22,6 +22,7 @@ export function tapOf(key: string, flow: Flow, { graph, resolved }: NodeContext)
       type: STRING,
       value: flow.unlinkedError ?? flow.error ?? sql.nothing(STRING),
     },
+    { name: FIELD.missed, type: BOOLEAN, value: flow.isMiss ?? sql.FALSE },
     ...ports.map(({ text }) => text),
   ]);
   return {

@@ -10,6 +10,7 @@ import {
   StageQueries,
 } from '@rowloom/compiler';
 import type { Analysis, RowCounts, TableShape, TaskReport } from '@rowloom/mapping';
+import { prefixOf } from '@rowloom/mapping';
 import {
   type Bindings,
   duckdb,
@@ -120,17 +121,27 @@ export class Computation {
     return this.#printer.query(this.#queries.from(relation, parts));
   }
 
+  /** The SQL of a node, and of those within it if it is a mapplet. */
+  sqlOf(name: string): string {
+    const tapped = this.stage.taps.flatMap(({ rows }) => [rows, `${rows}_rows`, `${rows}_table`]);
+    const isOwn = (node: string): boolean => node === name || node.startsWith(prefixOf(name));
+    const steps = this.#queries.stepsWhere(({ id, node }) => isOwn(node) && !tapped.includes(id));
+    const written = this.stage.operators.flatMap((one) =>
+      one.kind === 'query' && isOwn(one.node) ? one.text : [],
+    );
+    const printed = steps.map(
+      (step) => `${quoteName(step.name)} AS (\n${this.#printer.query(step.query)}\n)`,
+    );
+    return [...written, printed.join(',\n')].join('\n\n').trim();
+  }
+
   rows(relation: Relation, parts: QueryParts): Promise<Cell[][]> {
     return this.executor.rows(this.sql(relation, parts));
   }
 
-  /** The rows of a query that reads some relations, and has steps of its own. */
-  rowsOver(
-    relations: readonly Relation[],
-    steps: readonly Step[],
-    result: Query,
-  ): Promise<Cell[][]> {
-    return this.executor.rows(this.#printer.query(this.#queries.over(relations, result, steps)));
+  /** A query that reads some relations, and has steps of its own. */
+  sqlOver(relations: readonly Relation[], steps: readonly Step[], result: Query): string {
+    return this.#printer.query(this.#queries.over(relations, result, steps));
   }
 
   /** The number of rows in each relation, by one query. */

@@ -1,6 +1,6 @@
 import type { Narrowing, Read } from '@rowloom/compiler';
 import { Printer, quoteName, type Scalar, select, sql } from '@rowloom/sql';
-import { BIGINT, INTEGER, STRING } from '@rowloom/values';
+import { BIGINT, type Cell, INTEGER, STRING } from '@rowloom/values';
 import type { Executor } from './executor.ts';
 import type { Readers } from './readers.ts';
 
@@ -30,6 +30,15 @@ export async function narrowed(
   if (count > FEW_KEYS && !(await hasMoreRows(read, count * ROWS_PER_KEY, readers)))
     return undefined;
   const keys = (await executor.rows(`${distinct} ORDER BY k`)).map(([text]) => text ?? null);
+  return keysAmong(column, form, keys);
+}
+
+/** Undefined if one of the keys cannot be sent. */
+export function keysAmong(
+  column: string,
+  form: Narrowing['form'],
+  keys: readonly Cell[],
+): Scalar | undefined {
   const texts = keys.filter((text) => text !== null);
   if (!texts.every((text) => SENDABLE[form].test(text))) return undefined;
   const values = texts.map((text) =>

@@ -20,6 +20,7 @@ import {
   previewMapping,
   readPlanRows,
   runMapping,
+  traceRow,
   undoLoads,
 } from '../src/index.ts';
 
@@ -160,6 +161,10 @@ export class Bench {
       ...report,
       undo: () => undoLoads({ ...this.#request(), folders: [folder], harmless: [] }),
     };
+  }
+
+  trace(question, options = {}) {
+    return traceRow({ ...this.#request(options), question });
   }
 
   previewAll(keys, options = {}) {

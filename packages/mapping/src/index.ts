@@ -66,6 +66,7 @@ export * from './probe.ts';
 export * from './reports/plan.ts';
 export * from './reports/preview.ts';
 export * from './reports/run.ts';
+export * from './reports/trace.ts';
 export * from './reports/undo.ts';
 export { SqlCursor } from './sql-text/cursor.ts';
 export * from './sql-text/port-references.ts';

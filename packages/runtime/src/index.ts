@@ -20,6 +20,7 @@ export * from './runs/monitor.ts';
 export type { RunOptions } from './runs/run-context.ts';
 export { editSaved, listSaved, type SavedValue } from './saved-state.ts';
 export * from './scheduler.ts';
+export * from './traces.ts';
 export { nodeSettingsOf, usesOf } from './uses.ts';
 export * from './validate.ts';
 export * from './workspace.ts';

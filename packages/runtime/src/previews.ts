@@ -10,6 +10,7 @@ import {
   prefixOf,
   previewableGroups,
   type RunChoices,
+  type Sought,
 } from '@rowloom/mapping';
 import { describeDiagnostic, isError, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import {
@@ -34,6 +35,8 @@ export interface PreviewInput {
   readonly mapping: Graph;
   readonly groups: readonly GroupRef[];
   readonly sample?: number;
+  readonly seek?: Sought;
+  readonly withSql?: boolean;
   /** Whose settings and state to use. The mapping's own, when absent. */
   readonly as?: TaskAddress;
 }
@@ -78,7 +81,7 @@ export async function previewRequestOf(
 async function previewTask(
   workspace: Workspace,
   found: FoundTask,
-  wanted: Pick<PreviewInput, 'groups' | 'sample'> &
+  wanted: Pick<PreviewInput, 'groups' | 'sample' | 'seek' | 'withSql'> &
     Pick<RunChoices, 'backfill'> & { isFull?: boolean },
   signal?: AbortSignal,
 ): Promise<Preview> {
@@ -92,12 +95,12 @@ async function previewTask(
 async function previewIn(
   workspace: Workspace,
   files: ProjectFiles,
-  { name, as, groups, sample }: Omit<PreviewInput, 'mapping'>,
+  { name, as, groups, sample, seek, withSql }: Omit<PreviewInput, 'mapping'>,
   signal?: AbortSignal,
 ): Promise<Preview> {
   const saved = await (await workspace.store()).state.all();
   const found = findTask(name, as, new Scopes(files, { saved }));
-  return previewTask(workspace, found, { groups, sample }, signal);
+  return previewTask(workspace, found, { groups, sample, seek, withSql }, signal);
 }
 
 /** Previews a mapping as it is in the designer, saved or not. */
@@ -113,7 +116,7 @@ export function previewDraft(
 /** Previews a mapplet as it is in the designer, on the rows of the first mapping that uses it. */
 export async function previewMapplet(
   workspace: Workspace,
-  { name, mapping: content, groups, sample }: PreviewInput,
+  { name, mapping: content, groups, ...options }: PreviewInput,
   signal?: AbortSignal,
 ): Promise<Preview & { readonly host: string }> {
   const files = filesOf(workspace.project, { mapplet: { name, content } });
@@ -124,7 +127,7 @@ export async function previewMapplet(
   const own = (node: string): string[] =>
     node.startsWith(prefix) ? [node.slice(prefix.length)] : [];
   const inner = groups.map((group) => ({ ...group, node: prefix + group.node }));
-  const wanted = { name: host.mapping, as: host.as, groups: inner, sample };
+  const wanted = { ...options, name: host.mapping, as: host.as, groups: inner };
   const preview = await previewIn(workspace, files, wanted, signal).catch((error) => {
     if (!(error instanceof RowloomError)) throw error;
     const message = `In ${host.mapping}: ${describeDiagnostic(toDiagnostic(error))}`;
@@ -147,14 +150,16 @@ export interface SavedPreview extends RunChoices {
   readonly node?: string;
   readonly task?: string;
   readonly sample: number;
+  readonly seek?: Sought;
 }
 
-/** Previews a saved mapping, or a task of a workflow: one node or group or, if none is named, every target. */
-export async function previewSaved(
+/** A saved mapping by itself, or a task of a workflow, as a run with these choices would have it. */
+export async function findSaved(
   workspace: Workspace,
   name: string,
-  { node, task, sample, ...choices }: SavedPreview,
-): Promise<Preview> {
+  task: string | undefined,
+  choices: RunChoices,
+): Promise<FoundTask> {
   const { project } = workspace;
   const item: Runnable =
     project.has('mapping', name) && task === undefined
@@ -178,8 +183,18 @@ export async function previewSaved(
       `${name} is a workflow. Choose one of its mappings with --task: ${steps.map(({ path }) => path).join(', ')}.`,
     );
   const found = taskAt(plan, step);
+  checkVariant(found.task.load.mapping, found.task.load.variant ?? {});
+  return found;
+}
+
+/** Previews one node or group or, if none is named, every target. */
+export async function previewSaved(
+  workspace: Workspace,
+  name: string,
+  { node, task, sample, seek, ...choices }: SavedPreview,
+): Promise<Preview> {
+  const found = await findSaved(workspace, name, task, choices);
   const { load, analysis } = found.task;
-  checkVariant(load.mapping, load.variant ?? {});
   const invalid = analysis.diagnostics.find(isError);
   if (invalid && node === undefined) throw RowloomError.from(invalid);
   const targets = load.mapping.nodes
@@ -192,12 +207,13 @@ export async function previewSaved(
   return previewTask(workspace, found, {
     groups,
     sample,
+    seek,
     isFull: choices.full,
     backfill: choices.backfill,
   });
 }
 
-function groupsCalled(all: readonly GroupRef[], name: string): GroupRef[] {
+export function groupsCalled(all: readonly GroupRef[], name: string): GroupRef[] {
   const groups = all.filter((group) => group.node === name || groupKey(group) === name);
   if (groups.length > 0) return groups;
   const keys = all.map(groupKey);

@@ -1,3 +1,4 @@
+export * from './cell-order.ts';
 export * from './data-type.ts';
 export * from './diagnostic.ts';
 export * from './group-by.ts';
@@ -5,7 +6,9 @@ export * from './instant.ts';
 export * from './json-line.ts';
 export * from './no-room.ts';
 export * from './present.ts';
+export * from './profile.ts';
 export * from './row-flag.ts';
+export * from './tab-separated.ts';
 export * from './time-zone.ts';
 export * from './type-rules.ts';
 export * from './type-text.ts';

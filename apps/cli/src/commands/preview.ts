@@ -1,7 +1,14 @@
-import { DEFAULT_SAMPLE, MAX_SAMPLE, type NodePreview, type Preview } from '@rowloom/mapping';
+import {
+  DEFAULT_SAMPLE,
+  MAX_SAMPLE,
+  type NodePreview,
+  type Preview,
+  SOUGHT,
+  type Sought,
+} from '@rowloom/mapping';
 import { previewSaved } from '@rowloom/runtime';
 import { describeDiagnostic, formatCount, isError, ROW_FLAGS } from '@rowloom/values';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { inWorkspace, printResult, wholeNumber } from '../invocation.ts';
 import { type ChoiceOptions, choicesOf, withChoiceOptions } from '../run-choices.ts';
 import { printable, textTable } from '../text-table.ts';
@@ -11,6 +18,7 @@ interface PreviewOptions extends ChoiceOptions {
   readonly node?: string;
   readonly sample: number;
   readonly rows: number;
+  readonly seek?: Sought;
 }
 
 function nodeLines({ node, columns, rows, totals }: NodePreview, most: number): string[] {
@@ -23,9 +31,11 @@ function nodeLines({ node, columns, rows, totals }: NodePreview, most: number): 
   const shown = rows.slice(0, most);
   const table = textTable(
     ['', ...columns.map(({ name }) => name)],
-    shown.map(({ flags, values, error }) => [
+    shown.map(({ flags, values, error, old = {} }) => [
       error ? 'bad' : flags.join('+') || '-',
-      ...values.map((value) => value ?? 'NULL'),
+      ...values.map(
+        (value, at) => `${at in old ? `${old[at] ?? 'NULL'} → ` : ''}${value ?? 'NULL'}`,
+      ),
     ]),
   );
   const more = rows.length > most ? [`… and ${formatCount(rows.length - most)} more`] : [];
@@ -52,10 +62,10 @@ function previewLines(
 }
 
 function preview(name: string, options: PreviewOptions, command: Command): Promise<void> {
-  const { node, task, sample, rows } = options;
+  const { node, task, sample, rows, seek } = options;
   const choices = choicesOf(options, command);
   return inWorkspace(command, async (workspace) => {
-    const result = await previewSaved(workspace, name, { ...choices, node, task, sample });
+    const result = await previewSaved(workspace, name, { ...choices, node, task, sample, seek });
     printResult(command, result, [...previewLines(result, rows), 'Nothing was written.']);
   });
 }
@@ -72,5 +82,8 @@ export function addPreviewCommand(program: Command): void {
       DEFAULT_SAMPLE,
     )
     .option('--rows <rows>', 'the rows to print for each node', wholeNumber(0, MAX_SAMPLE), 20)
+    .addOption(
+      new Option('--seek <flag>', 'read all rows, and show those with this flag').choices(SOUGHT),
+    )
     .action(preview);
 }

@@ -4,6 +4,8 @@ import {
   MAX_SAMPLE,
   mappingSchema,
   nameSchema,
+  rowQuestionSchema,
+  SOUGHT,
   TEMPLATE_KINDS,
   templateOptionsSchema,
   typeOf,
@@ -17,6 +19,7 @@ import {
   previewMapplet,
   queryColumns,
   refreshGraph,
+  traceDraft,
   usesOf,
 } from '@rowloom/runtime';
 import { z } from 'zod';
@@ -41,7 +44,13 @@ const previewInput = named.extend({
   as: z.object({ workflow: itemNameSchema, task: z.string() }).optional(),
   groups: z.array(z.object({ node: z.string(), group: z.string() })).max(100),
   sample: z.number().int().min(1).max(MAX_SAMPLE).optional(),
+  seek: z.enum(SOUGHT).optional(),
+  withSql: z.boolean().optional(),
 });
+
+const traceInput = previewInput
+  .pick({ name: true, mapping: true, as: true })
+  .extend({ kind: z.enum(['mapping', 'mapplet']), question: rowQuestionSchema });
 
 const queryColumn = z.object({ name: nameSchema, type: typeSchema.transform(typeOf) });
 
@@ -85,6 +94,11 @@ export const mappings = router({
   preview: procedure
     .input(previewInput)
     .query(({ ctx, input, signal }) => previewDraft(ctx.workspace, input, signal)),
+
+  /** Why a row of a mapping or a mapplet ends as it does. */
+  trace: procedure
+    .input(traceInput)
+    .query(({ ctx, input, signal }) => traceDraft(ctx.workspace, input, signal)),
 });
 
 export const mapplets = router({

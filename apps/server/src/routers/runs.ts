@@ -4,9 +4,10 @@ import {
   itemNameSchema,
   MOST_PAGE_ROWS,
   type RunReport,
+  rowQuestionSchema,
   valuesSchema,
 } from '@rowloom/mapping';
-import { type ActiveRun, plannedRows, type Workspace } from '@rowloom/runtime';
+import { type ActiveRun, plannedRows, traceSaved, type Workspace } from '@rowloom/runtime';
 import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { runnable } from './inputs.ts';
@@ -101,6 +102,22 @@ export const runs = router({
     .query(({ ctx, input: { runId, ...question }, signal }) =>
       plannedRows(ctx.workspace, ctx.monitor.getPlan(runId), question, signal),
     ),
+
+  /** Why a row of a plan or of a list of rejects ends as it does. A run may have moved its watermark past it. */
+  trace: procedure
+    .input(byId.extend({ task: z.string(), question: rowQuestionSchema }))
+    .query(async ({ ctx, input: { runId, task, question }, signal }) => {
+      const { kind, name, choices: own, tasks } = await ctx.monitor.reportOf(runId);
+      const hasMoved = tasks.some(
+        (one) => one.name === task && one.committed && one.readings?.length,
+      );
+      const wanted = { name, question, task: kind === 'workflow' ? task : undefined };
+      return traceSaved(
+        ctx.workspace,
+        { ...wanted, choices: hasMoved && !own.backfill ? { ...own, full: true } : own },
+        signal,
+      );
+    }),
 
   applyPlan: procedure
     .input(byId)

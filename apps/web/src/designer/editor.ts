@@ -3,10 +3,12 @@ import {
   applyFix,
   type Graph,
   type GroupRef,
+  MAIN_GROUP,
   type Mapping,
   type MappingNode,
   type PortRef,
   type ShownParameter,
+  type Sought,
   type Surroundings,
 } from '@rowloom/mapping';
 import { type Diagnostic, type Fix, type Place, present } from '@rowloom/values';
@@ -45,6 +47,8 @@ export interface View {
   readonly lineage?: Highlight;
   readonly selection: Selection;
   readonly tab: DataTab;
+  /** The preview looks for rows with this mark in the whole source. */
+  readonly seek?: Sought;
   /** The test that its tab shows. */
   readonly test?: string;
   /** Whose row counts the edges show. */
@@ -99,8 +103,15 @@ export class Editor {
   }
 
   /** Goes to the place that a problem names. */
-  show({ node, field }: Place): void {
-    if (node !== undefined) this.view.setState({ selection: { nodes: [node], field } });
+  show({ node, field, port }: Place): void {
+    if (node !== undefined)
+      this.view.setState({
+        selection: {
+          nodes: [node],
+          field,
+          port: port === undefined ? undefined : { node, group: MAIN_GROUP, port, side: 'out' },
+        },
+      });
   }
 }
 

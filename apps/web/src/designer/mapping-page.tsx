@@ -17,6 +17,7 @@ import { RunButton } from '../runs/run-button.tsx';
 import { type Runnable, useLatestRun } from '../runs/use-latest-run.ts';
 import { useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
+import { SidePanel } from '../trace/side-panel.tsx';
 import { Canvas } from './canvas/canvas.tsx';
 import { NodePalette } from './canvas/palette.tsx';
 import { useAdding } from './canvas/use-adding.ts';
@@ -143,6 +144,7 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
     () =>
       editor.view.setState(({ tab }) => ({
         counts: 'preview',
+        seek: undefined,
         tab: tab === 'run' ? 'preview' : tab,
       })),
     [editor, graph, demoDay],
@@ -178,7 +180,11 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
           below={
             <DataPanel preview={preview} latest={latest} sample={sample} onSample={setSample} />
           }
-          settings={<Inspector />}
+          settings={
+            <SidePanel>
+              <Inspector />
+            </SidePanel>
+          }
         />
       </Page>
     </AnalysedContext>

@@ -7,11 +7,13 @@ import {
   kindOf,
   type Preview,
   previewableGroups,
+  type Sought,
   upstreamOf,
 } from '@rowloom/mapping';
 import { type Diagnostic, isError } from '@rowloom/values';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
+import { useStore } from 'zustand';
 import { client, problemOf, queryClient } from '../api.ts';
 import { useOverview } from '../shell/overview.ts';
 import type { Editor, Selection } from './editor.ts';
@@ -23,7 +25,7 @@ export interface PreviewState {
   /** The group to show. Absent if the selection has no rows. */
   readonly group?: GroupRef;
   /** That of a mapplet names the mapping whose rows it shows. */
-  readonly preview?: Preview & { readonly host?: string };
+  readonly preview?: Preview & { readonly host?: string; readonly seek?: Sought };
   /** Why there is nothing to show. */
   readonly problem?: Diagnostic;
   readonly isFetching: boolean;
@@ -50,13 +52,16 @@ function groupOf({ nodes }: Analysis, selection: Selection): GroupRef | undefine
 }
 
 export function usePreview(
-  { kind, name }: Editor,
+  editor: Editor,
   { use, isKnown }: TaskContext,
   graph: Graph,
   analysis: Analysis,
   selection: Selection,
   sample: number,
 ): PreviewState {
+  const { kind, name } = editor;
+  const seek = useStore(editor.view, (view) => view.seek);
+  const withSql = useStore(editor.view, (view) => view.tab === 'sql');
   const [settled] = useDebouncedValue(graph, AFTER_TYPING);
   const group = groupOf(analysis, selection);
   const upstream = upstreamOf(analysis.nodes, group ? [group.node] : []);
@@ -66,15 +71,18 @@ export function usePreview(
   const { scope } = useOverview();
   const fingerprint = useMemo(() => JSON.stringify([settled, scope, use]), [settled, scope, use]);
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ['preview', kind, name, fingerprint, group, sample],
-    queryFn: ({ signal }): Promise<Preview> =>
-      client[`${kind}s`].preview.query(
-        { name, mapping: settled, as: use, groups: group ? [group] : [], sample },
+    queryKey: ['preview', kind, name, fingerprint, group, sample, seek, withSql],
+    queryFn: async ({ signal }): Promise<PreviewState['preview']> => ({
+      seek,
+      ...(await client[`${kind}s`].preview.query(
+        { name, mapping: settled, as: use, groups: group ? [group] : [], sample, seek, withSql },
         { signal },
-      ),
+      )),
+    }),
     enabled: isReady && isKnown && settled === graph,
     placeholderData: keepPreviousData,
     structuralSharing: false,
+    refetchOnWindowFocus: !seek,
     gcTime: 0,
   });
   const problem = blocker ?? (error && isReady ? problemOf(error) : undefined);

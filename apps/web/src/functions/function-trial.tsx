@@ -6,7 +6,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { describeError, trpc } from '../api.ts';
 import { CodeInput } from '../designer/code/code-input.tsx';
-import { ValueCell } from '../rows/row-grid.tsx';
+import { ValueCell } from '../rows/cell-text.tsx';
 
 const AFTER_TYPING = 150;
 const SAMPLES = { string: "' some Text '", number: '1', date: 'SYSDATE', binary: 'UUID4()' };

@@ -116,7 +116,7 @@ function Outcome({ plan, onForce }: { plan: PlanReport; onForce(): void }): Reac
     <>
       <Remarks plan={plan} onForce={onForce} />
       {failed ? (
-        <Rejects runId={plan.runId} task={failed.name} />
+        <Rejects runId={plan.runId} task={failed.name} mapping={failed.mapping} />
       ) : (
         <Tables key={plan.runId} plan={plan} />
       )}

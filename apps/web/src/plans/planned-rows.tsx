@@ -1,15 +1,25 @@
 import { Loader } from '@mantine/core';
-import type { PlannedRow, RowEffect, TableReport, TaskReport } from '@rowloom/mapping';
-import { formatCount } from '@rowloom/values';
+import type {
+  Grid,
+  PlannedRow,
+  RowEffect,
+  RowQuestion,
+  TableReport,
+  TaskReport,
+} from '@rowloom/mapping';
 import { IconCircleCheck } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { describeError, trpc } from '../api.ts';
+import { FlagChips, wordFor } from '../rows/flag-chips.tsx';
 import { FlagBadge } from '../rows/flags.tsx';
+import { GridTools } from '../rows/grid-tools.tsx';
+import { useGridView } from '../rows/grid-view.ts';
 import { usePaging } from '../rows/pager.tsx';
 import { RowGrid } from '../rows/row-grid.tsx';
 import { Rejects } from '../runs/rejects.tsx';
 import { Placeholder } from '../shell/parts.tsx';
+import { WithTrace } from '../trace/listed-trace.tsx';
 
 type Shown = RowEffect | 'reject';
 
@@ -20,10 +30,6 @@ const COUNTS = [
   ['missed', 'missed'],
   ['reject', 'rejected'],
 ] as const;
-
-function wordFor(shown: Shown): string {
-  return shown === 'missed' ? 'no match' : shown;
-}
 
 const LEAD = {
   title: 'Change',
@@ -43,6 +49,13 @@ interface PlannedRowsProps {
   readonly counts: TableReport;
 }
 
+function questionOf({ node, values, unknown }: PlannedRow, columns: Grid['columns']): RowQuestion {
+  const known = columns.flatMap(({ name }, at) =>
+    unknown?.includes(at) ? [] : [[name, values[at] ?? null]],
+  );
+  return { node, values: Object.fromEntries(known) };
+}
+
 function Changes({
   planId,
   task,
@@ -57,6 +70,8 @@ function Changes({
       { placeholderData: keepPreviousData, staleTime: Infinity },
     ),
   );
+  const view = useGridView();
+  const [picked, setPicked] = useState<PlannedRow>();
   const body = (): ReactNode => {
     if (error) return <Placeholder>{describeError(error)}</Placeholder>;
     if (!data)
@@ -70,13 +85,24 @@ function Changes({
         <Placeholder icon={IconCircleCheck}>A run would change no row of this table.</Placeholder>
       );
     return (
-      <RowGrid
-        key={question.offset}
-        label="Planned rows"
-        columns={data.columns}
-        rows={data.rows}
-        lead={LEAD}
-      />
+      <WithTrace
+        mapping={task.mapping}
+        row={
+          picked && { runId: planId, task: task.name, question: questionOf(picked, data.columns) }
+        }
+        onClose={() => setPicked(undefined)}
+      >
+        <RowGrid
+          key={question.offset}
+          label="Planned rows"
+          columns={data.columns}
+          rows={data.rows}
+          view={view}
+          lead={LEAD}
+          isPicked={(row) => row === picked}
+          onPick={setPicked}
+        />
+      </WithTrace>
     );
   };
   return (
@@ -86,6 +112,7 @@ function Changes({
         <span style={{ flex: 1 }} />
         {isFetching && data && <Loader size={14} aria-label="Searching" />}
         {controls(data?.total)}
+        {data && <GridTools columns={data.columns} rows={data.rows} view={view} isPage />}
       </div>
       {body()}
     </>
@@ -98,25 +125,15 @@ export function PlannedRows(props: PlannedRowsProps): ReactNode {
   const [only, setOnly] = useState<Shown>();
   const totals = { ...counts, rejected: task.tables.length > 1 ? counts.rejected : task.rejected };
   const chips = (
-    <output aria-label="Totals" style={{ display: 'flex', flex: 'none' }}>
-      {COUNTS.map(([shown, count]) => (
-        <button
-          key={shown}
-          type="button"
-          className="total"
-          disabled={totals[count] === 0 && !(shown === 'reject' && task.rejectFile)}
-          aria-pressed={only === shown}
-          onClick={() => setOnly(only === shown ? undefined : shown)}
-        >
-          <FlagBadge flag={shown}>
-            {formatCount(totals[count])} {wordFor(shown)}
-          </FlagBadge>
-        </button>
-      ))}
-    </output>
+    <FlagChips
+      totals={COUNTS.map(([shown, count]) => [shown, totals[count]])}
+      chosen={only}
+      isOpen={(shown) => shown === 'reject' && task.rejectFile !== undefined}
+      onChoose={setOnly}
+    />
   );
   return only === 'reject' ? (
-    <Rejects runId={planId} task={task.name}>
+    <Rejects runId={planId} task={task.name} mapping={task.mapping}>
       {chips}
     </Rejects>
   ) : (

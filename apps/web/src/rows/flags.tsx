@@ -3,6 +3,7 @@ import {
   type Icon,
   IconAlertCircle,
   IconBan,
+  IconEqual,
   IconMinus,
   IconPencil,
   IconPlus,
@@ -15,7 +16,8 @@ import './rows.css';
 /** A row's flag, or that it would fail the run. */
 export type Mark = RowFlag | 'bad';
 
-export const FLAG_ICONS: Record<Mark | 'missed', Icon> = {
+export const FLAG_ICONS: Record<Mark | 'missed' | 'unwritten', Icon> = {
+  unwritten: IconEqual,
   missed: IconZoomQuestion,
   bad: IconAlertCircle,
   insert: IconPlus,

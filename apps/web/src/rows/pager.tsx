@@ -1,10 +1,10 @@
-import { TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { PageQuestion } from '@rowloom/mapping';
 import { formatCount } from '@rowloom/values';
-import { IconChevronLeft, IconChevronRight, IconSearch } from '@tabler/icons-react';
+import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { IconButton } from '../shell/parts.tsx';
+import { SearchInput } from './grid-tools.tsx';
 
 export const PAGE = 500;
 const TYPING_PAUSE = 250;
@@ -55,16 +55,7 @@ export function usePaging(subject = ''): {
           {formatCount(total)} found
         </span>
       )}
-      <TextInput
-        aria-label="Search the rows"
-        placeholder="Search"
-        w={200}
-        my={4}
-        maxLength={1000}
-        leftSection={<IconSearch size={13} />}
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
+      <SearchInput value={typed} onChange={setTyped} />
       <Pager offset={offset} total={total} onTurn={(next) => setTurned({ of, offset: next })} />
     </>
   );

@@ -7,6 +7,8 @@ import { type ReactNode, useState } from 'react';
 import { describeError, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { IconButton, Placeholder } from '../shell/parts.tsx';
+import { GridTools } from './grid-tools.tsx';
+import { useArranged, useGridView } from './grid-view.ts';
 import { PAGE, Pager } from './pager.tsx';
 import { RowGrid } from './row-grid.tsx';
 
@@ -16,6 +18,13 @@ export function TableRows({ connection, schema, table }: TableAddress): ReactNod
   const page = { connection, schema, table, offset, limit: PAGE };
   const { data, error, refetch } = useQuery(
     trpc.catalogue.rows.queryOptions(page, { placeholderData: keepPreviousData }),
+  );
+  const view = useGridView(JSON.stringify([connection, schema, table]));
+  const isPage = (data?.total ?? 0) > PAGE;
+  const rows = useArranged(
+    data?.columns ?? [],
+    data?.rows ?? [],
+    isPage ? { ...view, search: '', sort: undefined } : view,
   );
   if (error) return <Placeholder icon={IconAlertCircle}>{describeError(error)}</Placeholder>;
   if (!data)
@@ -32,10 +41,17 @@ export function TableRows({ connection, schema, table }: TableAddress): ReactNod
         <span className="hint" style={{ flex: 1 }}>
           in {connection}, {countOf(data.total, 'row')}
         </span>
+        <GridTools columns={data.columns} rows={rows} view={view} isPage={isPage} />
         <Pager offset={offset} total={data.total} onTurn={setOffset} />
         <IconButton icon={IconRefresh} label="Read the rows again" onClick={refetch} />
       </div>
-      <RowGrid label={`Rows of ${label}`} columns={data.columns} rows={data.rows} />
+      <RowGrid
+        label={`Rows of ${label}`}
+        columns={data.columns}
+        rows={rows}
+        whole={isPage ? undefined : data.rows}
+        view={view}
+      />
     </>
   );
 }

@@ -1,21 +1,26 @@
 import { Button, Loader, Modal } from '@mantine/core';
+import type { RejectRow } from '@rowloom/mapping';
 import { countOf, RowloomError } from '@rowloom/values';
 import { IconDownload } from '@tabler/icons-react';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { AUTHORIZATION, describeError, trpc } from '../api.ts';
+import { GridTools } from '../rows/grid-tools.tsx';
+import { useGridView } from '../rows/grid-view.ts';
 import { usePaging } from '../rows/pager.tsx';
 import { RowGrid } from '../rows/row-grid.tsx';
 import { GRID_DIALOG } from '../rows/table-rows.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
 import { Placeholder } from '../shell/parts.tsx';
+import { WithTrace } from '../trace/listed-trace.tsx';
 
-const LONGEST_REASON = 90;
+const LONGEST_REASON = 64;
 
 interface RejectsAddress {
   /** That of a run or of a plan. */
   readonly runId: string;
   readonly task: string;
+  readonly mapping?: string;
 }
 
 /** A link could not carry the token. */
@@ -34,6 +39,7 @@ async function download({ runId, task }: RejectsAddress): Promise<void> {
 /** @param children start the strip above the rows */
 export function Rejects({
   children,
+  mapping,
   ...address
 }: RejectsAddress & { children?: ReactNode }): ReactNode {
   const { question, controls } = usePaging();
@@ -43,6 +49,8 @@ export function Rejects({
       { placeholderData: keepPreviousData },
     ),
   );
+  const view = useGridView();
+  const [picked, setPicked] = useState<RejectRow>();
   const saving = useMutation({ mutationFn: download });
   return (
     <>
@@ -51,6 +59,7 @@ export function Rejects({
           (data && !question.search && <span className="hint">{countOf(data.total, 'row')}</span>)}
         <span style={{ flex: 1 }} />
         {controls(data?.total)}
+        {data && <GridTools columns={data.columns} rows={data.rows} view={view} isPage />}
         <Button
           size="compact-xs"
           variant="default"
@@ -63,12 +72,21 @@ export function Rejects({
         </Button>
       </div>
       {data ? (
-        <RowGrid
-          label="Rejected rows"
-          columns={data.columns}
-          rows={data.rows}
-          longest={LONGEST_REASON}
-        />
+        <WithTrace
+          mapping={mapping}
+          row={picked && { ...address, question: picked.question }}
+          onClose={() => setPicked(undefined)}
+        >
+          <RowGrid
+            label="Rejected rows"
+            columns={data.columns}
+            rows={data.rows}
+            view={view}
+            longest={LONGEST_REASON}
+            isPicked={(row) => row === picked}
+            onPick={setPicked}
+          />
+        </WithTrace>
       ) : (
         <Placeholder>
           {error ? describeError(error) : <Loader size="sm" component="span" />}

@@ -112,7 +112,9 @@ export function RunDetail(props: RunDetailProps): ReactNode {
           size="compact-xs"
           variant="default"
           flex="none"
-          onClick={() => openRejects({ runId: run.runId, task: failed.name })}
+          onClick={() =>
+            openRejects({ runId: run.runId, task: failed.name, mapping: failed.mapping })
+          }
         >
           All bad rows
         </Button>

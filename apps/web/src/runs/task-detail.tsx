@@ -30,7 +30,7 @@ function Tables({ runId, task }: { runId: string; task: TaskReport }): ReactNode
           <Button
             size="compact-xs"
             variant="subtle"
-            onClick={() => openRejects({ runId, task: name })}
+            onClick={() => openRejects({ runId, task: name, mapping: task.mapping })}
           >
             View rejects
           </Button>

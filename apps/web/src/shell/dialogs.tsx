@@ -10,7 +10,11 @@ export function openDialog(render: Render): void {
   useDialog.setState({ render });
 }
 
+export function closeDialog(): void {
+  useDialog.setState({ render: undefined });
+}
+
 export function DialogHost(): ReactNode {
   const render = useDialog((state) => state.render);
-  return render?.(() => useDialog.setState({ render: undefined }));
+  return render?.(closeDialog);
 }

@@ -23,6 +23,8 @@ export const FIELD = {
   turn: 'turn',
   /** The table had the key before the run. Set for an upsert. */
   present: 'present',
+  /** In a tap, the lookup found no match. */
+  missed: 'missed',
 } as const;
 
 export const OPERATION = {

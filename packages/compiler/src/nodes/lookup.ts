@@ -38,6 +38,8 @@ export const lookup: NodeCompiler<LookupNode> = {
       ports.set(name, value);
       if (context.isLinked(name)) errors.push(error);
     }
-    return [{ ...flow, ports, error: context.errorColumn(flow.stream, firstError(errors)) }];
+    return [
+      { ...flow, ports, isMiss, error: context.errorColumn(flow.stream, firstError(errors)) },
+    ];
   },
 };

@@ -21,7 +21,10 @@ export function rootsOf(stage: Stage<unknown>, counted: readonly Relation[]): Ro
     ...stage.measures.map(({ rows, column }): Root => [rows, [column]]),
     ...stage.badRows.map(({ rows }): Root => [rows, [...identity, FIELD.error]]),
     ...stage.taps.map(
-      (tap): Root => [tap.rows, [...identity, FIELD.operation, FIELD.error, ...namesOf(tap.ports)]],
+      (tap): Root => [
+        tap.rows,
+        [...identity, FIELD.operation, FIELD.error, FIELD.missed, ...namesOf(tap.ports)],
+      ],
     ),
     ...stage.changeSets.flatMap(({ arrived, net, columns, instances }): Root[] => [
       [arrived, [...identity, FIELD.operation, FIELD.instance]],

@@ -19,7 +19,7 @@ import {
 } from '@rowloom/mapping';
 import { codeOf } from '@rowloom/values';
 import { analyseIn, type LoadRequest } from '../prepared-load.ts';
-import { previewMapping } from '../preview.ts';
+import { previewMapping } from '../preview/preview.ts';
 import { type Readers, withReaders } from '../readers.ts';
 import { TableCapture } from './captured-rows.ts';
 import { searchesOf } from './searches.ts';

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ChangeSet, type Column, exactText, FIELD, OPERATION } from '@rowloom/compiler';
+import { type ChangeSet, type Column, FIELD, OPERATION } from '@rowloom/compiler';
 import { type Applied, assignedBy, type Batch } from '@rowloom/connectors';
 import type { RowEffect } from '@rowloom/mapping';
 import { quoteName, quoteText, type Scalar, sql } from '@rowloom/sql';
@@ -8,7 +8,7 @@ import { type Instant, parseInstant, present, STRING } from '@rowloom/values';
 import type { CountedChanges } from '../changes.ts';
 import type { Computation } from '../computation.ts';
 import type { LoadFiles, SavedBatch } from './saved-load.ts';
-import { cellName } from './stored-rows.ts';
+import { cellName, givenRows } from './stored-rows.ts';
 
 /** Rows of a plan with one effect, in a file that has the field `row`. */
 export interface Part {
@@ -161,19 +161,8 @@ export class Effects {
     );
   }
 
-  /** Some rows of the change set, in their exact text. */
   #given(names: readonly string[], where: Scalar): string {
-    const { net, columns } = this.#plan;
-    const cells = columns
-      .filter(({ column }) => names.includes(column))
-      .map(({ name, column, type }) => ({
-        value: exactText(sql.column(name), type),
-        as: `new_${this.#cell(column)}`,
-      }));
-    return this.#computation.sql(net, {
-      columns: [{ value: sql.column(FIELD.row), as: FIELD.row }, ...cells],
-      where,
-    });
+    return givenRows(this.#plan, this.#computation, names, where);
   }
 
   #run(statement: string): Promise<number> {

@@ -116,7 +116,7 @@ class Planning implements Destination {
         return void clock.movePast(latestStart, plan.table.name);
       fingerprints.push(
         await definitionFingerprint(plan, this.#request, readers),
-        ...stored.fingerprints,
+        ...(await stored.fingerprints()),
       );
       effects.push(effect);
     }

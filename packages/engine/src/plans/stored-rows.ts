@@ -18,7 +18,9 @@ export function cellName(position: number): string {
 export interface StoredRows {
   /** A table of the executor, with the column `id` and the cells. */
   readonly table: string;
-  readonly fingerprints: readonly Fingerprint[];
+  /** It has only a sample. */
+  readonly isCut: boolean;
+  fingerprints(): Promise<readonly Fingerprint[]>;
 }
 
 /** Asks for the rows that have one of the keys, if those are few. */
@@ -72,11 +74,32 @@ function isKeyedBy({ instances }: ChangeSet, key: readonly string[]): Scalar {
   );
 }
 
-/** Reads the rows of a target that a change set may change, as a source of that table would. */
+/** Some rows of a change set, with `origin`, `row` and, in their exact text, some columns as `new_` and the name of their cell. */
+export function givenRows(
+  { net, columns, shape }: ChangeSet,
+  computation: Computation,
+  names: readonly string[],
+  where: Scalar,
+): string {
+  const positions = new Map(shape.columns.map(({ name }, at) => [name, at]));
+  const cells = columns
+    .filter(({ column }) => names.includes(column))
+    .map(({ name, column, type }) => ({
+      value: exactText(sql.column(name), type),
+      as: `new_${cellName(present(positions.get(column)))}`,
+    }));
+  return computation.sql(net, { columns: [...fields(FIELD.origin, FIELD.row), ...cells], where });
+}
+
+/**
+ * Reads the rows of a target that a change set may change, as a source of that table would.
+ * @param sample the most to read
+ */
 export async function storedRows(
   changes: CountedChanges,
   main: Computation,
   readers: Readers,
+  sample?: number,
 ): Promise<StoredRows> {
   const { plan } = changes;
   const { executor } = main;
@@ -89,7 +112,7 @@ export async function storedRows(
   await executor.run(
     `CREATE TABLE ${table} (id BIGINT, ${cells.map((cell) => `${cell} TEXT`).join(', ')})`,
   );
-  if (!isRead) return { table, fingerprints: [] };
+  if (!isRead) return { table, isCut: false, fingerprints: () => Promise.resolve([]) };
 
   const columns = columnsFromShape(shape);
   const source: SourceNode = { kind: 'source', name, connection: name, table: name, columns };
@@ -103,13 +126,14 @@ export async function storedRows(
   const stored = await Computation.start(
     analysis,
     new Map([[name, shape]]),
-    { nodes, taps: nodes, adapt },
+    { nodes, taps: nodes, adapt, sample },
     executor,
     readers,
   );
   await stored.transform(bindingsOf({ name }, 0n));
   await executor.run(`INSERT INTO ${table} ${inExactText(stored)}`);
-  return { table, fingerprints: await rowFingerprints(stored, () => labelOf(plan.table)) };
+  const isCut = stored.extracted.some(({ cut }) => cut);
+  return { table, isCut, fingerprints: () => rowFingerprints(stored, () => labelOf(plan.table)) };
 }
 
 /** A value that its type cannot hold is shown as the database gave it. */

@@ -25,7 +25,7 @@ function allBad(computation: Computation): string {
 function readValues(
   ancestors: readonly Ancestor[],
   cells: readonly Cell[],
-): Pick<Reject, 'source' | 'row' | 'values'> {
+): Pick<Reject, 'at' | 'source' | 'row' | 'values'> {
   const rest = [...cells];
   const parts = ancestors.map((ancestor) => ({
     ...ancestor,
@@ -37,6 +37,7 @@ function readValues(
     columns.map((name, at) => [parts.length > 1 ? `${node}.${name}` : name, own[at]]),
   );
   return {
+    at: (first ?? parts[0])?.node ?? '',
     source: first?.node,
     row: first && Number(first.row),
     values: Object.fromEntries(values),
@@ -80,6 +81,7 @@ export class RejectFile {
       return {
         node,
         reason: FLAGGED,
+        at: node,
         ...(isRead && { source: made.node, row: Number(row) }),
         values,
       };

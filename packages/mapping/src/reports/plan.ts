@@ -1,6 +1,7 @@
 import type { Cell } from '@rowloom/values';
 import type { Grid } from './preview.ts';
 import type { RunReport } from './run.ts';
+import type { RowQuestion } from './trace.ts';
 
 /** What a plan says of a row of a target. `missed` is an update or a delete that finds no row. */
 export const EFFECTS = ['insert', 'update', 'delete', 'missed'] as const;
@@ -58,9 +59,17 @@ export interface Reject {
   /** Where it was flagged to reject, or went bad. */
   readonly node: string;
   readonly reason: string;
+  /** The node whose values it has. */
+  readonly at: string;
   /** The source that it came from, and its position there. */
   readonly source?: string;
   readonly row?: number;
   /** Those that reached the target, for a flagged row, and those that were read, for a bad one. */
   readonly values: Readonly<Record<string, Cell>>;
+}
+
+export interface RejectRow {
+  readonly values: readonly Cell[];
+  /** What finds it again. */
+  readonly question: RowQuestion;
 }

@@ -1,4 +1,4 @@
-import type { Cell, Diagnostic, RowFlag } from '@rowloom/values';
+import { type Cell, type Diagnostic, ROW_FLAGS, type RowFlag } from '@rowloom/values';
 import type { RowCounts, ShownParameter, StateChange, TaskReport } from './run.ts';
 
 export interface Grid {
@@ -9,11 +9,25 @@ export interface Grid {
 export interface PreviewRow {
   /** Its position in its source, from 1. After a node that makes new rows, its position among those shown. */
   readonly row: number;
+  /** Tells it from the other rows of its group, for as long as the sources stay as they are. */
+  readonly ordinal: number;
   /** None if it is bad or no target writes it; several if several do. */
   readonly flags: readonly RowFlag[];
   readonly values: readonly Cell[];
   /** Why it would fail a run. */
   readonly error?: string;
+  /** By their positions, the cells for which a target has another value now. */
+  readonly old?: Readonly<Record<number, Cell>>;
+}
+
+/** The rows that a preview can look for in the whole source. */
+export const SOUGHT = [...ROW_FLAGS, 'bad'] as const;
+
+export type Sought = (typeof SOUGHT)[number];
+
+/** The key, among the counts of a preview, of the rows for which a lookup found no match. */
+export function missesKey(lookup: string): string {
+  return `${lookup}:missed`;
 }
 
 export type FlagTotals = Readonly<Record<RowFlag | 'unwritten' | 'bad', number>>;
@@ -24,7 +38,10 @@ export interface NodePreview extends Grid {
   /** Whether flags say what the targets do with each row, or only what the row is flagged here. */
   readonly flagsFrom: 'targets' | 'node';
   readonly rows: readonly PreviewRow[];
+  /** Those of the rows here or, if some were sought, of all. */
   readonly totals: FlagTotals;
+  /** The steps that compute it, if they were asked for. */
+  readonly sql?: string;
 }
 
 export interface Preview {

@@ -91,8 +91,12 @@ export class Monitor {
   }
 
   /** @param id that of a run or of a plan */
+  async reportOf(id: string): Promise<RunReport> {
+    return isPlanId(id) ? this.getPlan(id) : await this.get(id);
+  }
+
   async rejects(id: string, task?: string): Promise<RejectedRows> {
-    return new RejectedRows(isPlanId(id) ? this.getPlan(id) : await this.get(id), task);
+    return new RejectedRows(await this.reportOf(id), task);
   }
 
   /** Carries on from the failed tasks of a run. Those that succeeded are not repeated. */

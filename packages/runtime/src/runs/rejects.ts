@@ -1,7 +1,15 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import type { Grid, Page, PageQuestion, Reject, RunReport, TaskReport } from '@rowloom/mapping';
+import type {
+  Grid,
+  Page,
+  PageQuestion,
+  Reject,
+  RejectRow,
+  RunReport,
+  TaskReport,
+} from '@rowloom/mapping';
 import { type Cell, RowloomError } from '@rowloom/values';
 import { stringify } from 'csv-stringify';
 
@@ -22,7 +30,7 @@ export class RejectedRows {
       throw new RowloomError('not-found', 'These rejected rows are no longer kept.');
   }
 
-  async page({ search = '', offset, limit }: PageQuestion): Promise<Page> {
+  async page({ search = '', offset, limit }: PageQuestion): Promise<Page<RejectRow>> {
     const wanted = search.toLowerCase();
     const found: Reject[] = [];
     const names = new Set<string>();
@@ -36,7 +44,10 @@ export class RejectedRows {
     const columns: Grid['columns'] = [...HEADS, ...names].map((name) => ({ name, type: '' }));
     return {
       columns,
-      rows: found.map((reject) => ({ values: cellsOf(reject, [...names]) })),
+      rows: found.map((reject) => ({
+        values: cellsOf(reject, [...names]),
+        question: { node: reject.at, values: reject.values },
+      })),
       total,
     };
   }

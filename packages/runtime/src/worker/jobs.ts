@@ -16,6 +16,7 @@ import {
   readValues,
   runMapping,
   runScript,
+  traceRow,
   undoLoads,
 } from '@rowloom/engine';
 import { MAPPING_TEST_JOBS } from '../mapping-tests/jobs.ts';
@@ -30,6 +31,7 @@ export const JOBS = {
   applySaved,
   undo: undoLoads,
   preview: previewMapping,
+  trace: traceRow,
   evaluate,
   listRoutines,
   listTables,

@@ -1,16 +1,17 @@
-import { Button, Stack } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { isTableNode, type RunReport, removeBrokenLinks, type TableNode } from '@rowloom/mapping';
 import type { Diagnostic } from '@rowloom/values';
-import { IconCode, IconPlayerPlay, IconTable } from '@tabler/icons-react';
+import { IconPlayerPlay, IconTable } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { type PanelTab, PanelTabs, problemsTab } from '../../board/workbench.tsx';
-import { ParameterValues, Queries, SavedValues } from '../../parameters/shown.tsx';
+import { useCommands } from '../../commands/registry.ts';
 import { TableRows } from '../../rows/table-rows.tsx';
 import { RunDetail } from '../../runs/run-detail.tsx';
 import { Placeholder } from '../../shell/parts.tsx';
 import { TestsBadge, TestsPanel } from '../../tests/tests-panel.tsx';
 import { FixButtons } from '../code/fix-buttons.tsx';
 import { type DataTab, useAnalysed, useEditor, useFix, useView } from '../editor.ts';
+import { NodeSql } from './node-sql.tsx';
 import { PreviewRows, type PreviewRowsProps } from './preview-rows.tsx';
 
 function ProblemActions({ problem }: { problem: Diagnostic }): ReactNode {
@@ -53,22 +54,6 @@ function ShownTable(): ReactNode {
   );
 }
 
-function SentSql({ preview: { preview, problem } }: Pick<PreviewRowsProps, 'preview'>): ReactNode {
-  if (!preview)
-    return (
-      <Placeholder icon={IconCode}>
-        {problem?.message ?? 'The SQL of a preview shows here, with the values that went into it.'}
-      </Placeholder>
-    );
-  return (
-    <Stack gap="sm" p={12} style={{ overflow: 'auto' }}>
-      <Queries queries={preview.queries} />
-      <ParameterValues title="Values in it" parameters={preview.parameters} />
-      <SavedValues state={preview.state} isDone={false} />
-    </Stack>
-  );
-}
-
 export function DataPanel({
   latest,
   ...previewProps
@@ -89,7 +74,7 @@ export function DataPanel({
   const tabs: PanelTab<DataTab>[] = [
     { name: 'preview', label: 'Preview', content: () => <PreviewRows {...previewProps} /> },
     { name: 'table', label: 'Table rows', content: () => <ShownTable /> },
-    { name: 'sql', label: 'SQL', content: () => <SentSql {...previewProps} /> },
+    { name: 'sql', label: 'SQL', content: () => <NodeSql state={previewProps.preview} /> },
     problemsTab(diagnostics, show, (problem) => <ProblemActions problem={problem} />),
   ];
   if (editor.kind === 'mapping')
@@ -97,6 +82,16 @@ export function DataPanel({
       { name: 'tests', label: 'Tests', badge: <TestsBadge />, content: () => <TestsPanel /> },
       { name: 'run', label: 'Last run', content: lastRun },
     );
+  useCommands([
+    ...tabs.map(({ name: tab, label }, at) => ({
+      group: 'Rows',
+      label: `Show ${label}`,
+      keys: [`alt+${at + 1}`],
+      whileTyping: true,
+      run: () => editor.view.setState({ tab }),
+    })),
+    { group: 'Rows', label: 'Preview again', keys: ['alt+0'], run: previewProps.preview.refresh },
+  ]);
   return (
     <PanelTabs
       tabs={tabs}

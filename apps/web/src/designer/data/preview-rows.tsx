@@ -1,44 +1,21 @@
-import { Button, Loader, Tooltip } from '@mantine/core';
-import { groupKey, MAX_SAMPLE, type NodePreview, type PreviewRow } from '@rowloom/mapping';
-import {
-  countOf,
-  type Diagnostic,
-  describeDiagnostic,
-  formatCount,
-  ROW_FLAGS,
-} from '@rowloom/values';
-import { IconAlertCircle, IconEye, IconRefresh } from '@tabler/icons-react';
-import { type ReactNode, useMemo, useState } from 'react';
-import { FlagBadge, type Mark } from '../../rows/flags.tsx';
-import { RowGrid } from '../../rows/row-grid.tsx';
+import { Button, Loader } from '@mantine/core';
+import { groupKey, MAX_SAMPLE } from '@rowloom/mapping';
+import { type Diagnostic, describeDiagnostic } from '@rowloom/values';
+import { IconAlertCircle, IconEye, IconRefresh, IconRouteSquare } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
 import { Banner, IconButton, Placeholder } from '../../shell/parts.tsx';
 import { SaveAsTest } from '../../tests/save-as-test.tsx';
-import { useEditor } from '../editor.ts';
+import { askForKey } from '../../trace/side-panel.tsx';
+import { useEditor, useView } from '../editor.ts';
 import { type PreviewState, rowsOf } from '../use-preview.ts';
+import { FlaggedRows } from './flagged-rows.tsx';
 import { PreviewNotes } from './preview-notes.tsx';
+import { SeekBanner, SeekMenu } from './seeking.tsx';
 
 export interface PreviewRowsProps {
   readonly preview: PreviewState;
   readonly sample: number;
   onSample(sample: number): void;
-}
-
-function Outcome({ flags, error }: PreviewRow): ReactNode {
-  if (error)
-    return (
-      <Tooltip label={error} openDelay={0}>
-        <span>
-          <FlagBadge flag="bad">bad row</FlagBadge>
-        </span>
-      </Tooltip>
-    );
-  if (flags.length === 0)
-    return (
-      <span className="absent" style={{ fontFamily: 'var(--mantine-font-family)' }}>
-        not written
-      </span>
-    );
-  return flags.map((flag) => <FlagBadge key={flag} flag={flag} />);
 }
 
 function ShowButton({ problem }: { problem: Diagnostic }): ReactNode {
@@ -52,63 +29,10 @@ function ShowButton({ problem }: { problem: Diagnostic }): ReactNode {
   );
 }
 
-function FlaggedRows({ shown, children }: { shown: NodePreview; children: ReactNode }): ReactNode {
-  const { node, columns, totals, flagsFrom } = shown;
-  const [chosen, setChosen] = useState<Mark>();
-  const only = chosen && totals[chosen] > 0 ? chosen : undefined;
-  const rows = useMemo(
-    () =>
-      only
-        ? shown.rows.filter(({ flags, error }) => (only === 'bad' ? error : flags.includes(only)))
-        : shown.rows,
-    [shown, only],
-  );
-  const marks: readonly Mark[] = totals.bad > 0 ? [...ROW_FLAGS, 'bad'] : ROW_FLAGS;
-  const most = shown.rows.reduce((count, { flags }) => Math.max(count, flags.length), 1);
-  const lead = {
-    title: flagsFrom === 'targets' ? 'At the target' : 'Flag here',
-    width: 40 + most * 64,
-    render: Outcome,
-  };
-  return (
-    <>
-      <div className="strip">
-        <b className="clipped">{node}</b>
-        <output aria-label="Totals" style={{ display: 'flex', alignItems: 'center', flex: 'none' }}>
-          <span className="hint" style={{ marginRight: 6 }}>
-            {countOf(shown.rows.length, 'row')}
-          </span>
-          {marks.map((flag) => (
-            <button
-              key={flag}
-              type="button"
-              className="total"
-              disabled={totals[flag] === 0}
-              aria-pressed={only === flag}
-              onClick={() => setChosen(only === flag ? undefined : flag)}
-            >
-              <FlagBadge flag={flag}>
-                {formatCount(totals[flag])} {flag}
-              </FlagBadge>
-            </button>
-          ))}
-          {totals.unwritten > 0 && (
-            <span className="hint" style={{ marginLeft: 6 }}>
-              {formatCount(totals.unwritten)} not written
-            </span>
-          )}
-        </output>
-        <span style={{ flex: 1 }} />
-        {children}
-      </div>
-      <RowGrid label={`Preview of ${node}`} columns={columns} rows={rows} lead={lead} />
-    </>
-  );
-}
-
 export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsProps): ReactNode {
   const { group, preview, problem, isFetching, refresh } = state;
-  const { kind } = useEditor();
+  const { kind, name } = useEditor();
+  const seek = useView((view) => view.seek);
   if (!group)
     return (
       <Placeholder icon={IconEye}>
@@ -137,6 +61,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
     );
   }
   const shown = rowsOf(state);
+  if (seek && preview?.seek !== seek) return <SeekBanner seek={seek} />;
   if (!shown || !preview)
     return (
       <div className="placeholder">
@@ -164,11 +89,28 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
           A run first deletes every row of {preview.emptied.join(' and ')}.
         </Banner>
       )}
+      {preview.seek && <SeekBanner seek={preview.seek} found={shown} />}
       <PreviewNotes
         preview={preview}
-        actions={(preview.sample !== undefined || shown.rows.length === sample) && more}
+        actions={
+          <>
+            {(preview.sample !== undefined || shown.rows.length === sample) && more}
+            {preview.sample !== undefined && <SeekMenu />}
+          </>
+        }
       />
-      <FlaggedRows key={shown.node} shown={shown}>
+      <FlaggedRows
+        key={shown.node}
+        shown={shown}
+        sample={sample}
+        isSample={preview.sample !== undefined}
+        seek={preview.seek}
+      >
+        <IconButton
+          icon={IconRouteSquare}
+          label="Follow a row by its key"
+          onClick={() => askForKey(name)}
+        />
         {kind === 'mapping' && <SaveAsTest />}
         {isFetching ? (
           <Loader size={14} m={4} aria-label="Refreshing" />

@@ -10,7 +10,7 @@ import { countOf, formatCount, groupBy } from '@rowloom/values';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { client, describeError } from '../../api.ts';
-import { ValueCell } from '../../rows/row-grid.tsx';
+import { ValueCell } from '../../rows/cell-text.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 
 const AFTER_TYPING = 150;
