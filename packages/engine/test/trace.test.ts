@@ -24,7 +24,7 @@ for (const kind of DATABASES) {
     test('gives the lookup row, the conditions that held, and the columns that made it an update', async () => {
       const bench = await dimension(kind);
       const moved = await bench.trace({ node: 'src_c', key: { ID: '002' } });
-      expect(moved.verdict).toBe('It is inserted into dim. It differs in city. It updates dim.');
+      expect(moved.verdict).toBe('It differs in city. It is inserted into dim. It updates dim.');
       expect(at(moved, 'lkp_dim').values).toContainEqual({
         port: 'lkp_city',
         value: 'Rome',

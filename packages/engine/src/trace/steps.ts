@@ -27,7 +27,7 @@ function valuesOf({ node, outputs }: ResolvedNode, row: Sighting | undefined): T
   return [...(row?.values ?? [])].map(([port, value]) => ({
     port,
     value,
-    isNew: !carried.has(port),
+    isNew: !carried.has(port) && !(row?.isMiss && value === null),
     expression: expressions.get(port),
   }));
 }
@@ -147,7 +147,11 @@ export function verdictOf(steps: readonly TraceStep[], blocked: readonly string[
   const bad = steps.filter(({ fate }) => fate === 'bad');
   if (bad[0]) return `${bad[0].summary} It fails the run, unless an error limit leaves it out.`;
   const written = steps.filter(({ kind, fate }) => kind === 'target' && fate !== 'dropped');
-  if (written.length > 0) return written.map(({ summary }) => summary).join(' ');
+  const sentences = [
+    ...new Set(written.flatMap(({ summary }) => summary.split(/ (?=It differs)/))),
+  ];
+  const isCause = (sentence: string): number => Number(sentence.startsWith('It differs'));
+  if (written.length > 0) return sentences.sort((a, b) => isCause(b) - isCause(a)).join(' ');
   const ends = steps.filter(({ fate }) => fate === 'dropped');
   return ['It is not written.', ...ends.map(({ node, summary }) => `At ${node}: ${summary}`)].join(
     ' ',
