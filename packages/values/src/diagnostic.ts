@@ -23,6 +23,13 @@ export type Fix = { readonly title: string } & (
   /** A setting that is null is removed. */
   | { readonly kind: 'settings'; readonly settings: Readonly<Record<string, unknown>> }
   | { readonly kind: 'removePorts'; readonly ports: readonly string[] }
+  /** Links these ports of a source on to these targets. */
+  | {
+      readonly kind: 'carry';
+      readonly source: string;
+      readonly ports: readonly string[];
+      readonly targets: readonly string[];
+    }
   /** The links of the group move to its heir, if it has one. */
   | { readonly kind: 'removeGroup'; readonly heir?: string }
 );

@@ -49,7 +49,7 @@ export function isLinkedOutput({ linksFrom }: Pick<Analysis, 'linksFrom'>, port:
 }
 
 /** The output ports at which the values of an output port were made, having passed on unchanged since. */
-export function makersOf({ nodes }: Analysis, output: PortRef): PortRef[] {
+export function makersOf({ nodes }: Pick<Analysis, 'nodes'>, output: PortRef): PortRef[] {
   const reached = new Map([[formatEnd(output), output]]);
   const makers: PortRef[] = [];
   for (const from of reached.values()) {

@@ -2,8 +2,10 @@ import type { Diagnostic, Fix, Span } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
 import type { ProjectScope } from '../analysis/project-scope.ts';
 import type { Graph } from '../files/mapping.ts';
+import { parseGroup } from '../links.ts';
 import { unusedPortsOf } from '../lints/unused-ports.ts';
 import { formulasOf, type MappingNode } from '../nodes/index.ts';
+import { carryPorts } from '../ports/carry.ts';
 import { nodeNamed, removeGroup, rewriteEnds } from './edit-nodes.ts';
 import { removePorts } from './edit-ports.ts';
 
@@ -25,6 +27,8 @@ export function applyFix(
     formula?.write(fixedText(formula.text, fix));
   } else if (fix.kind === 'removePorts') {
     removeWithFeeders(graph, node, fix.ports, project);
+  } else if (fix.kind === 'carry') {
+    carryPorts(graph, parseGroup(fix.source), fix.ports, project, fix.targets);
   } else if (fix.kind === 'type' && 'outputs' in node) {
     for (const variable of node.variables ?? [])
       if (variable.name === port) variable.type = fix.type;

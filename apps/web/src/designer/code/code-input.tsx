@@ -10,6 +10,8 @@ const MOST_SHOWN = 4;
 
 export interface CodeInputProps {
   readonly label: string;
+  /** The setting that it edits, by which a problem leads to it. */
+  readonly field?: string;
   readonly language: 'expression' | 'sql';
   readonly value: string;
   readonly placeholder?: string;
@@ -33,7 +35,7 @@ export function CodeInput(props: CodeInputProps): ReactNode {
   };
   return (
     <div>
-      <div className="code-input nokey" data-severity={worstOf(problems)}>
+      <div className="code-input nokey" data-field={props.field} data-severity={worstOf(problems)}>
         <Suspense fallback={<div style={{ height: 48 }} />}>
           <MonacoInput key={language} {...props} fixCount={fixCount} />
         </Suspense>

@@ -3,6 +3,7 @@ import { DRIFT_CODES } from '@rowloom/mapping';
 import type { Diagnostic, Fix } from '@rowloom/values';
 import { IconWand } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { CarryButton } from '../inspector/carry-button.tsx';
 import { RefreshButton } from '../inspector/refresh-button.tsx';
 
 interface FixButtonsProps {
@@ -13,6 +14,8 @@ interface FixButtonsProps {
 export function FixButtons({ problem, onFix }: FixButtonsProps): ReactNode {
   if (problem.field === 'columns' && DRIFT_CODES.includes(problem.code))
     return <RefreshButton problem={problem} />;
+  const [first] = problem.fixes ?? [];
+  if (first?.kind === 'carry') return <CarryButton fix={first} />;
   return problem.fixes?.map((fix) => (
     <Button
       key={fix.title}

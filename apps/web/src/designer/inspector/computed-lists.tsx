@@ -71,6 +71,7 @@ export function useComputedLists(
   )?.ports;
   const variableList: FormulaList = {
     title: 'Variables',
+    table: { list: 'variables' },
     addLabel: 'Add variable',
     hint: variables.length > 0 ? ORDER_HINT : undefined,
     formulas: variables.map((variable, index) => {
@@ -101,6 +102,7 @@ export function useComputedLists(
   );
   const outputList: FormulaList = {
     title: 'Output ports',
+    table: { list: 'outputs' },
     addLabel: 'Add output',
     formulas: outputs.map((port, index) => {
       const fallback = { node, port, occasion: 'On an error' };

@@ -1,11 +1,11 @@
-import { Button, Select } from '@mantine/core';
+import { Button, Checkbox, Group, Select, TextInput } from '@mantine/core';
 import {
-  connect,
   formatEnd,
   freeName,
   type GroupRef,
   groupKey,
   type InputPort,
+  idlePorts,
   inputPorts,
   inputsIn,
   type MappingNode,
@@ -14,12 +14,15 @@ import {
   setLink,
   takenPortNames,
 } from '@rowloom/mapping';
-import { formatType } from '@rowloom/values';
+import { countOf, formatType } from '@rowloom/values';
 import { IconArrowRight, IconKey } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { tracePort } from '../../lineage/port-lineage.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Section } from './inputs.tsx';
+import { LinkTools } from './link-tools.tsx';
 import { LongList } from './long-list.tsx';
+import { useCarry } from './use-carry.ts';
 
 export interface WireProps {
   readonly from: GroupRef;
@@ -31,7 +34,10 @@ export interface WireProps {
 /** Which output of a group feeds each port of an input group. */
 export function FieldMap({ from, to, node }: WireProps): ReactNode {
   const editor = useEditor();
-  const { analysis, project } = useAnalysed();
+  const { analysis } = useAnalysed();
+  const carryOn = useCarry();
+  const [search, setSearch] = useState('');
+  const [onlyUnlinked, setOnlyUnlinked] = useState(false);
   const outputs = outputPorts(analysis, from).map(({ name }) => name);
   const inputs = inputPorts(analysis, groupKey(to));
   const ownLink = ({ from: feeder }: InputPort): string | undefined =>
@@ -45,7 +51,7 @@ export function FieldMap({ from, to, node }: WireProps): ReactNode {
       inputsIn(draft, to.group)?.push({ name });
       setLink(mapping, { ...from, port }, { ...to, port: name });
     });
-  const row = (input: InputPort, index: number): ReactNode => (
+  const row = (input: InputPort): ReactNode => (
     <div key={input.name} className="link-row" style={{ marginBottom: 3 }}>
       <Select
         aria-label={`Link to ${input.name}`}
@@ -69,39 +75,71 @@ export function FieldMap({ from, to, node }: WireProps): ReactNode {
       />
       <IconArrowRight size={14} color={input.from ? 'var(--accent)' : 'var(--line)'} />
       <div style={{ lineHeight: 1.15 }}>
-        <div className="mono clipped" title={input.name}>
+        <button
+          type="button"
+          className="link-name mono clipped"
+          title={`Lineage of ${input.name}`}
+          onClick={() => tracePort(editor, { ...to, port: input.name, side: 'in' })}
+        >
           {input.name}{' '}
-          {node.kind === 'target' && node.columns[index]?.key && (
-            <IconKey size={11} color="var(--accent)" title="key" />
-          )}
-        </div>
+          {keys.has(input.name) && <IconKey size={11} color="var(--accent)" title="key" />}
+        </button>
         <div className="hint clipped" style={{ fontSize: 10.5 }}>
           {input.type && formatType(input.type)}
         </div>
       </div>
     </div>
   );
+  const shown = inputs.filter(
+    (input) =>
+      !(onlyUnlinked && input.from) &&
+      `${input.name} ${ownLink(input) ?? ''}`.toLowerCase().includes(search.toLowerCase()),
+  );
+  const keys = new Set(
+    node.kind === 'target' ? node.columns.flatMap(({ name, key }) => (key ? name : [])) : [],
+  );
+  const idle = idlePorts(analysis, from);
   const actions = (
-    <>
-      <Button
-        variant="subtle"
-        size="compact-xs"
-        onClick={() => editor.edit((mapping) => connect(mapping, from, groupKey(to), project))}
-      >
-        Link by name
-      </Button>
-      <Button
-        variant="subtle"
-        size="compact-xs"
-        onClick={() => editor.edit((mapping) => removeEdge(mapping, from, to))}
-      >
-        Unlink all
-      </Button>
-    </>
+    <Button
+      variant="subtle"
+      size="compact-xs"
+      onClick={() => editor.edit((mapping) => removeEdge(mapping, from, to))}
+    >
+      Unlink all
+    </Button>
   );
   return (
     <Section title="Field map" actions={actions}>
-      <LongList items={inputs} render={row} />
+      <LinkTools from={from} to={to} />
+      <TextInput
+        type="search"
+        aria-label="Search the field map"
+        placeholder="Search ports"
+        value={search}
+        onChange={(event) => setSearch(event.target.value)}
+      />
+      <Group justify="space-between" gap={4}>
+        <span className="hint" role="status">
+          {inputs.filter((input) => input.from).length} of {inputs.length} linked
+        </span>
+        <Checkbox
+          size="xs"
+          label="Only unlinked"
+          checked={onlyUnlinked}
+          onChange={(event) => setOnlyUnlinked(event.target.checked)}
+        />
+      </Group>
+      {idle.length > 0 && linked.size > Number(linked.has(undefined)) && (
+        <Button variant="default" title={idle.join(', ')} onClick={() => carryOn(from, idle)}>
+          Carry {countOf(idle.length, 'unused port')} to the target
+        </Button>
+      )}
+      <LongList items={shown} render={row} />
+      {shown.length === 0 && inputs.length > 0 && (
+        <span className="hint">
+          {search ? `No port has “${search}”.` : 'Every port is linked.'}
+        </span>
+      )}
       {inputsIn(node, to.group) && unused.length > 0 && (
         <Select
           aria-label="Carry another port"

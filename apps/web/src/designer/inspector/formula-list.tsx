@@ -1,9 +1,10 @@
-import type { MappingNode } from '@rowloom/mapping';
+import type { MappingNode, PortTableRef } from '@rowloom/mapping';
 import { type ReactNode, useState } from 'react';
 import { type Selection, useEditor, useView } from '../editor.ts';
 import { ClosedFormula, Formula, type FormulaProps } from './formula.tsx';
 import { AddButton, Section } from './inputs.tsx';
 import { LongList } from './long-list.tsx';
+import { PortTable } from './port-table.tsx';
 
 export interface NamedFormula extends Omit<FormulaProps, 'node' | 'autoFocus'> {
   /** The controls above the expression. */
@@ -13,6 +14,8 @@ export interface NamedFormula extends Omit<FormulaProps, 'node' | 'autoFocus'> {
 
 export interface FormulaList {
   readonly title: string;
+  /** Set if the formulas are those of ports. */
+  readonly table?: PortTableRef;
   readonly addLabel: string;
   readonly formulas: readonly NamedFormula[];
   /** Shown above the list. */
@@ -54,10 +57,15 @@ export function FormulaLists({
   const editor = useEditor();
   const selection = useView((view) => view.selection);
   const [opened, setOpened] = useState<Opened>();
-  const own = opened?.selection === selection ? opened : undefined;
+  const own =
+    opened?.selection.nodes === selection.nodes &&
+    opened.selection.field === selection.field &&
+    opened.selection.group === selection.group
+      ? opened
+      : undefined;
   const isThere = own && own.index < (lists[own.list]?.formulas.length ?? 0);
   const open = isThere ? own : chosenBy(selection, lists);
-  return lists.map(({ title, addLabel, formulas, lead, hint, onAdd }, list) => {
+  return lists.map(({ title, table, addLabel, formulas, lead, hint, onAdd }, list) => {
     const add = (): void => {
       onAdd();
       setOpened({
@@ -92,15 +100,16 @@ export function FormulaLists({
         </div>
       );
     };
+    const rows = { className: 'formula-list', items: formulas, render };
+    const always = open.list === list ? open.index : 0;
     return (
       <Section key={title} title={title} actions={<AddButton label={addLabel} onClick={add} />}>
         {lead}
-        <LongList
-          className="formula-list"
-          items={formulas}
-          render={render}
-          always={open.list === list ? open.index : undefined}
-        />
+        {table ? (
+          <PortTable node={node} table={table} {...rows} always={always} />
+        ) : (
+          <LongList {...rows} always={[always]} />
+        )}
         {hint && <span className="hint">{hint}</span>}
       </Section>
     );

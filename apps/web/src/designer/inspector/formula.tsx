@@ -25,6 +25,7 @@ export function Formula({ node, field, isSql, failure, ...input }: FormulaProps)
   return (
     <>
       <CodeInput
+        field={field}
         language={isSql ? 'sql' : 'expression'}
         reach={
           nodes.get(node.name)?.reaches.get(field) ?? {

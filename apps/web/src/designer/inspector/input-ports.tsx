@@ -17,9 +17,9 @@ import { formatType, groupBy } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { AddButton, Section, TypeInput } from './inputs.tsx';
-import { LongList } from './long-list.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortName, portLabel, RemovePort } from './port-lists.tsx';
+import { PortTable } from './port-table.tsx';
 
 interface PortsOfGroupProps {
   readonly node: MappingNode;
@@ -74,7 +74,7 @@ function PortsOfGroup({ node, list, isShared }: PortsOfGroupProps): ReactNode {
           Drag a wire from another node to this one, and its ports come along.
         </span>
       )}
-      <LongList items={inputs} render={row} />
+      <PortTable node={node} table={{ list: 'inputs', group }} items={inputs} render={row} />
     </Section>
   );
 }

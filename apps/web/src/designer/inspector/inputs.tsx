@@ -193,6 +193,7 @@ export function TypeInput({
       placeholder={inferred}
       spellCheck={false}
       data={[...COMMON_TYPES, ...others]}
+      openOnFocus={false}
       filter={({ options }) => options}
       comboboxProps={{ width: 140, keepMounted: false }}
       draft={draft}

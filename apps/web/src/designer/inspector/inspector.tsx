@@ -13,6 +13,10 @@ import { IconPuzzle, IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { SettingsHead } from '../../board/settings-head.tsx';
+import type { Command } from '../../commands/registry.ts';
+import { PortLineagePanel } from '../../lineage/port-lineage.tsx';
+import { useLineageCommands } from '../../lineage/use-lineage-commands.tsx';
+import { useSelectedPort } from '../../lineage/use-selected-port.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { Banner, IconButton } from '../../shell/parts.tsx';
 import { FixButtons } from '../code/fix-buttons.tsx';
@@ -24,6 +28,7 @@ import { FieldMap, type WireProps } from './field-map.tsx';
 import { InputPorts } from './input-ports.tsx';
 import { Section } from './inputs.tsx';
 import { Parameters } from './parameters.tsx';
+import { useLanding } from './use-landing.ts';
 import './inspector.css';
 
 const INLINE_FIELDS = [
@@ -146,7 +151,7 @@ function EdgeSettings({ from, to, node }: WireProps): ReactNode {
   );
 }
 
-function MappingSettings(): ReactNode {
+function MappingSettings({ commands }: { commands: readonly Command[] }): ReactNode {
   const editor = useEditor();
   const description = useStore(editor.document.store, (state) => state.content.description);
   const describe = (text: string): void =>
@@ -164,6 +169,22 @@ function MappingSettings(): ReactNode {
         onChange={(event) => describe(event.target.value)}
       />
       <Parameters />
+      <Section title="Understand">
+        {commands.map(
+          ({ label, icon: Sign, isAvailable, run }) =>
+            (isAvailable?.() ?? true) && (
+              <Button
+                key={label}
+                variant="default"
+                justify="start"
+                leftSection={Sign && <Sign size={15} />}
+                onClick={() => run()}
+              >
+                {label}
+              </Button>
+            ),
+        )}
+      </Section>
       {useOverview().demoDay !== undefined && /^emp_type[12]$/.test(editor.name) && (
         <Section title="Try the demo">
           <Text component="ol" size="xs" lh={1.7} m={0} pl={18}>
@@ -212,13 +233,26 @@ function SeveralNodes({ nodes }: { nodes: readonly string[] }): ReactNode {
   );
 }
 
-export function Inspector(): ReactNode {
+function Settings({ commands }: { commands: readonly Command[] }): ReactNode {
   const { nodes, edge } = useView((view) => view.selection);
   const resolved = useAnalysed().analysis.nodes;
   const node = resolved.get(edge?.to.node ?? nodes[0] ?? '')?.node;
   if (nodes.length > 1) return <SeveralNodes nodes={nodes} />;
   if (node && !edge) return <NodeSettings key={node.name} node={node} />;
-  if (!node || !edge || !resolved.has(edge.from.node)) return <MappingSettings />;
+  if (!node || !edge || !resolved.has(edge.from.node))
+    return <MappingSettings commands={commands} />;
   const { from, to } = edge;
   return <EdgeSettings key={edgeId(from, to)} from={from} to={to} node={node} />;
+}
+
+export function Inspector(): ReactNode {
+  const port = useSelectedPort();
+  const commands = useLineageCommands();
+  useLanding();
+  return (
+    <>
+      <Settings commands={commands} />
+      {port && <PortLineagePanel port={port} />}
+    </>
+  );
 }

@@ -28,8 +28,8 @@ function Block({ className, isNeeded, count, rows }: BlockProps): ReactNode {
 interface LongListProps<Item> {
   readonly items: readonly Item[];
   readonly className?: string;
-  /** The position of an item that is shown in any case. */
-  readonly always?: number;
+  /** The positions of items that are shown in any case. */
+  readonly always?: readonly number[];
   render(item: Item, index: number): ReactNode;
 }
 
@@ -37,7 +37,7 @@ interface LongListProps<Item> {
 export function LongList<Item>({
   items,
   className = 'port-list',
-  always = 0,
+  always = [0],
   render,
 }: LongListProps<Item>): ReactNode {
   const starts = Array.from({ length: Math.ceil(items.length / BLOCK) }, (_, at) => at * BLOCK);
@@ -50,7 +50,7 @@ export function LongList<Item>({
             key={start}
             className={className}
             count={own.length}
-            isNeeded={start <= always && always < start + BLOCK}
+            isNeeded={always.some((at) => start <= at && at < start + BLOCK)}
             rows={() => own.map((item, at) => render(item, start + at))}
           />
         );

@@ -2,6 +2,7 @@ import { Checkbox } from '@mantine/core';
 import {
   creatorOf,
   freeName,
+  idlePorts,
   MAIN_GROUP,
   type MappingNode,
   nameProblem,
@@ -14,14 +15,16 @@ import {
   type TableNode,
   takenPortNames,
 } from '@rowloom/mapping';
-import { IconKey, IconPlus, IconRefresh, IconX } from '@tabler/icons-react';
+import { countOf } from '@rowloom/values';
+import { IconArrowBigRightLines, IconKey, IconPlus, IconRefresh, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { notifyError } from '../../api.ts';
 import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { AddButton, NameInput, Section, TypeInput } from './inputs.tsx';
-import { LongList } from './long-list.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
+import { PortTable } from './port-table.tsx';
+import { useCarry } from './use-carry.ts';
 import { useReadColumns, useRefreshTable } from './use-read-columns.ts';
 
 interface PortProps {
@@ -95,7 +98,7 @@ export function DeclaredPorts({
   );
   return (
     <Section title={title} actions={<AddButton label="Add port" onClick={add} />}>
-      <LongList items={node.ports} render={row} />
+      <PortTable node={node} table={{ list: 'ports' }} items={node.ports} render={row} />
     </Section>
   );
 }
@@ -114,8 +117,19 @@ export function Columns({ node }: { node: TableNode }): ReactNode {
     editor.editNode(node, ({ columns }) =>
       columns.push({ name: freeName('column', portNames(node)), type: 'string' }),
     );
+  const carry = useCarry();
+  const from = { node: node.name, group: MAIN_GROUP };
+  const { analysis } = useAnalysed();
+  const idle = node.kind === 'source' ? idlePorts(analysis, from) : [];
   const actions = (
     <>
+      {idle.length > 0 && idle.length < node.columns.length && (
+        <IconButton
+          icon={IconArrowBigRightLines}
+          label={`Carry ${countOf(idle.length, 'unused column')} to the target`}
+          onClick={() => carry(from, idle)}
+        />
+      )}
       {node.kind === 'target' && <IconButton icon={IconPlus} label="Add a column" onClick={add} />}
       <IconButton
         icon={IconRefresh}
@@ -165,15 +179,23 @@ export function Columns({ node }: { node: TableNode }): ReactNode {
   };
   return (
     <Section title="Columns" actions={actions}>
-      {node.kind !== 'lookup' && node.columns.length > 0 && (
-        <div className="port-row hint" style={{ fontSize: 11, marginBottom: -6 }} aria-hidden>
-          <span style={{ paddingLeft: 7 }}>Port</span>
-          <span style={{ paddingLeft: 7 }}>Type</span>
-          <span>Key</span>
-          <span />
-        </div>
-      )}
-      <LongList items={node.columns} render={row} />
+      <PortTable
+        node={node}
+        table={{ list: 'columns' }}
+        heading={
+          node.kind !== 'lookup' &&
+          node.columns.length > 0 && (
+            <div className="port-row hint" style={{ fontSize: 11, marginLeft: 26 }} aria-hidden>
+              <span style={{ paddingLeft: 7 }}>Port</span>
+              <span style={{ paddingLeft: 7 }}>Type</span>
+              <span>Key</span>
+              <span />
+            </div>
+          )
+        }
+        items={node.columns}
+        render={row}
+      />
     </Section>
   );
 }

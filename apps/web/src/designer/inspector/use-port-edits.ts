@@ -1,0 +1,52 @@
+import { notifications } from '@mantine/notifications';
+import {
+  formatPorts,
+  holdsExpressions,
+  type MappingNode,
+  movePorts,
+  type PortTableRef,
+  parsePorts,
+  pastePorts,
+  portsIn,
+  removePorts,
+} from '@rowloom/mapping';
+import { countOf } from '@rowloom/values';
+import { notifyError } from '../../api.ts';
+import { useEditor } from '../editor.ts';
+
+export interface PortEdits {
+  remove(): void;
+  move(step: 1 | -1): void;
+  text(): string;
+  paste(text: string): void;
+}
+
+/** What can be done with the chosen rows of a port table. Each is one step to undo. */
+export function usePortEdits(
+  node: MappingNode,
+  table: PortTableRef,
+  chosen: ReadonlySet<string>,
+): PortEdits {
+  const editor = useEditor();
+  return {
+    remove: () =>
+      editor.editNode(node, (draft, mapping) =>
+        removePorts(mapping, draft, [...chosen], table.group),
+      ),
+    move: (step) =>
+      editor.editNode(node, (draft) => movePorts(portsIn(draft, table), chosen, step)),
+    text: () => formatPorts(portsIn(node, table).filter(({ name }) => chosen.has(name))),
+    paste(text) {
+      try {
+        const rows = parsePorts(text, holdsExpressions(table));
+        editor.editNode(node, (draft) => pastePorts(draft, table, rows));
+        notifications.show({
+          message: `Pasted ${countOf(rows.length, 'port')}.`,
+          closeButtonProps: { 'aria-label': 'Dismiss' },
+        });
+      } catch (error) {
+        notifyError(error);
+      }
+    },
+  };
+}

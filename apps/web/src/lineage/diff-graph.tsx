@@ -1,0 +1,65 @@
+import { type DiffState, type GraphDiff, type Mapping, NODE_KINDS } from '@rowloom/mapping';
+import { type Edge, type Node, Position, ReactFlow, ReactFlowProvider } from '@xyflow/react';
+import type { ReactNode } from 'react';
+
+export const SIGNS: Record<DiffState, string> = {
+  added: '+',
+  removed: '−',
+  changed: '≠',
+  same: '',
+};
+
+/** A read-only graph of both versions. */
+export function DiffGraph({
+  diff,
+  layout,
+}: {
+  diff: GraphDiff;
+  layout: Mapping['layout'];
+}): ReactNode {
+  const nodes = diff.nodes.map(
+    ({ name, kind, state }, at): Node => ({
+      id: name,
+      position: layout[name] ?? { x: at * 240, y: -120 },
+      className: `diff-node diff-${state}`,
+      sourcePosition: Position.Right,
+      targetPosition: Position.Left,
+      data: {
+        label: (
+          <>
+            <b className="clipped">{name}</b>
+            {state === 'same' ? NODE_KINDS[kind].label : `${SIGNS[state]} ${state}`}
+          </>
+        ),
+      },
+    }),
+  );
+  const edges = diff.wires.map(
+    ({ id, from, to, state }): Edge => ({
+      id,
+      source: from.node,
+      target: to.node,
+      className: `diff-wire diff-${state}`,
+      label: SIGNS[state] || undefined,
+    }),
+  );
+  return (
+    <div className="diff-graph">
+      <ReactFlowProvider>
+        <ReactFlow
+          id="diff"
+          defaultNodes={nodes}
+          defaultEdges={edges}
+          fitView
+          minZoom={0.1}
+          nodesDraggable={false}
+          nodesConnectable={false}
+          nodesFocusable={false}
+          edgesFocusable={false}
+          elementsSelectable={false}
+          proOptions={{ hideAttribution: true }}
+        />
+      </ReactFlowProvider>
+    </div>
+  );
+}
