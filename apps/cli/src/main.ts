@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { addConnectionCommands } from './commands/connection.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addInitCommand } from './commands/init.ts';
+import { addLineageCommands } from './commands/lineage.ts';
 import { addNewCommand } from './commands/new.ts';
 import { addPreviewCommand } from './commands/preview.ts';
 import { addRunCommands } from './commands/run.ts';
@@ -38,6 +39,7 @@ addTestCommand(program);
 addHistoryCommands(program);
 addStateCommands(program);
 addEvalCommand(program);
+addLineageCommands(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});

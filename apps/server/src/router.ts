@@ -1,6 +1,7 @@
 import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
 import { functions } from './routers/functions.ts';
+import { lineage } from './routers/lineage.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
 import { parameters } from './routers/parameters.ts';
 import { demo, project } from './routers/project.ts';
@@ -23,6 +24,7 @@ export const appRouter = router({
   state,
   runs,
   tests,
+  lineage,
 });
 
 export type AppRouter = typeof appRouter;

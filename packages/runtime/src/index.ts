@@ -1,9 +1,11 @@
 export type { TableEntry, TablePage } from '@rowloom/engine';
 export { Project } from '@rowloom/project';
+export * from './committed.ts';
 export * from './demo.ts';
 export * from './entities.ts';
 export * from './evaluator.ts';
 export * from './fix.ts';
+export * from './lineage.ts';
 export * from './listings.ts';
 export * from './mapping-tests/index.ts';
 export * from './new-mapping.ts';

@@ -10,6 +10,7 @@ import { MappingPage } from '../designer/mapping-page.tsx';
 import { openNewMappingDialog } from '../designer/new-mapping-dialog.tsx';
 import { FunctionPage } from '../functions/function-page.tsx';
 import { IncrementalPage } from '../incremental/incremental-page.tsx';
+import { LineagePage } from '../lineage/lineage-page.tsx';
 import { ParametersPage } from '../parameters/parameters-page.tsx';
 import { RunsPage } from '../runs/runs-page.tsx';
 import { WorkflowPage } from '../workflows/workflow-page.tsx';
@@ -64,6 +65,7 @@ export function App(): ReactNode {
         <Route path="/parameters/:name?">
           {({ name }) => <ParametersPage key={name} name={name} />}
         </Route>
+        <Route path="/lineage" component={LineagePage} />
         <Route path="/incremental">
           <IncrementalPage />
         </Route>
