@@ -9,6 +9,9 @@ export const SIGNS: Record<DiffState, string> = {
   same: '',
 };
 
+/** Leaves room for a sign on each wire. */
+const SPREAD = 1.4;
+
 /** A read-only graph of both versions. */
 export function DiffGraph({
   diff,
@@ -20,7 +23,7 @@ export function DiffGraph({
   const nodes = diff.nodes.map(
     ({ name, kind, state }, at): Node => ({
       id: name,
-      position: layout[name] ?? { x: at * 240, y: -120 },
+      position: { x: (layout[name]?.x ?? at * 200) * SPREAD, y: layout[name]?.y ?? -120 },
       className: `diff-node diff-${state}`,
       sourcePosition: Position.Right,
       targetPosition: Position.Left,
@@ -57,7 +60,6 @@ export function DiffGraph({
           nodesFocusable={false}
           edgesFocusable={false}
           elementsSelectable={false}
-          proOptions={{ hideAttribution: true }}
         />
       </ReactFlowProvider>
     </div>

@@ -1,7 +1,6 @@
 import { foldName } from '@rowloom/expression';
 import { formatType, STRING } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
-import { isLinkedOutput } from '../analysis/lineage.ts';
 import type { Surroundings } from '../analysis/project-scope.ts';
 import { nodeNamed } from '../editing/edit-nodes.ts';
 import { takenPortNames } from '../editing/edit-ports.ts';
@@ -130,12 +129,4 @@ export function carryPorts(
       `No target takes the ports of ${groupKey(from)}. Wire it to one. Through a SQL node or a mapplet, link the port by hand.`,
     );
   return { ports: [...reached], targets: [...targets], notes: [...notes] };
-}
-
-/** The outputs of a group that are linked to nothing. */
-export function idlePorts(analysis: ReturnType<typeof analyse>, from: GroupRef): string[] {
-  const group = analysis.nodes.get(from.node)?.outputs.find(({ name }) => name === from.group);
-  return (group?.ports ?? [])
-    .map(({ name }) => name)
-    .filter((port) => !isLinkedOutput(analysis, { ...from, port }));
 }

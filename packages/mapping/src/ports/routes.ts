@@ -1,7 +1,8 @@
 import { makersOf } from '../analysis/lineage.ts';
 import type { Analysis } from '../analysis/resolved.ts';
+import { targetsOf } from '../analysis/stages.ts';
 import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
-import { columnName } from '../nodes/table-settings.ts';
+import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { type Affix, commonAffix, NO_AFFIX } from './match-names.ts';
 
@@ -35,9 +36,16 @@ function waysFrom({ nodes }: Wiring, start: GroupRef): Map<string, Hop[]> {
   return ways;
 }
 
+function keepsVersions(wiring: Wiring, table: TargetNode): boolean {
+  return targetsOf(wiring).some((one) => {
+    const { validTo, currentFlag, version } = one.history ?? {};
+    return isSameTable(one, table) && (validTo ?? currentFlag ?? version) !== undefined;
+  });
+}
+
 /**
  * An instance that only finds a row by its key, to close or delete it, has no route: a value of the
- * incoming row does not belong in it.
+ * incoming row does not belong in it. Nor does one in the stored versions of a dimension.
  */
 export function routesFrom(wiring: Wiring, start: GroupRef): Route[] {
   const { nodes } = wiring;
@@ -55,12 +63,12 @@ export function routesFrom(wiring: Wiring, start: GroupRef): Route[] {
   return [...waysFrom(wiring, start)].flatMap(([name, hops]): Route[] => {
     const { node: target, inputs = [], flags } = nodes.get(name) ?? {};
     if (target?.kind !== 'target') return [];
-    const takesValues = target.columns.some(({ key, name: port }, at) => {
+    const takesValues = target.columns.some(({ key }, at) => {
       const from = inputs[0]?.ports[at]?.from;
-      return from && !key && port !== target.history?.validTo && isRead(from);
+      return from && !key && isRead(from);
     });
     const inserts = target.updateElseInsert || (flags?.has('insert') ?? true);
-    if (!inserts && !takesValues) return [];
+    if (!inserts && (!takesValues || keepsVersions(wiring, target))) return [];
     const affix = commonAffix(
       own.map((port) => port.name),
       target.columns.map(columnName),

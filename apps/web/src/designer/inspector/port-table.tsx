@@ -89,7 +89,7 @@ export function PortTable<Item>({
       ArrowUp: altKey && (() => edits.move(-1)),
       ArrowDown: altKey && (() => edits.move(1)),
     };
-    const action = cell?.column === 0 && actions[key];
+    const action = cell?.column === 0 && actions[key.length === 1 ? key.toLowerCase() : key];
     if (action) {
       event.preventDefault();
       event.stopPropagation();
@@ -97,7 +97,7 @@ export function PortTable<Item>({
       return;
     }
     // The canvas would take these keys, and paste nodes.
-    if (key === 'v' && (ctrlKey || metaKey) && cell) event.stopPropagation();
+    if (key.toLowerCase() === 'v' && (ctrlKey || metaKey) && cell) event.stopPropagation();
     const next = keys.onKeyDown(event);
     if (next && shiftKey && cell?.column === 0) {
       if (chosen.size === 0) anchor.current = cell.row;
@@ -160,7 +160,9 @@ export function PortTable<Item>({
             onChange={(event) => setTyped({ visit, text: event.target.value })}
           />
         ) : (
-          <span style={{ flex: 1 }} />
+          <span className="hint port-tools-hint">
+            {chosen.size === 0 && 'Paste from a spreadsheet'}
+          </span>
         )}
         {chosen.size > 0 && (
           <>
