@@ -68,6 +68,9 @@ test('a wide table is linked by its prefix, and edited like a spreadsheet', asyn
     .toBe('x\tdecimal(7,2)\ny\tdate');
   await page.keyboard.press('Delete');
   await expect(name('y')).toBeHidden();
+  await expect(designer.button('Select fresh')).toBeFocused();
+  await page.getByLabel('Search the columns').fill('c99');
+  await expect(designer.settings.getByLabel(/^Name of c/)).toHaveCount(11);
   await designer.button('Carry 1 unused column to the target').click();
   await expect(page.getByText('Carried 1 port to tgt')).toBeVisible();
   await expect
@@ -124,6 +127,10 @@ test('a mapping is understood by its lineage, its diff and its sheet', async ({
   await page.keyboard.press('Escape');
 
   await page.keyboard.press('ControlOrMeta+Shift+L');
+  await page.getByLabel('Find a column').fill('dim_src sal');
+  await expect(page.getByRole('region', { name: 'Columns' }).getByRole('link')).toHaveText([
+    'hr:EMP_DIM_SRC.SAL',
+  ]);
   const fed = page.getByRole('region', { name: 'Its value goes to' });
   await expect(fed.getByRole('link', { name: 'emp_type2 › tgt_new_key' })).toHaveAttribute(
     'href',

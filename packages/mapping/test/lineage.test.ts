@@ -121,3 +121,21 @@ test('a diff ignores places and order, and gives old and new', () => {
     { state: 'changed', removed: [gone] },
   ]);
 });
+
+test.each(['shop_totals', 'shop_plan', 'shop_parts', 'shop_best'])(
+  'in %s, each column that a value comes from has it go there',
+  (name) => {
+    const project = new ProjectLineage(new Map([[name, new PortLineage(demo(name))]]));
+    const pairs = (direction) =>
+      project.columns.flatMap((column) =>
+        project
+          .of(column)
+          [direction].filter(({ decides }) => !decides)
+          .map((step) =>
+            direction === 'upstream' ? `${step.column}>${column}` : `${column}>${step.column}`,
+          ),
+      );
+    expect(pairs('upstream').length).toBeGreaterThan(0);
+    expect(new Set(pairs('downstream'))).toEqual(new Set(pairs('upstream')));
+  },
+);

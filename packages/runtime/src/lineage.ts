@@ -2,6 +2,7 @@ import { didYouMean } from '@rowloom/expression';
 import {
   type ColumnLineage,
   type Graph,
+  NO_VALUE,
   PortLineage,
   ProjectLineage,
   SHEET_HEADINGS,
@@ -9,7 +10,7 @@ import {
   sheetOf,
 } from '@rowloom/mapping';
 import type { Project } from '@rowloom/project';
-import { RowloomError } from '@rowloom/values';
+import { isError, RowloomError } from '@rowloom/values';
 import { stringify } from 'csv-stringify/sync';
 import { scopeOf } from './project-files.ts';
 
@@ -22,8 +23,11 @@ export function lineageOf(project: Project): { lineage: ProjectLineage; gaps: st
     try {
       const lineage = new PortLineage(project.read('mapping', name).content, scope);
       mappings.set(name, lineage);
-      if (!lineage.analysis.valid)
-        gaps.push(`${name} has errors, so its lineage may be incomplete.`);
+      const errors = lineage.analysis.diagnostics.filter(isError);
+      const cause = errors.every(({ code }) => code === NO_VALUE)
+        ? 'parameters without a value'
+        : 'errors';
+      if (errors.length > 0) gaps.push(`${name} has ${cause}, so its lineage may be incomplete.`);
     } catch (error) {
       if (!(error instanceof RowloomError)) throw error;
       gaps.push(`${name} is left out: ${error.message}`);

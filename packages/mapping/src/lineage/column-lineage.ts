@@ -4,7 +4,7 @@ import { MAIN_GROUP } from '../links.ts';
 import { isTableNode } from '../nodes/index.ts';
 import { eachTableOf } from '../nodes/joins.ts';
 import { columnName, tableLabel } from '../nodes/table-settings.ts';
-import { type Point, pointKey } from './flows.ts';
+import { type Point, pointKey } from './node-flows.ts';
 import type { Direction, PortLineage } from './port-lineage.ts';
 
 /** A node that reads or writes a column, which is named `connection:table.column`. */

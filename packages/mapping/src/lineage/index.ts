@@ -1,5 +1,5 @@
 export * from './column-lineage.ts';
 export * from './diff.ts';
-export * from './flows.ts';
+export type { Point } from './node-flows.ts';
 export * from './port-lineage.ts';
 export * from './sheet.ts';

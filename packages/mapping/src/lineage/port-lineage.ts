@@ -4,7 +4,8 @@ import type { Surroundings } from '../analysis/project-scope.ts';
 import type { Analysis } from '../analysis/resolved.ts';
 import type { Graph } from '../files/mapping.ts';
 import { expandMapplets } from '../mapplets/expand.ts';
-import { type Flow, flowsOf, type Point, pointKey, rowsOf } from './flows.ts';
+import { flowsOf } from './flows.ts';
+import { type Flow, type Point, pointKey, rowsOf } from './node-flows.ts';
 
 export type Direction = 'upstream' | 'downstream';
 

@@ -77,12 +77,20 @@ export function PortTable<Item>({
     setMarked(chosen.has(name) ? [...chosen].filter((one) => one !== name) : [...chosen, name]);
     tracePort(editor, chosen.has(name) ? undefined : { ...from, port: name, side });
   };
+  // With the focus lost, the next Delete would be the canvas's, and remove the node.
+  const remove = (): void => {
+    if (chosen.size === 0) return;
+    const first = shown.findIndex(({ name }) => chosen.has(name));
+    edits.remove();
+    setMarked([]);
+    keys.focus({ row: Math.min(first, shown.length - chosen.size - 1), column: 0 });
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, altKey, ctrlKey, metaKey, shiftKey } = event;
     const cell = cellAt(event.target);
     const actions: Record<string, false | (() => void)> = {
-      Delete: edits.remove,
-      Backspace: edits.remove,
+      Delete: remove,
+      Backspace: remove,
       Escape: () => setMarked([]),
       a: (ctrlKey || metaKey) && (() => setMarked(shown.map(({ name }) => name))),
       c: (ctrlKey || metaKey) && copy,
@@ -155,7 +163,7 @@ export function PortTable<Item>({
             type="search"
             flex={1}
             aria-label={`Search the ${table.list}`}
-            placeholder={`Search ${countOf(ports.length, 'port')}`}
+            placeholder={chosen.size > 0 ? 'Search' : `Search ${countOf(ports.length, 'port')}`}
             value={search}
             onChange={(event) => setTyped({ visit, text: event.target.value })}
           />
@@ -176,7 +184,7 @@ export function PortTable<Item>({
             <IconButton icon={IconArrowUp} label="Move up" onClick={() => edits.move(-1)} />
             <IconButton icon={IconArrowDown} label="Move down" onClick={() => edits.move(1)} />
             <IconButton icon={IconCopy} label="Copy as text" onClick={copy} />
-            <IconButton icon={IconTrash} label="Delete the selected ports" onClick={edits.remove} />
+            <IconButton icon={IconTrash} label="Delete the selected ports" onClick={remove} />
           </>
         )}
         <IconButton

@@ -23,7 +23,7 @@ export function cellAt(target: EventTarget): Cell | undefined {
 export function useCellKeys(
   table: RefObject<HTMLElement | null>,
   rows: number,
-): { wanted?: Cell; onKeyDown(event: KeyboardEvent): Cell | undefined } {
+): { wanted?: Cell; focus(cell: Cell): void; onKeyDown(event: KeyboardEvent): Cell | undefined } {
   const [wanted, setWanted] = useState<Cell>();
   useEffect(() => {
     if (!wanted) return;
@@ -63,5 +63,5 @@ export function useCellKeys(
     setWanted(next);
     return next;
   };
-  return { wanted, onKeyDown };
+  return { wanted, focus: setWanted, onKeyDown };
 }
