@@ -87,7 +87,9 @@ async function preview(request: PreviewRequest, readers: Readers): Promise<Previ
   try {
     const options = { nodes, sample, taps: new Set(groups.map(groupKey)) };
     const computation = await Computation.start(analysis, catalogue, options, executor, readers);
-    const starts = await new Sequences(name, request, readers).start(computation);
+    const starts = await new Sequences(request.mapping.savedAs ?? name, request, readers).start(
+      computation,
+    );
     const clock = new Clock(computation.plan.clockPrecision);
     await computation.transform(bindingsOf(request, clock.instant, starts));
     const unreadable = await firstBadRow(computation, unreadableRows(computation.stage, shown));

@@ -4,6 +4,7 @@ import {
   type Progress,
   procedureLabel,
   proceduresOf,
+  savedNameOf,
   scriptsOf,
   sourcesOf,
   type TableReport,
@@ -124,7 +125,7 @@ class Run {
     if (sideEffect) transaction.undo?.journal.giveUp(sideEffect);
     transaction.addFiles(targetsOf(open.analysis));
     if (!sideEffect && transaction.writers.databaseCount > 1) this.#pending.begin(open.analysis);
-    const sequences = new Sequences(open.load.name, request, readers, transaction.writers);
+    const sequences = new Sequences(savedNameOf(open.load), request, readers, transaction.writers);
     await this.#load(open, sequences);
     return this.#commit(open, sequences);
   }

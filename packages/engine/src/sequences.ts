@@ -19,6 +19,8 @@ interface Counter {
 export interface SequenceStart {
   readonly sequence: SequencePlan;
   readonly floors: string;
+  /** The name that its mapping's state goes by. */
+  readonly mapping?: string;
 }
 
 /** Where a sequence is to go on in the next run. */
@@ -66,7 +68,7 @@ export class Sequences {
     for (const sequence of plan.sequences) {
       const earlier = this.#counters.get(sequence.node);
       const found = await this.#floors(sequence);
-      this.starts.push({ sequence, floors: found.join() });
+      this.starts.push({ sequence, floors: found.join(), mapping: this.#mapping });
       const floors = [earlier?.next ?? BigInt(sequence.start), ...found];
       const next = onStep(present(floors.sort((a, b) => Number(b - a))[0]), sequence);
       const tables = [...(earlier?.tables ?? []), ...sequence.tables];

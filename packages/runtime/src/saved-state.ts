@@ -91,7 +91,7 @@ function ofWorkflows({ flow, scopes }: WorkflowPlan, runs: Runnable): Kept[] {
         const { type } = present(scopes.parametersAt(one).get(keyOfParameter(name)));
         return {
           kind: 'variable',
-          name: persistentName(one.name, name),
+          name: persistentName(one, name),
           label: `$$${name}`,
           owner: one.name,
           type,

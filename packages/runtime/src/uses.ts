@@ -53,7 +53,9 @@ export function usesOf(files: ProjectFiles, mapping: string): MappingUse[] {
         workflow,
         task: step.path,
         tasks: flow.steps.length,
-        isPlain: owner === mapping && !(full ?? parameters ?? copyIn ?? treatRowsAs ?? targets),
+        isPlain:
+          owner === (load?.mapping.savedAs ?? mapping) &&
+          !(full ?? parameters ?? copyIn ?? treatRowsAs ?? targets),
         filters,
         layers: load?.layers,
         swaps: load && surroundingsOf(load, files.scope).swaps,

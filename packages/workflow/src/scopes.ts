@@ -25,8 +25,13 @@ export interface Given {
   readonly saved?: Readonly<Record<string, string>>;
 }
 
-export function persistentName(workflow: string, parameter: string): string {
-  return stateName('variable', `workflow ${workflow}`, foldName(parameter));
+/** The name that a workflow's saved state goes by. A rename leaves it as it was. */
+export function savedNameOfWorkflow({ name, workflow }: NamedWorkflow): string {
+  return workflow.savedAs ?? name;
+}
+
+export function persistentName(home: NamedWorkflow, parameter: string): string {
+  return stateName('variable', `workflow ${savedNameOfWorkflow(home)}`, foldName(parameter));
 }
 
 /** A task of a flow, or without the task the subject area around it. */
@@ -131,7 +136,7 @@ export class Scopes {
       const filed = path ? layersOfFile(this.files.parameterFile(path), place) : [];
       const rest = open.filter(lacks([...givenBy(by), declaredBy(home)]));
       const gives = rest.length < open.length || !names.every(lacks(filed));
-      if (gives && calls.length > 0) route = [home.name, ...calls].join('.');
+      if (gives && calls.length > 0) route = [savedNameOfWorkflow(home), ...calls].join('.');
       [open, calls] = [rest, [by?.name ?? '', ...calls]];
     }
     return route;
@@ -141,8 +146,8 @@ export class Scopes {
   persistentIn(flow: Flow): Record<string, Cell> {
     const areas = new Set([undefined, ...flow.steps.map(({ area }) => area)]);
     const entries = [...areas].flatMap((area) => {
-      const { name: owner, workflow } = area ?? flow;
-      const kept = (workflow.parameters ?? []).filter(({ persistent }) => persistent);
+      const owner = area ?? flow;
+      const kept = (owner.workflow.parameters ?? []).filter(({ persistent }) => persistent);
       return kept.map(({ name }) => {
         const { value, problem } = present(
           this.parametersAt(flow, { area }).get(keyOfParameter(name)),
@@ -174,7 +179,7 @@ export class Scopes {
 
   #layersOf(home: NamedWorkflow, by: Step['task'] | undefined): Layer[] {
     const saved = (home.workflow.parameters ?? []).flatMap(({ name, persistent }) => {
-      const value = persistent ? this.#savedValue(persistentName(home.name, name)) : null;
+      const value = persistent ? this.#savedValue(persistentName(home, name)) : null;
       return value === null ? [] : { name, value };
     });
     const assigned = [...(this.#assigned.get(home)?.values() ?? [])];

@@ -20,7 +20,7 @@ import {
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { enclosing, type Step } from './flow.ts';
-import type { Scopes } from './scopes.ts';
+import { type Scopes, savedNameOfWorkflow } from './scopes.ts';
 
 export type MappingStep = Step & { readonly task: MappingTask };
 
@@ -126,7 +126,7 @@ function ownerOf(step: MappingStep, analysis: Analysis, scopes: Scopes): string 
   const details = [
     ...new Set([...(isOwn ? calls : []), ...named, ...(route ? [`in ${route}`] : [])]),
   ].sort();
-  return `${isOwn ? `${home.name}.${task.name}` : task.mapping}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+  return `${isOwn ? `${savedNameOfWorkflow(home)}.${task.name}` : (scopes.files.mapping(task.mapping).savedAs ?? task.mapping)}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
 }
 
 /** The parameters that a task's mappings declare, or that they or the task mention, without their `$$`. */

@@ -10,6 +10,7 @@ import {
   MAIN_GROUP,
   type MappingTest,
   type Preview,
+  savedNameOf,
   sourcesOf,
   type TestState,
   type TestTable,
@@ -96,7 +97,7 @@ async function stateOf(
   readers: Readers,
 ): Promise<Values> {
   const values: Values = {};
-  for (const state of testStateOf(analysis, request.name, request.owner)) {
+  for (const state of testStateOf(analysis, savedNameOf(request), request.owner)) {
     const value =
       state.kind === 'sequence'
         ? ((await savedSequence(state, analysis, readers)) ?? request.savedState?.[state.name])

@@ -141,7 +141,7 @@ class Applying {
       if (!isDeepStrictEqual(now, before))
         this.#stale('the mapping has run, or its saved values have changed');
       const sequences = new Sequences(
-        load.report.mapping ?? request.name,
+        load.sequenceStarts[0]?.mapping ?? load.report.mapping ?? request.name,
         request,
         readers,
         this.#transaction.writers,

@@ -14,6 +14,7 @@ import {
   type Analysis,
   type Grid,
   hasOverride,
+  savedNameOf,
   type TaskReport,
   targetsOf,
 } from '@rowloom/mapping';
@@ -219,7 +220,7 @@ export async function planMapping(
     open = await openLoad(request, variantsOf(request), { readers });
     const { analysis, saved, load } = open;
     const [sequences, planning] = [
-      new Sequences(load.name, request, readers),
+      new Sequences(savedNameOf(load), request, readers),
       new Planning(request, open, readers, phases),
     ];
     await stages.load(analysis, sequences, planning);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nodeSchema } from '../nodes/index.ts';
 import { mappingParameterSchema, parameterList } from '../parameters/declaration.ts';
-import { FORMAT_VERSION, fileHeader } from './names.ts';
+import { FORMAT_VERSION, fileHeader, savedAsSchema } from './names.ts';
 
 const MAX_NODES = 1000;
 
@@ -15,6 +15,7 @@ export const layoutSchema = z.record(z.string(), positionSchema).default({});
 
 export const mappingSchema = z.strictObject({
   ...fileHeader,
+  savedAs: savedAsSchema,
   description: z.string().optional(),
   parameters: parameterList(mappingParameterSchema),
   nodes: z.array(nodeSchema).max(MAX_NODES, `A mapping has at most ${MAX_NODES} nodes`),
@@ -27,7 +28,7 @@ export type Link = z.infer<typeof linkSchema>;
 export type Position = z.infer<typeof positionSchema>;
 
 /** A mapping without its canvas positions. */
-export type Graph = Pick<Mapping, 'parameters' | 'nodes' | 'links'>;
+export type Graph = Pick<Mapping, 'savedAs' | 'parameters' | 'nodes' | 'links'>;
 
 export function emptyMapping(): Mapping {
   return { formatVersion: FORMAT_VERSION, nodes: [], links: [], layout: {} };

@@ -33,6 +33,9 @@ export const itemNameSchema = z
   .max(MAX_NAME_LENGTH, `A name has at most ${MAX_NAME_LENGTH} characters`)
   .regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u, 'A name has letters, digits, _, - and . only');
 
+/** The name that a mapping's or a workflow's saved state goes by, where that is not the file's own. */
+export const savedAsSchema = itemNameSchema.optional();
+
 export const timeZoneSchema = z
   .string()
   .refine(isTimeZone, 'This is not a time zone such as Europe/Berlin');

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parameterList, parameterSchema } from '../parameters/declaration.ts';
 import { type MappingTask, noticeSchema, taskSchema } from '../tasks/task.ts';
 import { layoutSchema } from './mapping.ts';
-import { FORMAT_VERSION, fileHeader, freeName, timeZoneSchema } from './names.ts';
+import { FORMAT_VERSION, fileHeader, freeName, savedAsSchema, timeZoneSchema } from './names.ts';
 
 const MAX_TASKS = 5000;
 export const DEFAULT_CONCURRENCY = 4;
@@ -27,6 +27,7 @@ const taskLinkSchema = z.strictObject({
 
 export const workflowSchema = z.strictObject({
   ...fileHeader,
+  savedAs: savedAsSchema,
   description: z.string().optional(),
   role: z.enum(WORKFLOW_ROLES).optional(),
   /** Its tasks may assign to any of them. What a persistent one holds after a successful run is saved. */

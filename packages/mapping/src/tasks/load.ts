@@ -27,6 +27,11 @@ export interface Load {
   readonly swaps?: Readonly<Record<string, string>>;
 }
 
+/** The name that a mapping's saved state goes by. A rename leaves it as it was. */
+export function savedNameOf({ name, mapping }: Pick<Load, 'name' | 'mapping'>): string {
+  return mapping.savedAs ?? name;
+}
+
 export function surroundingsOf(
   load: Omit<Load, 'name'>,
   project: ProjectScope,

@@ -32,7 +32,9 @@ export function loadUnderTest(
   const { full } = task;
   const isFull = full?.load.name === mapping && (task.load.name !== mapping || !state[LAST_RUN]);
   const chosen = isFull ? full : task;
-  if (chosen.load.name === mapping) return { ...chosen, errorLimit: step.task.errorLimit };
+  // A test brings its own state, under the mapping's present name.
+  const load = { ...chosen.load, mapping: { ...chosen.load.mapping, savedAs: undefined } };
+  if (load.name === mapping) return { ...chosen, load, errorLimit: step.task.errorLimit };
   const message = `At as: The task ${as?.task} does not run ${mapping}.`;
   throw new RowloomError('not-found', message, { field: 'as' });
 }
