@@ -10,10 +10,12 @@ export type Outputs = inferRouterOutputs<AppRouter>;
 
 /** Moves the token from the address into this origin's storage, so that it is not copied with a link. */
 function takeToken(): string {
-  const given = new URLSearchParams(location.search).get('token');
+  const address = new URL(location.href);
+  const given = address.searchParams.get('token');
   if (given) {
     localStorage.setItem('token', given);
-    history.replaceState(null, '', location.pathname);
+    address.searchParams.delete('token');
+    history.replaceState(null, '', address);
   }
   return localStorage.getItem('token') ?? '';
 }

@@ -164,6 +164,35 @@ export class History {
     return (await runningOf(this.#store, workflow)).length > 0;
   }
 
+  /** Whether a run that is going on has a mapping or a workflow. */
+  async isInUse(kind: 'mapping' | 'workflow', name: string): Promise<boolean> {
+    if (kind === 'workflow') return this.isRunning(name);
+    const rows = await this.#runs()
+      .where({ status: 'running' })
+      .whereIn('position', this.#store('tasks').select('position').where({ mapping: name }));
+    return rows.some((row) => !hasEnded(row));
+  }
+
+  /** Puts past runs under a new name, unless `alongside` fails. */
+  rename<Result>(
+    kind: 'mapping' | 'workflow',
+    from: string,
+    to: string,
+    alongside: () => Result,
+  ): Promise<Result> {
+    return this.#store.transaction(async (store) => {
+      const summary = store.raw("json_set(summary, '$.name', ?)", [to]);
+      await store('runs')
+        .whereRaw("summary ->> 'kind' = ? and summary ->> 'name' = ?", [kind, from])
+        .update({ summary, workflow: kind === 'workflow' ? to : null });
+      if (kind === 'mapping') {
+        const report = store.raw("json_set(report, '$.mapping', ?)", [to]);
+        await store('tasks').where({ mapping: from }).update({ mapping: to, report });
+      }
+      return alongside();
+    });
+  }
+
   /** The id of a workflow's latest run that was not refused before its first task. */
   async lastBegun(workflow: string): Promise<string | undefined> {
     const row = await this.#runs()

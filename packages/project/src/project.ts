@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -34,6 +35,13 @@ import {
 const MARKER = 'rowloom.json';
 const PRIVATE_FOLDER = '.rowloom';
 
+/** These are run by name, so they share one set of names, and have saved state. */
+const RUNNABLE = ['mapping', 'workflow'] as const;
+
+function isRunnable(kind: FileKind): boolean {
+  return RUNNABLE.some((one) => one === kind);
+}
+
 export interface Saved<Content> {
   readonly content: Content;
   /** Changes whenever the file does. */
@@ -47,7 +55,7 @@ function revisionOf(bytes: Uint8Array | string): string {
 /** A project folder: JSON files that belong in git, and a private folder that does not. */
 export class Project {
   readonly root: string;
-  readonly settings: ProjectSettings;
+  settings: ProjectSettings;
 
   private constructor(root: string) {
     this.root = root;
@@ -57,6 +65,11 @@ export class Project {
   /** As they are now, and not as they were when the project was opened. */
   readSettings(): ProjectSettings {
     return parseJsonFile(readFileSync(join(this.root, MARKER)), projectSchema, MARKER);
+  }
+
+  markAsDemo(): void {
+    this.settings = { ...this.readSettings(), demo: true };
+    writeAtomically.sync(join(this.root, MARKER), formatJsonFile(this.settings));
   }
 
   static exists(folder: string): boolean {
@@ -141,17 +154,58 @@ export class Project {
     return { content: parseJsonFile(bytes, FILE_SCHEMAS[kind], file), revision: revisionOf(bytes) };
   }
 
-  /** Adds a file. Mappings and workflows are run by name, so they share one set of names. */
-  create<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
-    for (const other of kind === 'mapping' || kind === 'workflow'
-      ? (['mapping', 'workflow'] as const)
-      : [kind]) {
+  pathOf(kind: FileKind, name: string): string {
+    return join(this.root, fileOf(kind, name));
+  }
+
+  /** The files that have some text, in any letter case. Much quicker than reading each. */
+  mentioning(kind: FileKind, text: string): string[] {
+    const wanted = text.toLowerCase();
+    return this.list(kind)
+      .filter((name) => !nameProblem(itemNameSchema, name))
+      .filter((name) =>
+        readFileSync(this.pathOf(kind, name), 'utf8').toLowerCase().includes(wanted),
+      );
+  }
+
+  /** Found in the text, so that a damaged file keeps its claim to its state. */
+  savedAsOf(kind: FileKind, name: string): string | undefined {
+    if (!this.has(kind, name)) return undefined;
+    return /"savedAs"\s*:\s*"([^"]+)"/.exec(readFileSync(this.pathOf(kind, name), 'utf8'))?.[1];
+  }
+
+  /** @param own the present name of a file that is being renamed */
+  checkFree(kind: FileKind, name: string, own?: string): void {
+    for (const other of isRunnable(kind) ? RUNNABLE : [kind]) {
       // Letter case aside, since some file systems ignore it.
       const taken = this.list(other).find((one) => one.toLowerCase() === name.toLowerCase());
-      if (taken)
+      if (taken && (taken !== own || own === name))
         throw new RowloomError('name-taken', `The project already has a ${other} ${taken}.`);
     }
-    return this.overwrite(kind, name, content);
+  }
+
+  /** Adds a file, which shares its saved state with no other. */
+  create<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
+    this.checkFree(kind, name);
+    return this.overwrite(kind, name, this.#withOwnState(kind, name, content));
+  }
+
+  /** Gives a file another name. Its saved state stays under the name that it has. */
+  move(kind: FileKind, from: string, to: string): void {
+    const { content } = this.read(kind, from);
+    const savedAs = ('savedAs' in content && content.savedAs) || from;
+    const kept = { ...content, savedAs: savedAs === to ? undefined : savedAs };
+    if (isRunnable(kind)) this.overwrite(kind, from, kept);
+    renameSync(this.pathOf(kind, from), this.pathOf(kind, to));
+  }
+
+  #withOwnState<Content>(kind: FileKind, name: string, content: Content): Content {
+    if (!isRunnable(kind)) return content;
+    const isClaimed = RUNNABLE.some((other) =>
+      this.mentioning(other, `"${name}"`).some((one) => this.savedAsOf(other, one) === name),
+    );
+    const savedAs = `${name.slice(0, 100)}-${randomBytes(3).toString('hex')}`;
+    return { ...content, savedAs: isClaimed ? savedAs : undefined };
   }
 
   /** Replaces a file, unless it has changed since `revision` was read. Without a revision, a copy is kept. Returns the new one. */
@@ -173,7 +227,9 @@ export class Project {
         { file },
       );
     }
-    if (revision === undefined && stored !== undefined) this.#keepCopy(kind, name);
+    if (stored === undefined)
+      return this.overwrite(kind, name, this.#withOwnState(kind, name, content));
+    if (revision === undefined) this.#keepCopy(kind, name);
     return this.overwrite(kind, name, content);
   }
 
@@ -185,20 +241,30 @@ export class Project {
     return revisionOf(text);
   }
 
-  /** Moves the file into the private folder, from where it can be recovered. */
-  remove(kind: FileKind, name: string): void {
+  /** Moves the file into the private folder, from where it can be recovered. Returns what `restore` needs. */
+  remove(kind: FileKind, name: string): number {
     const path = join(this.root, fileOf(kind, name));
     if (!existsSync(path))
       throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
-    this.#keepCopy(kind, name);
+    const removedAt = this.#keepCopy(kind, name);
     rmSync(path);
+    return removedAt;
   }
 
-  #keepCopy(kind: FileKind, name: string): void {
-    copyFileSync(
-      join(this.root, fileOf(kind, name)),
-      this.privatePath('deleted', `${kind}-${name}-${Date.now()}.json`),
-    );
+  restore(kind: FileKind, name: string, removedAt: number): void {
+    const path = this.pathOf(kind, name);
+    this.checkFree(kind, name);
+    copyFileSync(this.#copyPath(kind, name, removedAt), path);
+  }
+
+  #keepCopy(kind: FileKind, name: string): number {
+    const now = Date.now();
+    copyFileSync(this.pathOf(kind, name), this.#copyPath(kind, name, now));
+    return now;
+  }
+
+  #copyPath(kind: FileKind, name: string, at: number): string {
+    return this.privatePath('deleted', `${kind}-${name}-${at}.json`);
   }
 }
 

@@ -1,4 +1,11 @@
-import { advanceDemo, demoDay, listSchedules, resetDemo, validate } from '@rowloom/runtime';
+import {
+  addDemo,
+  advanceDemo,
+  demoDay,
+  listSchedules,
+  resetDemo,
+  validate,
+} from '@rowloom/runtime';
 import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { named } from './inputs.ts';
@@ -21,6 +28,8 @@ export const project = router({
 });
 
 export const demo = router({
+  add: procedure.mutation(({ ctx }) => addDemo(ctx.workspace)),
+
   nextDay: procedure.mutation(({ ctx }) => advanceDemo(ctx.workspace)),
 
   reset: procedure

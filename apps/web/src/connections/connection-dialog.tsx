@@ -1,8 +1,13 @@
 import { Alert, Button, SegmentedControl } from '@mantine/core';
-import type { ConnectionKind, ConnectionSettings } from '@rowloom/mapping';
+import {
+  type ConnectionKind,
+  type ConnectionSettings,
+  DATABASE_KINDS,
+  freeName,
+} from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { client, describeError, type Outputs, trpc } from '../api.ts';
+import { client, describeError, type Outputs, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { useConnectionNames } from '../shell/overview.ts';
@@ -31,9 +36,11 @@ const KINDS = Object.values(BLANK).map(({ kind }) => ({ value: kind, label: KIND
 
 function ConnectionDialog({
   existing,
+  onConnected,
   onClose,
 }: {
   existing?: Listed;
+  onConnected?(): void;
   onClose(): void;
 }): ReactNode {
   const connections = useConnectionNames();
@@ -45,9 +52,19 @@ function ConnectionDialog({
     setSettings(changed);
     test.reset();
   };
+  const isDatabase = DATABASE_KINDS.some((kind) => kind === settings.kind);
+  const place =
+    'path' in settings ? settings.path : 'database' in settings ? settings.database : '';
+  const stem = place
+    .split(/[\\/]/)
+    .at(-1)
+    ?.replace(/\.\w+$/, '');
   const save = async (name: string): Promise<void> => {
     await client.connections.save.mutate({ name, settings, isNew: !existing });
     expandConnection(name, true);
+    if (!onConnected || !isDatabase) return;
+    await refreshAll();
+    onConnected();
   };
   const testButton = (
     <Button
@@ -63,6 +80,7 @@ function ConnectionDialog({
       title={existing ? `Connection ${existing.name}` : 'New connection'}
       verb="Save"
       fixedName={existing?.name}
+      proposedName={stem && freeName(stem, connections)}
       taken={connections}
       extra={testButton}
       onSubmit={save}
@@ -93,6 +111,9 @@ function ConnectionDialog({
   );
 }
 
-export function openConnectionDialog(existing?: Listed): void {
-  openDialog((close) => <ConnectionDialog existing={existing} onClose={close} />);
+/** @param onConnected called once a connection to a database is saved */
+export function openConnectionDialog(existing?: Listed, onConnected?: () => void): void {
+  openDialog((close) => (
+    <ConnectionDialog existing={existing} onConnected={onConnected} onClose={close} />
+  ));
 }

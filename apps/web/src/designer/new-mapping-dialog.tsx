@@ -1,17 +1,18 @@
 import { Button, Stepper } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import { emptyMapping, type TemplateOptions } from '@rowloom/mapping';
+import { DATABASE_KINDS, emptyMapping, freeName, type TemplateOptions } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { client, describeError } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
-import { pathOf, useOverview } from '../shell/overview.ts';
+import { pathOf, useConnectionNames, useOverview } from '../shell/overview.ts';
 import { optionsFor, suggestions } from './wizard/answers.ts';
 import { ChangesStep } from './wizard/changes-step.tsx';
 import { type DimensionAnswer, DimensionsStep, dimensionUses } from './wizard/dimensions-step.tsx';
 import { HistoryStep } from './wizard/history-step.tsx';
+import { withProposals } from './wizard/proposals.ts';
 import { type Start, StartChoice, stepsOf } from './wizard/start-choice.tsx';
 import { NO_TABLE, useChosenTable } from './wizard/table-choice.tsx';
 import { type Tables, TablesStep } from './wizard/tables-step.tsx';
@@ -22,11 +23,13 @@ function isFilledIn({ currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
   return currentTarget.form?.reportValidity() ?? true;
 }
 
-function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
+function NewMappingDialog({ first, onClose }: { first: Start; onClose(): void }): ReactNode {
   const { mappings, workflows, scope } = useOverview();
-  const [start, setStart] = useState<Start>('empty');
+  const [start, setStart] = useState(first);
   const [at, setAt] = useState(0);
-  const [tables, setTables] = useState({ source: NO_TABLE, target: NO_TABLE });
+  const databases = useConnectionNames(DATABASE_KINDS);
+  const [given, setTables] = useState({ source: NO_TABLE, target: NO_TABLE });
+  const tables = withProposals(given, start, databases);
   const [answered, setAnswered] = useState<TemplateOptions>({});
   const [dimensions, setDimensions] = useState<readonly DimensionAnswer[]>([
     { id: 1, table: NO_TABLE, key: [] },
@@ -64,8 +67,13 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
     navigate(pathOf('mapping', name));
   };
   const chooseTables = (chosen: Tables): void => {
-    if (chosen.source !== tables.source) setAnswered({});
-    setTables(chosen);
+    if (chosen.source === tables.source) {
+      const isChosen = given.target.isChosen || chosen.target.text !== tables.target.text;
+      setTables({ ...given, target: { ...chosen.target, isChosen } });
+    } else {
+      setAnswered({});
+      setTables({ ...given, source: chosen.source });
+    }
   };
   const props = start !== 'empty' && { kind: start, source, target, options, set };
   const step = steps[at];
@@ -92,6 +100,11 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
     <FormDialog
       title="New mapping"
       verb="Create"
+      proposedName={
+        start !== 'empty' && tables.target.text
+          ? freeName(`load_${tables.target.text}`, [...mappings, ...workflows])
+          : undefined
+      }
       taken={[...mappings, ...workflows]}
       extra={buttons}
       onSubmit={create}
@@ -132,5 +145,9 @@ function NewMappingDialog({ onClose }: { onClose(): void }): ReactNode {
 }
 
 export function openNewMappingDialog(): void {
-  openDialog((close) => <NewMappingDialog onClose={close} />);
+  openDialog((close) => <NewMappingDialog first="empty" onClose={close} />);
+}
+
+export function openWizard(): void {
+  openDialog((close) => <NewMappingDialog first="scd2" onClose={close} />);
 }

@@ -102,7 +102,15 @@ export function DocumentBanner<Content>({
 export function UnopenedPage({ name, error }: { name: string; error: unknown }): ReactNode {
   return (
     <Page title={name}>
-      {error ? <Placeholder icon={IconFileAlert}>{describeError(error)}</Placeholder> : null}
+      {error ? (
+        <Placeholder icon={IconFileAlert}>
+          {describeError(error)}
+          {problemOf(error).code === 'not-found' &&
+            ' It may have been renamed or deleted. Look for it in the sidebar.'}
+        </Placeholder>
+      ) : (
+        <Placeholder>Opening {name}…</Placeholder>
+      )}
     </Page>
   );
 }

@@ -1,4 +1,11 @@
-import type { FileKind, FunctionFile, Mapping, ParameterSet, Workflow } from '@rowloom/mapping';
+import type {
+  FileKind,
+  FunctionFile,
+  Mapping,
+  MappingTest,
+  ParameterSet,
+  Workflow,
+} from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { client, queryClient, trpc } from '../api.ts';
@@ -6,7 +13,7 @@ import { Document, type Save, type Saved } from './document.ts';
 
 const CHECK_DISK_EVERY = 3000;
 
-export type DocumentKind = Exclude<FileKind, 'connection' | 'test'>;
+export type DocumentKind = Exclude<FileKind, 'connection'>;
 
 /** The documents of one kind that have been opened. They keep their undo history from page to page. */
 export class Shelf<Content> {
@@ -74,7 +81,18 @@ export const PARAMETERS = new Shelf<ParameterSet>(
   inOverview('parameter'),
 );
 
+export const TESTS = new Shelf<MappingTest>(
+  'test',
+  (name) => client.tests.get.query({ name }),
+  (name) => async (content, from) => {
+    const revision = await client.tests.save.mutate({ name, content, revision: from });
+    queryClient.setQueryData(trpc.tests.get.queryKey({ name }), { content, revision });
+    return revision;
+  },
+);
+
 const SHELVES = {
+  test: TESTS,
   mapping: MAPPINGS,
   mapplet: MAPPLETS,
   workflow: WORKFLOWS,
@@ -86,11 +104,23 @@ function allDocuments(): Pick<Document<unknown>, 'keepDraft'>[] {
   return Object.values(SHELVES).flatMap(({ documents }) => [...documents.values()]);
 }
 
-async function save(kind: DocumentKind, name: string): Promise<void> {
+/** @param outcome what the user is told has not happened, if the edits cannot be saved */
+export async function saveDocument(
+  kind: DocumentKind,
+  name: string,
+  outcome: string,
+): Promise<void> {
   if ((await SHELVES[kind].documents.get(name)?.flush()) !== false) return;
-  throw new Error(
-    `The run was not started, because your edits of ${name} are not saved. Open it to see why.`,
-  );
+  throw new Error(`${outcome}, because your edits of ${name} are not saved. Open it to see why.`);
+}
+
+export async function saveAll(outcome: string): Promise<void> {
+  for (const { kind, documents } of Object.values(SHELVES))
+    for (const name of documents.keys()) await saveDocument(kind, name, outcome);
+}
+
+function save(kind: DocumentKind, name: string): Promise<void> {
+  return saveDocument(kind, name, 'The run was not started');
 }
 
 async function saveWorkflow(name: string, seen: Set<string>): Promise<void> {

@@ -1,45 +1,27 @@
-import { Button, Group } from '@mantine/core';
-import { IconLock, IconRoute } from '@tabler/icons-react';
+import { Loader } from '@mantine/core';
+import { RowloomError } from '@rowloom/values';
+import { IconLock } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { describeError, trpc } from '../api.ts';
 import { CommandHost } from '../commands/command-host.tsx';
-import { openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
-import { openNewMappingDialog } from '../designer/new-mapping-dialog.tsx';
+import { UnopenedPage } from '../documents/document-controls.tsx';
+import { ProjectCommands } from '../explorer/project-commands.tsx';
 import { FunctionPage } from '../functions/function-page.tsx';
 import { IncrementalPage } from '../incremental/incremental-page.tsx';
 import { ParametersPage } from '../parameters/parameters-page.tsx';
 import { RunsPage } from '../runs/runs-page.tsx';
 import { WorkflowPage } from '../workflows/workflow-page.tsx';
 import { DialogHost } from './dialogs.tsx';
+import { FirstRun } from './first-run.tsx';
 import { pathOf, useOverview } from './overview.ts';
-import { Page } from './page.tsx';
 import { Placeholder } from './parts.tsx';
 
 function Home(): ReactNode {
-  const { mappings, scope, name } = useOverview();
-  if (mappings[0]) return <Redirect to={pathOf('mapping', mappings[0])} replace />;
-  const isConnected = scope.connections.length > 0;
-  const actions = (
-    <Group gap="xs">
-      <Button variant={isConnected ? 'default' : 'filled'} onClick={() => openConnectionDialog()}>
-        Add a connection
-      </Button>
-      <Button variant={isConnected ? 'filled' : 'default'} onClick={openNewMappingDialog}>
-        Create a mapping
-      </Button>
-    </Group>
-  );
-  return (
-    <Page title={name}>
-      <Placeholder icon={IconRoute} action={actions}>
-        This project has no mapping yet. Connect to a database, then draw how its rows get to a
-        target.
-      </Placeholder>
-    </Page>
-  );
+  const [first] = useOverview().mappings;
+  return first ? <Redirect to={pathOf('mapping', first)} replace /> : <FirstRun />;
 }
 
 export function App(): ReactNode {
@@ -49,7 +31,11 @@ export function App(): ReactNode {
   if (!data)
     return (
       <div className="shell">
-        {error && <Placeholder icon={IconLock}>{describeError(error)}</Placeholder>}
+        {error ? (
+          <Placeholder icon={IconLock}>{describeError(error)}</Placeholder>
+        ) : (
+          <Loader m="auto" role="status" aria-label="Opening the project" />
+        )}
       </div>
     );
   return (
@@ -74,12 +60,19 @@ export function App(): ReactNode {
           {({ name }) => <FunctionPage key={name} name={name} />}
         </Route>
         <Route path="/runs/:runId?">{({ runId }) => <RunsPage runId={runId} />}</Route>
-        <Route>
+        <Route path="/">
           <Home />
+        </Route>
+        <Route>
+          <UnopenedPage
+            name="Not found"
+            error={new RowloomError('not-found', 'No page has this address.')}
+          />
         </Route>
       </Switch>
       <DialogHost />
       <CommandHost />
+      <ProjectCommands />
     </>
   );
 }

@@ -12,5 +12,7 @@ export function openDialog(render: Render): void {
 
 export function DialogHost(): ReactNode {
   const render = useDialog((state) => state.render);
-  return render?.(() => useDialog.setState({ render: undefined }));
+  return render?.(() =>
+    useDialog.setState((shown) => (shown.render === render ? { render: undefined } : shown)),
+  );
 }

@@ -9,6 +9,8 @@ interface FormDialogProps {
   readonly verb: string;
   /** The name of what is edited. Without one, the dialog asks for a name that is none of `taken`. */
   readonly fixedName?: string;
+  /** Stands until the user types a name. */
+  readonly proposedName?: string;
   readonly taken: readonly string[];
   readonly children: ReactNode;
   /** A button at the start of the last row. */
@@ -22,13 +24,15 @@ export function FormDialog({
   title,
   verb,
   fixedName,
+  proposedName,
   taken,
   children,
   extra,
   onSubmit,
   onClose,
 }: FormDialogProps): ReactNode {
-  const [name, setName] = useState(fixedName ?? '');
+  const [typed, setName] = useState(fixedName);
+  const name = typed ?? proposedName ?? '';
   const problem = fixedName || name === '' ? undefined : nameProblem(itemNameSchema, name, taken);
   const { mutate, isPending, error } = useMutation({
     mutationFn: () => onSubmit(name),

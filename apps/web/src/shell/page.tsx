@@ -26,8 +26,15 @@ export function Page({
   useDocumentTitle(`${title} · Rowloom`);
   return (
     <div className="shell">
+      <button
+        type="button"
+        className="skip-link"
+        onClick={() => document.querySelector('main')?.focus()}
+      >
+        Skip to the page
+      </button>
       <Sidebar palette={palette} onAddTable={onAddTable} />
-      <main className="page">
+      <main className="page" tabIndex={-1}>
         <header className="toolbar">
           <h1>{title}</h1>
           {status}

@@ -1,77 +1,59 @@
 import {
   Group,
-  Menu,
   Text,
-  Tooltip,
+  TextInput,
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
 import {
   type Icon,
-  IconClock,
   IconClockBolt,
-  IconClockPause,
   IconHistory,
-  IconMathFunction,
+  IconLayoutSidebarLeftCollapse,
+  IconLayoutSidebarLeftExpand,
   IconMoon,
-  IconPlus,
-  IconPuzzle,
-  IconRoute,
-  IconSitemap,
+  IconSearch,
   IconSun,
   IconVariable,
 } from '@tabler/icons-react';
-import type { DragEvent, ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Panel, Group as Panels, Separator } from 'react-resizable-panels';
 import { Link, useLocation } from 'wouter';
-import { navigate } from 'wouter/use-browser-location';
-import { client, notifyError, refreshAll } from '../api.ts';
-import { startDrag } from '../board/dragged.ts';
+import { create } from 'zustand';
+import { useCommands } from '../commands/registry.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
 import type { AddTable } from '../connections/table-list.tsx';
-import { openNewMappletDialog } from '../designer/mapplet-dialogs.tsx';
-import { openNewMappingDialog } from '../designer/new-mapping-dialog.tsx';
-import { type DocumentKind, forgetDocument } from '../documents/open-documents.ts';
-import { openNewFunctionDialog } from '../functions/new-function-dialog.tsx';
-import { openNewWorkflowDialog } from '../workflows/new-workflow-dialog.tsx';
-import { openDialog } from './dialogs.tsx';
-import { ItemMenu } from './item-menu.tsx';
+import { Explorer } from '../explorer/explorer.tsx';
 import logo from './logo.svg';
-import { pathOf, useOverview } from './overview.ts';
-import { Confirm, IconButton, SectionTitle } from './parts.tsx';
+import { useOverview } from './overview.ts';
+import { IconButton } from './parts.tsx';
+import { SidebarEdge, useSidebarWidth } from './sidebar-edge.tsx';
 
 /** Each page has its own sidebar, which is to look like the last one. */
 const left: { scrolled: number; sizes?: Record<string, number> } = { scrolled: 0 };
 
-async function remove(kind: DocumentKind, name: string): Promise<void> {
-  await client[`${kind}s`].remove.mutate({ name });
-  forgetDocument(kind, name);
-  await refreshAll();
-  if (location.pathname === pathOf(kind, name)) navigate('/');
-}
+const useSearched = create<{ search: string }>(() => ({ search: '' }));
 
-function confirmRemoval(kind: DocumentKind, name: string): void {
-  openDialog((close) => (
-    <Confirm
-      title={`Delete ${name}`}
-      verb="Delete"
-      onConfirm={() => remove(kind, name).catch(notifyError)}
-      onClose={close}
-    >
-      Its file is moved to .rowloom/deleted in the project folder. No table is touched.
-    </Confirm>
-  ));
+/** The up and down arrows go from row to row, and from the search to the first row. */
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+  const rows = [
+    ...event.currentTarget.querySelectorAll<HTMLElement>('[type="search"], .item-main'),
+  ];
+  const at = rows.findIndex((row) => row.matches(':focus'));
+  if (at < 0) return;
+  event.preventDefault();
+  rows[at + (event.key === 'ArrowDown' ? 1 : -1)]?.focus();
 }
 
 interface PageLinkProps {
   readonly path: string;
   readonly icon: Icon;
   readonly label: string;
-  readonly children?: ReactNode;
-  onDragStart?(event: DragEvent): void;
 }
 
-function PageLink({ path, icon: Sign, label, children, onDragStart }: PageLinkProps): ReactNode {
+function PageLink({ path, icon: Sign, label }: PageLinkProps): ReactNode {
   const [current] = useLocation();
   const isCurrent = `${encodeURI(current)}/`.startsWith(`${path}/`);
   return (
@@ -81,59 +63,11 @@ function PageLink({ path, icon: Sign, label, children, onDragStart }: PageLinkPr
         href={path}
         aria-current={isCurrent ? 'page' : undefined}
         title={label}
-        onDragStart={onDragStart}
       >
         <Sign size={15} />
         <span className="clipped">{label}</span>
       </Link>
-      {children}
     </div>
-  );
-}
-
-function ScheduleMark({ name }: { name: string }): ReactNode {
-  const schedule = useOverview().schedules.find(({ workflow }) => workflow === name)?.schedule;
-  if (!schedule) return null;
-  const Sign = schedule.paused ? IconClockPause : IconClock;
-  const label = `${name} ${schedule.paused ? 'has a paused' : 'runs on a'} schedule: ${schedule.cron}`;
-  return (
-    <Tooltip label={label}>
-      <Sign size={14} role="img" aria-label={label} style={{ flex: 'none' }} />
-    </Tooltip>
-  );
-}
-
-interface FileListProps {
-  readonly kind: DocumentKind;
-  readonly title: string;
-  readonly names: readonly string[];
-  readonly icon: Icon;
-  onNew(): void;
-}
-
-function FileList({ kind, title, names, icon, onNew }: FileListProps): ReactNode {
-  return (
-    <>
-      <SectionTitle title={title}>
-        <IconButton icon={IconPlus} label={`New ${kind}`} onClick={() => onNew()} />
-      </SectionTitle>
-      {names.map((name) => (
-        <PageLink
-          key={name}
-          path={pathOf(kind, name)}
-          icon={icon}
-          label={name}
-          onDragStart={(event) => startDrag(event, { file: kind, name })}
-        >
-          {kind === 'workflow' && <ScheduleMark name={name} />}
-          <ItemMenu subject={name}>
-            <Menu.Item color="red" onClick={() => confirmRemoval(kind, name)}>
-              Delete
-            </Menu.Item>
-          </ItemMenu>
-        </PageLink>
-      ))}
-    </>
   );
 }
 
@@ -151,12 +85,31 @@ export function Sidebar({
   palette?: ReactNode;
   onAddTable?: AddTable;
 }): ReactNode {
-  const { name, mappings, workflows, scope } = useOverview();
+  const { name } = useOverview();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  const { search } = useSearched();
+  const [width, resize] = useSidebarWidth();
+  const [isFolded, setFolded] = useLocalStorage({
+    key: 'sidebar folded',
+    defaultValue: false,
+    getInitialValueInEffect: false,
+  });
+  const fold = {
+    label: isFolded ? 'Show the sidebar' : 'Fold the sidebar',
+    icon: isFolded ? IconLayoutSidebarLeftExpand : IconLayoutSidebarLeftCollapse,
+  };
+  const toggle = (): void => setFolded(!isFolded);
+  useCommands([{ group: 'Project', ...fold, run: toggle }]);
+  if (isFolded)
+    return (
+      <nav className="sidebar" aria-label="Project" style={{ width: 'auto', padding: '10px 6px' }}>
+        <IconButton large {...fold} onClick={toggle} />
+      </nav>
+    );
   return (
-    <nav className="sidebar" aria-label="Project">
-      <Group h={48} px={14} gap={8} wrap="nowrap" flex="none">
+    <nav className="sidebar" aria-label="Project" style={{ width }} onKeyDown={moveFocus}>
+      <Group h={48} pl={14} pr={8} gap={6} wrap="nowrap" flex="none">
         <img src={logo} alt="" width={22} height={22} />
         <Text fw={650} size="sm">
           Rowloom
@@ -169,7 +122,18 @@ export function Sidebar({
           label={`Switch to ${other}`}
           onClick={() => setColorScheme(other)}
         />
+        <IconButton {...fold} onClick={toggle} />
       </Group>
+      <TextInput
+        type="search"
+        mx={8}
+        mb={6}
+        aria-label="Search the files"
+        placeholder="Search the files"
+        leftSection={<IconSearch size={14} />}
+        value={search}
+        onChange={(event) => useSearched.setState({ search: event.target.value })}
+      />
       <Panels
         orientation="vertical"
         defaultLayout={left.sizes}
@@ -181,37 +145,14 @@ export function Sidebar({
             ref={restoreScroll}
             onScroll={(event) => Object.assign(left, { scrolled: event.currentTarget.scrollTop })}
           >
-            <PageLink path="/runs" icon={IconHistory} label="Run history" />
-            <PageLink path="/incremental" icon={IconClockBolt} label="Incremental loads" />
-            <PageLink path="/parameters" icon={IconVariable} label="Parameters" />
-            <FileList
-              kind="workflow"
-              title="Workflows"
-              names={workflows}
-              icon={IconSitemap}
-              onNew={openNewWorkflowDialog}
-            />
-            <FileList
-              kind="mapping"
-              title="Mappings"
-              names={mappings}
-              icon={IconRoute}
-              onNew={openNewMappingDialog}
-            />
-            <FileList
-              kind="mapplet"
-              title="Mapplets"
-              names={scope.mapplets.map((one) => one.name)}
-              icon={IconPuzzle}
-              onNew={openNewMappletDialog}
-            />
-            <FileList
-              kind="function"
-              title="Functions"
-              names={scope.functions.map((one) => one.name)}
-              icon={IconMathFunction}
-              onNew={openNewFunctionDialog}
-            />
+            {!search && (
+              <>
+                <PageLink path="/runs" icon={IconHistory} label="Run history" />
+                <PageLink path="/incremental" icon={IconClockBolt} label="Incremental loads" />
+                <PageLink path="/parameters" icon={IconVariable} label="Parameters" />
+              </>
+            )}
+            <Explorer search={search.trim()} />
           </div>
         </Panel>
         <Separator className="divider" />
@@ -222,6 +163,7 @@ export function Sidebar({
           </div>
         </Panel>
       </Panels>
+      <SidebarEdge width={width} onResize={resize} />
     </nav>
   );
 }

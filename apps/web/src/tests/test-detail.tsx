@@ -3,6 +3,8 @@ import type { ExpectedRows } from '@rowloom/mapping';
 import { IconAlertCircle, IconTrash } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { describeError } from '../api.ts';
+import { DocumentBanner } from '../documents/document-controls.tsx';
+import { TESTS } from '../documents/open-documents.ts';
 import { IconButton, Placeholder } from '../shell/parts.tsx';
 import { type RowSet, rowSetsOf } from './row-sets.ts';
 import { RowsEditor } from './rows-editor.tsx';
@@ -13,7 +15,7 @@ import { useTestFile } from './use-test-file.ts';
 const RESULT = 'Result';
 
 export function TestDetail({ name }: { name: string }): ReactNode {
-  const { test, error, tables, edit } = useTestFile(name);
+  const { test, document, error, tables, edit } = useTestFile(name);
   const { run, isRunning } = useTestRunner();
   const result = useTestRuns()(name)?.result;
   const [chosen, choose] = useState(RESULT);
@@ -37,6 +39,9 @@ export function TestDetail({ name }: { name: string }): ReactNode {
     });
   return (
     <>
+      {document && (
+        <DocumentBanner document={document} readError={undefined} read={() => TESTS.read(name)} />
+      )}
       <div className="strip">
         <Select
           aria-label="Part of the test"

@@ -1,14 +1,17 @@
 import type { MappingTest } from '@rowloom/mapping';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
-import { client, notifyError, type Outputs, queryClient, trpc } from '../api.ts';
+import { useEffect, useRef, useSyncExternalStore } from 'react';
+import { type Outputs, problemOf, queryClient, trpc, UNREACHABLE } from '../api.ts';
 import { useAnalysed, useEditor } from '../designer/editor.ts';
-import { forgetRun, IN_TURN, refreshTests } from './test-runs.ts';
+import type { Document } from '../documents/document.ts';
+import { TESTS } from '../documents/open-documents.ts';
+import { forgetRun, IN_TURN } from './test-runs.ts';
 
 export type ShownTable = Outputs['tests']['tables'][number];
 
 export interface TestFile {
   readonly test?: MappingTest;
+  readonly document?: Document<MappingTest>;
   /** Why the file cannot be read. */
   readonly error: unknown;
   /** Empty while the mapping is not valid. */
@@ -18,6 +21,7 @@ export interface TestFile {
 }
 
 const CHECK_DISK_EVERY = 3000;
+const NEVER = () => (): void => {};
 
 /** A verdict does not outlast a change of the file, unless the run made that change itself. */
 function useForgetting(name: string, content: MappingTest | undefined): void {
@@ -32,37 +36,41 @@ function useForgetting(name: string, content: MappingTest | undefined): void {
 export function useTestFile(name: string): TestFile {
   const editor = useEditor();
   const mapping = { name: editor.name, content: useAnalysed().graph };
-  const options = trpc.tests.get.queryOptions({ name });
-  const { data, error } = useQuery({ ...options, refetchInterval: CHECK_DISK_EVERY });
+  const options = trpc.tests.get.queryOptions({ name }, { gcTime: 0 });
+  const { data, dataUpdatedAt, error } = useQuery({
+    ...options,
+    refetchInterval: CHECK_DISK_EVERY,
+  });
   useForgetting(name, data?.content);
   const { data: tables = [] } = useQuery(
     trpc.tests.tables.queryOptions({ name, mapping }, { gcTime: 0 }),
   );
+  const document = data && TESTS.open(name, data);
+  useEffect(() => data && document?.offer(data, dataUpdatedAt), [data, dataUpdatedAt, document]);
+  const test = useSyncExternalStore(document?.store.subscribe ?? NEVER, () => document?.content);
   const { mutate: save } = useMutation({
     scope: IN_TURN,
-    async mutationFn(content: MappingTest) {
-      const before = queryClient.getQueryData(options.queryKey)?.revision;
-      const revision = await client.tests.save.mutate({ name, content, revision: before });
-      queryClient.setQueryData(options.queryKey, (saved) => saved && { ...saved, revision });
-    },
-    onError(failure) {
-      notifyError(failure);
-      void refreshTests();
-    },
+    mutationFn: async () => document?.flush(),
   });
   const write = (content: MappingTest): void => {
     void queryClient.cancelQueries({ queryKey: options.queryKey }, { revert: false });
-    queryClient.setQueryData(options.queryKey, (saved) => saved && { ...saved, content });
+    document?.store.setState({ content });
     forgetRun(name);
-    save(content);
+    save();
   };
   const edit: TestFile['edit'] = (change) => {
-    const before = queryClient.getQueryData(options.queryKey)?.content;
+    const before = document?.content;
     if (!before) return;
     const content = structuredClone(before);
     change(content);
     write(content);
     editor.document.noteAside(() => write(before));
   };
-  return { test: error ? undefined : data?.content, error, tables, edit };
+  return {
+    test: error && document?.isSaved && problemOf(error).code !== UNREACHABLE ? undefined : test,
+    document,
+    error,
+    tables,
+    edit,
+  };
 }

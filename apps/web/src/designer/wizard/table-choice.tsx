@@ -10,6 +10,8 @@ import { useConnectionKind, useConnectionNames } from '../../shell/overview.ts';
 export interface TableText {
   readonly connection: string;
   readonly text: string;
+  /** The user has typed it, so no name is proposed. */
+  readonly isChosen?: boolean;
 }
 
 export const NO_TABLE: TableText = { connection: '', text: '' };

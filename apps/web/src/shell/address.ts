@@ -1,0 +1,47 @@
+import { notifications } from '@mantine/notifications';
+import { useEffect } from 'react';
+import { useSearch } from 'wouter';
+import type { StoreApi } from 'zustand';
+import { notifyError } from '../api.ts';
+
+export function copyLink(path: string): void {
+  navigator.clipboard
+    .writeText(location.origin + path)
+    .then(() => notifications.show({ message: 'The link is copied.' }), notifyError);
+}
+
+export function reportMissing(file: string, part: string): void {
+  const message = `${file} has no ${part}. It may have been renamed or deleted: look for it on the canvas.`;
+  notifications.show({ color: 'yellow', message, autoClose: 8000 });
+}
+
+/** How a view is written in the query of an address. */
+export interface Addressing<View> {
+  readonly view: StoreApi<View>;
+  partsOf(view: View): Record<string, string | undefined>;
+  show(query: URLSearchParams): void;
+}
+
+function textOf(parts: Record<string, string | undefined>): string {
+  const given = Object.entries(parts).flatMap(([key, value]) => (value ? [[key, value]] : []));
+  return new URLSearchParams(given).toString();
+}
+
+/** Keeps a view and the address in step, with no new entry in the browser's history. */
+export function useAddress<View>(addressing: Addressing<View>): void {
+  const search = useSearch();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `search` is decoded, so it only tells of a change
+  useEffect(() => {
+    const query = new URLSearchParams(location.search);
+    if (query.toString() !== textOf(addressing.partsOf(addressing.view.getState())))
+      addressing.show(query);
+  }, [addressing, search]);
+  useEffect(() => {
+    const { pathname } = location;
+    return addressing.view.subscribe((view) => {
+      const query = textOf(addressing.partsOf(view));
+      if (location.pathname === pathname && query !== location.search.slice(1))
+        history.replaceState(null, '', query ? `${pathname}?${query}` : pathname);
+    });
+  }, [addressing]);
+}

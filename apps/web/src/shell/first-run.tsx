@@ -1,0 +1,66 @@
+import { Loader } from '@mantine/core';
+import { DATABASE_KINDS } from '@rowloom/mapping';
+import { type Icon, IconDatabase, IconPlayerPlay, IconWand } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { refreshAll, trpc } from '../api.ts';
+import { openConnectionDialog } from '../connections/connection-dialog.tsx';
+import { openNewMappingDialog, openWizard } from '../designer/new-mapping-dialog.tsx';
+import { useConnectionNames, useOverview } from './overview.ts';
+import { Page } from './page.tsx';
+
+interface WayProps {
+  readonly icon: Icon;
+  readonly title: string;
+  readonly children: ReactNode;
+  readonly isBusy?: boolean;
+  onClick(): void;
+}
+
+function Way({ icon: Sign, title, children, isBusy, onClick }: WayProps): ReactNode {
+  return (
+    <button type="button" className="way" disabled={isBusy} onClick={onClick}>
+      {isBusy ? <Loader size={24} /> : <Sign size={24} stroke={1.5} />}
+      <strong>{title}</strong>
+      <span className="hint">{children}</span>
+    </button>
+  );
+}
+
+/** The page of a project that has no mapping. */
+export function FirstRun(): ReactNode {
+  const { name } = useOverview();
+  const isConnected = useConnectionNames(DATABASE_KINDS).length > 0;
+  const demo = useMutation(trpc.demo.add.mutationOptions({ onSuccess: refreshAll }));
+  return (
+    <Page title={name}>
+      <div className="first-run">
+        <h2>Load your first table</h2>
+        <div className="ways">
+          <Way
+            icon={IconDatabase}
+            title="Add a connection"
+            onClick={() => openConnectionDialog(undefined, openWizard)}
+          >
+            To PostgreSQL or SQLite. The wizard follows.
+          </Way>
+          <Way
+            icon={IconWand}
+            title="Create a mapping"
+            onClick={isConnected ? openWizard : openNewMappingDialog}
+          >
+            A dimension, a fact or a copy from the wizard, or an empty canvas.
+          </Way>
+          <Way
+            icon={IconPlayerPlay}
+            title="Try the demo"
+            isBusy={demo.isPending}
+            onClick={() => demo.mutate()}
+          >
+            Adds sample databases and loads to this project. Your files stay as they are.
+          </Way>
+        </div>
+      </div>
+    </Page>
+  );
+}
