@@ -1,5 +1,6 @@
 import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
+import { explorer } from './routers/explorer.ts';
 import { functions } from './routers/functions.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
 import { parameters } from './routers/parameters.ts';
@@ -12,6 +13,7 @@ import { router } from './trpc.ts';
 
 export const appRouter = router({
   project,
+  explorer,
   demo,
   connections,
   catalogue,

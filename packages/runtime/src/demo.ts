@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FILE_KINDS } from '@rowloom/mapping';
 import { Project } from '@rowloom/project';
@@ -48,6 +48,23 @@ export async function resetDemo(workspace: Workspace, restoreFiles: boolean): Pr
     for (const name of original.list(kind))
       workspace.project.overwrite(kind, name, original.read(kind, name).content);
   }
+}
+
+/** Puts the demo into a project, unless that would replace something. */
+export async function addDemo(workspace: Workspace): Promise<void> {
+  const { project } = workspace;
+  const original = Project.open(workspace.installation.demo);
+  const files = [
+    ...FILE_KINDS.flatMap((kind) => original.list(kind).map((name) => `${kind}s/${name}.json`)),
+    ...DATABASES.map((name) => `${DATA_FOLDER}/${name}.db`),
+  ];
+  const taken = files.find((file) => existsSync(join(project.root, file)));
+  if (taken) {
+    const message = `The demo would replace ${taken}, so nothing was added. Run "rowloom init --demo" in an empty folder.`;
+    throw new RowloomError('name-taken', message);
+  }
+  project.markAsDemo();
+  await resetDemo(workspace, true);
 }
 
 /** Makes the next day's changes in the sources. The last day's script for hr serves all later days. */

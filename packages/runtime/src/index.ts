@@ -15,6 +15,7 @@ export * from './previews.ts';
 export { filesOf } from './project-files.ts';
 export * from './query-columns.ts';
 export * from './refresh.ts';
+export * from './rename.ts';
 export type { ActiveRun } from './runs/active-run.ts';
 export * from './runs/monitor.ts';
 export type { RunOptions } from './runs/run-context.ts';

@@ -133,7 +133,9 @@ export function filesOf(
     allowsCommands: project.readSettings().allowCommands === true,
     names: (kind) => project.list(kind),
     mapping: once((name) =>
-      name === mapping?.name ? mapping.content : project.read('mapping', name).content,
+      name === mapping?.name
+        ? { ...mapping.content, savedAs: project.savedAsOf('mapping', name) }
+        : project.read('mapping', name).content,
     ),
     workflow: once((name) =>
       name === workflow?.name ? workflow.content : project.read('workflow', name).content,

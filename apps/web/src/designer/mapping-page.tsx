@@ -17,6 +17,7 @@ import { RunButton } from '../runs/run-button.tsx';
 import { type Runnable, useLatestRun } from '../runs/use-latest-run.ts';
 import { useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
+import { MappingAddress } from '../shell/view-addresses.tsx';
 import { Canvas } from './canvas/canvas.tsx';
 import { NodePalette } from './canvas/palette.tsx';
 import { useAdding } from './canvas/use-adding.ts';
@@ -194,6 +195,7 @@ export function MappingPage({ kind, name }: Pick<Editor, 'kind' | 'name'>): Reac
   if (!editor) return <UnopenedPage name={name} error={error} />;
   return (
     <EditorContext value={editor}>
+      <MappingAddress editor={editor} />
       <ReactFlowProvider>
         <Designer readError={error} />
       </ReactFlowProvider>

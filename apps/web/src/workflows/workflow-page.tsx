@@ -3,13 +3,13 @@ import type { ShownParameter } from '@rowloom/mapping';
 import { groupBy, isError } from '@rowloom/values';
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useMemo } from 'react';
-import { useSearch } from 'wouter';
 import { Workbench } from '../board/workbench.tsx';
 import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
 import { useDocument, WORKFLOWS } from '../documents/open-documents.ts';
 import { RunButton } from '../runs/run-button.tsx';
 import { useLatestRun, useRun } from '../runs/use-latest-run.ts';
 import { Page } from '../shell/page.tsx';
+import { WorkflowAddress } from '../shell/view-addresses.tsx';
 import {
   type Outlined,
   OutlinedContext,
@@ -91,6 +91,7 @@ function OpenWorkflow({
   if (!outlined) return <UnopenedPage name={editor.name} error={readError} />;
   return (
     <OutlinedContext value={outlined}>
+      <WorkflowAddress editor={editor} />
       <ReactFlowProvider>
         <Designer readError={readError} />
       </ReactFlowProvider>
@@ -100,11 +101,7 @@ function OpenWorkflow({
 
 export function WorkflowPage({ name }: { name: string }): ReactNode {
   const { document, error } = useDocument(WORKFLOWS, name);
-  const task = new URLSearchParams(useSearch()).get('task') ?? undefined;
-  const editor = useMemo(
-    () => document && new WorkflowEditor(name, document, task),
-    [name, document, task],
-  );
+  const editor = useMemo(() => document && new WorkflowEditor(name, document), [name, document]);
   return editor ? (
     <OpenWorkflow editor={editor} readError={error} />
   ) : (
