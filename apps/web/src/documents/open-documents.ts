@@ -86,7 +86,10 @@ export const TESTS = new Shelf<MappingTest>(
   (name) => client.tests.get.query({ name }),
   (name) => async (content, from) => {
     const revision = await client.tests.save.mutate({ name, content, revision: from });
-    queryClient.setQueryData(trpc.tests.get.queryKey({ name }), { content, revision });
+    const queryKey = trpc.tests.get.queryKey({ name });
+    // A read that is under way may bring what the file held before.
+    await queryClient.cancelQueries({ queryKey }, { revert: false });
+    queryClient.setQueryData(queryKey, { content, revision });
     return revision;
   },
 );

@@ -40,6 +40,10 @@ function ofWorkflow(editor: WorkflowEditor): Addressing<WorkflowView> {
     partsOf: ({ tasks }) => ({ task: tasks.length === 1 ? tasks[0] : undefined }),
     show(query) {
       const task = query.get('task');
+      const isThere = editor.document.content.tasks.some(({ name }) => name === task);
+      // The tasks of a subject area are known only by their paths.
+      if (task && !isThere && !editor.document.content.role)
+        reportMissing(editor.name, `task ${task}`);
       editor.select(task ? [task] : []);
     },
   };

@@ -1,6 +1,7 @@
 import { FORMAT_VERSION, type MappingTest } from '@rowloom/mapping';
 import { client, notifyError } from '../api.ts';
 import type { Editor } from '../designer/editor.ts';
+import { forgetDocument, saveDocument } from '../documents/open-documents.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { Confirm } from '../shell/parts.tsx';
@@ -32,14 +33,17 @@ export function askToCreate(editor: Editor, as: MappingTest['as']): void {
 }
 
 export function askToRename(editor: Editor, name: string): void {
-  askForName(editor, { title: `Rename ${name}`, verb: 'Rename' }, (to) =>
-    client.tests.rename.mutate({ name, to }),
-  );
+  askForName(editor, { title: `Rename ${name}`, verb: 'Rename' }, async (to) => {
+    await saveDocument('test', name, 'Nothing was renamed');
+    await client.tests.rename.mutate({ name, to });
+    forgetDocument('test', name);
+  });
 }
 
 export function askToDelete(name: string): void {
   const remove = (): void => {
     forgetRun(name);
+    forgetDocument('test', name);
     void client.tests.remove.mutate({ name }).then(refreshTests, notifyError);
   };
   openDialog((close) => (
