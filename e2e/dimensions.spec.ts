@@ -54,6 +54,7 @@ test('the wizard makes a dimension, and a fact that refers to it', async ({ desi
   await designer.choose('Date of a fact', 'HIREDATE');
   await designer.choose('Dimension connection', 'warehouse');
   await field('Dimension table').fill('person');
+  await designer.pick('Its business key', ['EMPNO']);
   await field('Its surrogate key goes into').fill('person_sk');
   await designer.button('Create').click();
   await expect(page.getByRole('heading', { name: 'hirings' })).toBeVisible();
