@@ -1,5 +1,6 @@
 import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
+import { explorer } from './routers/explorer.ts';
 import { functions } from './routers/functions.ts';
 import { lineage } from './routers/lineage.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
@@ -13,6 +14,7 @@ import { router } from './trpc.ts';
 
 export const appRouter = router({
   project,
+  explorer,
   demo,
   connections,
   catalogue,

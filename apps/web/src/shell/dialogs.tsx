@@ -16,5 +16,7 @@ export function closeDialog(): void {
 
 export function DialogHost(): ReactNode {
   const render = useDialog((state) => state.render);
-  return render?.(closeDialog);
+  return render?.(() =>
+    useDialog.setState((shown) => (shown.render === render ? { render: undefined } : shown)),
+  );
 }

@@ -3,6 +3,7 @@ import {
   type Analysis,
   isTableNode,
   type ResolvedNode,
+  savedNameOf,
   stateItemsOf,
   upstreamOf,
 } from '@rowloom/mapping';
@@ -63,7 +64,7 @@ export async function withComputation<T>(
   const executor = await Executor.open(request.scratch, request.threads);
   try {
     const computation = await Computation.start(analysis, catalogue, options, executor, readers);
-    const starts = await new Sequences(request.name, request, readers).start(computation);
+    const starts = await new Sequences(savedNameOf(request), request, readers).start(computation);
     const clock = new Clock(computation.plan.clockPrecision);
     await computation.transform(bindingsOf(request, clock.instant, starts));
     return await work(computation);

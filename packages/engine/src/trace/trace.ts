@@ -150,7 +150,7 @@ async function leftOut(
   const bare = { ...source, filter: undefined, load: undefined, uniqueKey: undefined };
   const request = {
     ...trial.request,
-    mapping: { parameters: trial.request.mapping.parameters, nodes: [bare], links: [] },
+    mapping: { ...trial.request.mapping, nodes: [bare], links: [] },
     variant: undefined,
     full: undefined,
   };
