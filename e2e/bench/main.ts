@@ -1,4 +1,5 @@
 import { benchDimension } from './dimension.ts';
+import { benchDragging } from './dragging.ts';
 import { benchExpressionLoads } from './expression-loads.ts';
 import { benchFunctions } from './functions.ts';
 import { benchIncremental } from './incremental.ts';
@@ -11,6 +12,7 @@ const PARTS = {
   expressions: benchExpressionLoads,
   incremental: benchIncremental,
   workflow: benchWorkflow,
+  dragging: benchDragging,
   transformations: benchTransformations,
 };
 
