@@ -1,28 +1,47 @@
+import { useLocalStorage } from '@mantine/hooks';
 import type { Position } from '@rowloom/mapping';
-import { IconHandMove } from '@tabler/icons-react';
+import { IconCommand, IconHandMove, IconMap, IconSitemap } from '@tabler/icons-react';
 import {
   Background,
+  ControlButton,
   Controls,
   type Edge,
   type EdgeChangeset,
   type EdgeTypes,
+  MiniMap,
   type Node,
   type NodeTypes,
   type OnConnectEnd,
   ReactFlow,
-  useNodesInitialized,
   useReactFlow,
 } from '@xyflow/react';
-import { type DragEvent, type ReactNode, useEffect, useRef } from 'react';
+import {
+  type DragEvent,
+  type MouseEvent,
+  memo,
+  type ReactNode,
+  useCallback,
+  useRef,
+  useState,
+} from 'react';
+import { isTypedIn, openPalette } from '../commands/command-host.tsx';
+import { openContextMenu } from '../commands/context-menu.tsx';
+import { useCommands } from '../commands/registry.ts';
 import { Placeholder } from '../shell/parts.tsx';
 import './board.css';
 import { DRAG_TYPE, type Dragged, droppedBy } from './dragged.ts';
-import { CARD } from './places.ts';
-import { type CardHandlers, useCards } from './use-cards.ts';
+import { CARD, FIT, ON_CANVAS } from './places.ts';
+import { edgeUnder, isOverCanvas, landingUnder, pointerOf, type WireEnd } from './under-pointer.ts';
+import { type BoardActions, useBoardCommands } from './use-board-commands.ts';
+import { useCards } from './use-cards.ts';
+import { useIsInView, useKeepInView } from './use-in-view.ts';
+import { WireHint } from './wire-hint.tsx';
 
-export const FIT = { padding: 20, maxZoom: 1 };
+/** Below this zoom, cards give their room to their names. */
+const FAR = 0.7;
+const MINIMAP = { width: 150, height: 90 };
 
-interface BoardProps<Card extends Node, Line extends Edge> extends CardHandlers {
+interface BoardProps<Card extends Node, Line extends Edge> extends BoardActions {
   readonly cards: readonly Card[];
   readonly edges: Line[];
   readonly nodeTypes: NodeTypes;
@@ -31,97 +50,228 @@ interface BoardProps<Card extends Node, Line extends Edge> extends CardHandlers 
   readonly advice: string;
   readonly children?: ReactNode;
   onPickEdge(edge: Line): void;
-  onPickNothing(): void;
-  /** @param toHandle absent if the wire was dropped on the card as a whole */
-  onWire(from: string, handle: string | undefined, to: string, toHandle?: string): void;
-  onDelete(): void;
-  onDrop(dragged: Dragged, place: Position, pointer: Position): void;
+  wiringProblem(from: WireEnd, to: WireEnd): string | undefined;
+  onWire(from: WireEnd, to: WireEnd): void;
+  /** A wire was dropped where there is no card. */
+  onLooseWire?(from: WireEnd, place: Position): void;
+  /** Whether an edge would take in a card, or something from the sidebar, that is dropped on it. */
+  canInsert?(card?: string): boolean;
+  onInsert?(card: string, edge: Line, place: Position): void;
+  onDrop(dragged: Dragged, place: Position, pointer: Position, edge?: Line): void;
 }
 
-/** Shows all cards, once they and the panels around the canvas have their sizes. */
-function useFitOnOpening(hasCards: boolean): void {
-  const { fitView } = useReactFlow();
-  const isMeasured = useNodesInitialized();
-  const isDue = useRef(hasCards);
-  useEffect(() => {
-    if (!isMeasured || !isDue.current) return;
-    isDue.current = false;
-    requestAnimationFrame(() => fitView(FIT));
-  }, [isMeasured, fitView]);
+/** A function that stays the same, so that React Flow does not take it for a change in every frame. */
+function useSteady<Args extends unknown[]>(
+  handler: (...args: Args) => void,
+): (...args: Args) => void {
+  const latest = useRef(handler);
+  latest.current = handler;
+  return useCallback((...args) => latest.current(...args), []);
 }
 
-/** The card under the pointer and, over a row that stands for one of its handles, that handle. */
-function landingUnder(event: MouseEvent | TouchEvent): { card?: string; handle?: string } {
-  const point = 'changedTouches' in event ? event.changedTouches[0] : event;
-  const element = point && document.elementFromPoint(point.clientX, point.clientY);
-  return {
-    card: element?.closest<HTMLElement>('.react-flow__node')?.dataset.id,
-    handle: element?.closest<HTMLElement>('[data-landing]')?.dataset.landing,
-  };
-}
+const Furniture = memo(function Furniture({
+  hasMap,
+  onTidy,
+  onMap,
+}: {
+  hasMap: boolean;
+  onTidy(): void;
+  onMap(): void;
+}): ReactNode {
+  const buttons = [
+    ['Tidy', IconSitemap, onTidy],
+    ['Minimap', IconMap, onMap],
+    ['Commands', IconCommand, openPalette],
+  ] as const;
+  return (
+    <>
+      <Background gap={18} />
+      <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT}>
+        {buttons.map(([label, Icon, run]) => (
+          <ControlButton
+            key={label}
+            className="outlined"
+            aria-label={label}
+            title={label}
+            onClick={run}
+          >
+            <Icon />
+          </ControlButton>
+        ))}
+      </Controls>
+      {hasMap && <MiniMap pannable zoomable style={MINIMAP} />}
+    </>
+  );
+});
 
 /** The canvas of a mapping or a workflow: cards that are picked, moved, wired and deleted. */
 export function Board<Card extends Node, Line extends Edge>(
   props: BoardProps<Card, Line>,
 ): ReactNode {
   const { cards, edges, nodeTypes, edgeTypes, advice, children } = props;
-  const { nodes, onNodesChange } = useCards(cards, props);
-  const { screenToFlowPosition } = useReactFlow();
-  useFitOnOpening(cards.length > 0);
+  const { screenToFlowPosition, getZoom } = useReactFlow();
+  const [wireStart, setWireStart] = useState<WireEnd>();
+  const [aimedAt, setAimedAt] = useState<string>();
+  const aimed = edges.find(({ id }) => id === aimedAt);
+  const { nodes, onNodesChange } = useCards(cards, {
+    onPick: props.onPick,
+    onMove(moved) {
+      const [card, place] = Object.entries(moved)[0] ?? [];
+      if (aimed && card && place) props.onInsert?.(card, aimed, place);
+      else props.onMove(moved);
+      setAimedAt(undefined);
+    },
+  });
+  const tidy = useBoardCommands(nodes, edges, props);
+  const pressedAt = useRef(Number.NEGATIVE_INFINITY);
+  useKeepInView(
+    nodes,
+    edges,
+    () =>
+      document.querySelector('.canvas:active') !== null ||
+      performance.now() - pressedAt.current < 300,
+  );
+
+  const isInView = useIsInView();
+  const [isFar, setFar] = useState(false);
+  const [overflows, setOverflows] = useState(false);
+  const [wantsMap, setWantsMap] = useLocalStorage<boolean | null>({
+    key: 'rowloom.minimap',
+    defaultValue: null,
+  });
+  const hasMap = wantsMap ?? overflows;
+  const toggleMap = useSteady(() => setWantsMap(!hasMap));
+  useCommands([
+    {
+      label: 'Show or hide the minimap',
+      group: 'View',
+      icon: IconMap,
+      keys: ['M'],
+      within: ON_CANVAS,
+      run: toggleMap,
+    },
+  ]);
+
+  const placeAt = (pointer: Position, left: number): Position => {
+    const { x, y } = screenToFlowPosition(pointer);
+    return { x: Math.round(x - left), y: Math.round(y - CARD.height / 2) };
+  };
+
+  const onDragOver = (event: DragEvent): void => {
+    if (!event.dataTransfer.types.includes(DRAG_TYPE)) return;
+    event.preventDefault();
+    if (props.canInsert?.()) setAimedAt(edgeUnder(pointerOf(event)));
+  };
 
   const onDrop = (event: DragEvent): void => {
     const dragged = droppedBy(event);
+    setAimedAt(undefined);
     if (!dragged) return;
     event.preventDefault();
-    const pointer = { x: event.clientX, y: event.clientY };
-    const { x, y } = screenToFlowPosition(pointer);
-    const place = { x: Math.round(x - CARD.width / 2), y: Math.round(y - CARD.height / 2) };
-    props.onDrop(dragged, place, pointer);
+    const pointer = pointerOf(event);
+    const under = edgeUnder(pointer);
+    props.onDrop(
+      dragged,
+      placeAt(pointer, CARD.width / 2),
+      pointer,
+      edges.find(({ id }) => id === under),
+    );
   };
 
   // A wire may be dropped anywhere on a card, and not only on its handle.
-  const onConnectEnd: OnConnectEnd = (event, { fromNode, fromHandle, toNode, toHandle }) => {
-    const under = landingUnder(event);
-    const { card, handle } = under.card ? under : { card: toNode?.id, handle: toHandle?.id };
-    if (fromNode && card !== undefined && card !== fromNode.id)
-      props.onWire(fromNode.id, fromHandle?.id ?? undefined, card, handle ?? undefined);
+  const onConnectEnd: OnConnectEnd = (event) => {
+    const pointer = pointerOf(event);
+    const to = landingUnder(pointer);
+    setWireStart(undefined);
+    if (!wireStart || to?.card === wireStart.card) return;
+    if (to) props.onWire(wireStart, to);
+    else if (isOverCanvas(pointer)) props.onLooseWire?.(wireStart, placeAt(pointer, 0));
   };
 
   const onEdgesChange = (changes: EdgeChangeset<Line>): void => {
     const picked = changes.getByType('select').find(({ selected }) => selected);
     const edge = edges.find(({ id }) => id === picked?.id);
+    // A box takes in the edges of its cards too, but means only the cards.
+    if (edge && !document.querySelector('.react-flow__selection')) props.onPickEdge(edge);
+  };
+
+  const onContextMenu = (event: MouseEvent<HTMLElement>): void => {
+    const { target, currentTarget } = event;
+    if (!(target instanceof Element) || isTypedIn(target)) return;
+    event.preventDefault();
+    const { id, edge: counted } =
+      target.closest<HTMLElement>('.react-flow__node, .react-flow__edge, [data-edge]')?.dataset ??
+      {};
+    const card = nodes.find((one) => one.id === id);
+    const edge = edges.find((one) => one.id === (counted ?? id));
+    const isOnCards = card !== undefined || target.closest('.react-flow__nodesselection') !== null;
     if (edge) props.onPickEdge(edge);
+    else if (!isOnCards) props.onPickNothing();
+    else if (card && !card.selected) props.onPick(() => [card.id]);
+    const [place, pointer] = [
+      isOnCards ? ('node' as const) : edge ? ('edge' as const) : ('canvas' as const),
+      pointerOf(event),
+    ];
+    // The commands must first see the new selection.
+    requestAnimationFrame(() => openContextMenu({ place, pointer, owner: currentTarget }));
   };
 
   return (
-    <div className="canvas">
+    <div
+      className="canvas"
+      data-far={isFar || undefined}
+      data-wiring={wireStart && true}
+      onPointerUpCapture={() => {
+        pressedAt.current = performance.now();
+      }}
+    >
       <ReactFlow
         aria-label="Canvas"
         tabIndex={-1}
         nodes={nodes}
-        edges={edges}
+        edges={
+          aimed
+            ? edges.map((edge) => (edge === aimed ? { ...edge, className: 'aimed' } : edge))
+            : edges
+        }
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
-        onNodesChange={onNodesChange}
-        onEdgesChange={onEdgesChange}
-        onConnectEnd={onConnectEnd}
-        onPaneClick={props.onPickNothing}
-        onKeyDown={({ key }) => (key === 'Delete' || key === 'Backspace') && props.onDelete()}
-        onDragOver={(event) =>
-          event.dataTransfer.types.includes(DRAG_TYPE) && event.preventDefault()
-        }
+        onNodesChange={useSteady(onNodesChange)}
+        onEdgesChange={useSteady(onEdgesChange)}
+        onConnectStart={useSteady((_, { nodeId, handleId }) =>
+          setWireStart({ card: nodeId ?? '', handle: handleId ?? undefined }),
+        )}
+        onConnectEnd={useSteady(onConnectEnd)}
+        onNodeDrag={useSteady((event, { id }, all) => {
+          if (all.length === 1 && props.canInsert?.(id)) setAimedAt(edgeUnder(pointerOf(event)));
+        })}
+        onMoveEnd={useSteady(() => {
+          setFar(getZoom() < FAR);
+          setOverflows(!nodes.every(isInView));
+        })}
+        onPaneClick={useSteady(props.onPickNothing)}
+        onContextMenu={onContextMenu}
+        onDragOver={onDragOver}
+        onDragLeave={() => setAimedAt(undefined)}
         onDrop={onDrop}
         deleteKeyCode={null}
         connectOnClick={false}
+        connectionRadius={1}
         elevateNodesOnSelect={false}
         elevateEdgesOnSelect={false}
         minZoom={0.15}
         zoomOnDoubleClick={false}
       >
-        <Background gap={18} />
-        <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT} />
+        <Furniture hasMap={hasMap} onTidy={useSteady(tidy)} onMap={toggleMap} />
         {children}
       </ReactFlow>
+      {wireStart && (
+        <WireHint
+          problemAt={(to) =>
+            to.card === wireStart.card ? undefined : props.wiringProblem(wireStart, to)
+          }
+        />
+      )}
       {cards.length === 0 && <Placeholder icon={IconHandMove}>{advice}</Placeholder>}
     </div>
   );

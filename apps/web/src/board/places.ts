@@ -2,7 +2,10 @@ import type { Position } from '@rowloom/mapping';
 import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 
 export const CARD = { width: 148, height: 76 };
-const STEP = { x: 210, y: 100 };
+export const FIT = { padding: 20, maxZoom: 1 };
+export const NOTE_TYPE = 'note';
+export const ON_CANVAS = '.canvas';
+export const STEP = { x: 210, y: 100 };
 
 export type Layout = Readonly<Record<string, Position>>;
 

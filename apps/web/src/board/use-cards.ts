@@ -2,6 +2,7 @@ import type { Position } from '@rowloom/mapping';
 import type { Dimensions, Node, NodeChangeset } from '@xyflow/react';
 import { useMemo, useState } from 'react';
 import type { Layout } from './places.ts';
+import { useKept } from './use-kept.ts';
 
 export interface CardHandlers {
   /** Called when a drag ends, with the cards that it moved. */
@@ -16,9 +17,8 @@ export function useCards<Card extends Node>(
 ): { nodes: Card[]; onNodesChange(changes: NodeChangeset<Card>): void } {
   const [sizes, setSizes] = useState<ReadonlyMap<string, Dimensions | undefined>>(new Map());
   const [dragged, setDragged] = useState<ReadonlyMap<string, Position | undefined>>(new Map());
-  const resting = useMemo(
-    () => cards.map((card) => ({ ...card, measured: sizes.get(card.id) })),
-    [cards, sizes],
+  const resting = useKept(
+    useMemo(() => cards.map((card) => ({ ...card, measured: sizes.get(card.id) })), [cards, sizes]),
   );
   const nodes = useMemo(
     () =>
@@ -34,7 +34,9 @@ export function useCards<Card extends Node>(
       .map(({ id, dimensions }) => [id, dimensions] as const);
     if (measured.length > 0) setSizes((before) => new Map([...before, ...measured]));
 
-    const moves = changes.getByType('position');
+    // A note that is resized saves its own place.
+    const isResizing = changes.getByType('dimensions').some(({ resizing }) => resizing);
+    const moves = isResizing ? [] : changes.getByType('position');
     if (moves.some((move) => move.dragging))
       setDragged(new Map(moves.map(({ id, position }) => [id, position])));
     else if (moves.length > 0) {

@@ -2,7 +2,7 @@ import { Badge, Tabs } from '@mantine/core';
 import { type Diagnostic, describeDiagnostic, isError, needsAttention } from '@rowloom/values';
 import { IconCircleCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { Placeholder, SEVERITIES } from '../shell/parts.tsx';
 
 const MOST_PROBLEMS = 200;
@@ -14,19 +14,23 @@ interface WorkbenchProps {
 }
 
 export function Workbench({ canvas, below, settings }: WorkbenchProps): ReactNode {
+  const across = useDefaultLayout({ id: 'rowloom.across', storage: localStorage });
+  const down = useDefaultLayout({ id: 'rowloom.down', storage: localStorage });
   return (
-    <Group style={{ flex: 1, minHeight: 0 }}>
-      <Panel minSize={360}>
-        <Group orientation="vertical">
-          <Panel minSize={140}>{canvas}</Panel>
+    <Group style={{ flex: 1, minHeight: 0 }} {...across}>
+      <Panel id="work" minSize={360}>
+        <Group orientation="vertical" {...down}>
+          <Panel id="canvas" minSize={140}>
+            {canvas}
+          </Panel>
           <Separator className="divider" />
-          <Panel defaultSize="40%" minSize={36}>
+          <Panel id="below" defaultSize="40%" minSize={36}>
             {below}
           </Panel>
         </Group>
       </Panel>
       <Separator className="divider" />
-      <Panel defaultSize={340} minSize={300} maxSize="60%">
+      <Panel id="settings" defaultSize={340} minSize={300} maxSize="60%">
         <aside className="inspector" aria-label="Settings">
           {settings}
         </aside>

@@ -15,6 +15,10 @@ export interface Command {
   readonly keys?: readonly string[];
   /** Its keys also work while the user is typing, where the field has no use for them. */
   readonly whileTyping?: boolean;
+  /** Its keys work only while the focus is inside what this selector matches. */
+  readonly within?: string;
+  /** Its keys are only shown. The browser turns them into an event of its own, such as `paste`. */
+  readonly hasNativeKeys?: boolean;
   readonly menus?: readonly MenuPlace[];
   /** Asked when it is about to be shown or run. It always is, when absent. */
   isAvailable?(): boolean;

@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import {
   addTask,
@@ -10,13 +9,16 @@ import {
   type TaskKind,
 } from '@rowloom/mapping';
 import { groupBy, needsAttention } from '@rowloom/values';
-import { IconLayoutDistributeHorizontal } from '@tabler/icons-react';
-import { Panel, useReactFlow } from '@xyflow/react';
+import { IconPlug, IconSearch } from '@tabler/icons-react';
 import { type ReactNode, useMemo } from 'react';
-import { Board, FIT } from '../board/board.tsx';
+import { Board } from '../board/board.tsx';
+import { Tile } from '../board/card.tsx';
 import type { Dragged } from '../board/dragged.ts';
 import { Palette } from '../board/palette.tsx';
-import { freePlace, type Layout, useReveal } from '../board/places.ts';
+import { freePlace, type Layout, ON_CANVAS, useReveal } from '../board/places.ts';
+import type { WireEnd } from '../board/under-pointer.ts';
+import { choose } from '../commands/chooser.tsx';
+import { useCommands } from '../commands/registry.ts';
 import { arranged } from './arrange.ts';
 import { isSameLink, useOutlined, useWorkflowView } from './editor.ts';
 import { type LinkEdge, LinkLine, TaskCard, type TaskNode } from './task-card.tsx';
@@ -107,9 +109,8 @@ function useElements(
 }
 
 export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunReport }): ReactNode {
-  const { editor, tasks } = useOutlined();
+  const { editor, tasks, links } = useOutlined();
   const { cards, edges } = useElements(layout, run);
-  const { fitView } = useReactFlow();
   const add = useAddTask(layout);
 
   const onDrop = (dragged: Dragged, place: Position): void => {
@@ -118,7 +119,15 @@ export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunRepor
       add(dragged.file, place, dragged.name);
   };
 
-  const onWire = (from: string, _: unknown, to: string): void => {
+  const wiringProblem = (from: WireEnd, to: WireEnd): string | undefined => {
+    const later = new Set([to.card]);
+    for (const name of later) for (const link of links) if (link.from === name) later.add(link.to);
+    return later.has(from.card) ? 'That link would make a cycle.' : undefined;
+  };
+
+  const onWire = ({ card: from }: WireEnd, { card: to }: WireEnd): void => {
+    const problem = wiringProblem({ card: from }, { card: to });
+    if (problem) return void notifications.show({ color: 'red', message: problem });
     editor.document.edit((workflow) => {
       workflow.layout = { ...layout };
       if (!workflow.links.some((link) => isSameLink(link, { from, to })))
@@ -147,10 +156,48 @@ export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunRepor
     editor.select([]);
   };
 
-  const tidy = (): void => {
-    editor.set({ layout: {} });
-    requestAnimationFrame(() => fitView({ ...FIT, duration: 200 }));
-  };
+  const chooseTask = (
+    prompt: string,
+    run: (card: string) => void,
+    fits = (_: string): boolean => true,
+  ): void =>
+    choose(
+      prompt,
+      tasks
+        .filter(({ task }) => fits(task.name))
+        .map(({ task }) => ({
+          label: task.name,
+          sign: <Tile look={TASK_LOOKS[task.kind]} size={20} />,
+          run: () => run(task.name),
+        })),
+    );
+  const selected = useWorkflowView((view) => view.tasks);
+  const from = { card: selected[0] ?? '' };
+  useCommands([
+    {
+      label: 'Find a task',
+      group: 'Select',
+      icon: IconSearch,
+      keys: ['mod+F'],
+      menus: ['canvas'],
+      run: () => chooseTask('Find a task', (name) => editor.select([name])),
+    },
+    {
+      label: 'Link to…',
+      group: 'Wire',
+      icon: IconPlug,
+      keys: ['C'],
+      within: ON_CANVAS,
+      menus: ['node'],
+      isAvailable: () => selected.length === 1,
+      run: () =>
+        chooseTask(
+          `Link ${from.card} to`,
+          (card) => onWire(from, { card }),
+          (card) => !wiringProblem(from, { card }),
+        ),
+    },
+  ]);
 
   return (
     <Board
@@ -163,22 +210,10 @@ export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunRepor
       onPick={onPick}
       onPickEdge={({ data }) => editor.select([], data?.link)}
       onPickNothing={() => editor.select([])}
+      wiringProblem={wiringProblem}
       onWire={onWire}
       onDelete={onDelete}
       onDrop={onDrop}
-    >
-      {cards.length > 1 && (
-        <Panel position="top-right" className="count-switch">
-          <Button
-            variant="default"
-            size="compact-xs"
-            leftSection={<IconLayoutDistributeHorizontal size={13} />}
-            onClick={tidy}
-          >
-            Tidy
-          </Button>
-        </Panel>
-      )}
-    </Board>
+    />
   );
 }

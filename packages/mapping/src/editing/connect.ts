@@ -75,8 +75,15 @@ export function wiringProblem(analysis: Analysis, from: GroupRef, to: string): s
 /**
  * Links the ports that a wire from a group to `node` or `node.group` most likely means.
  * A Union or a SQL node gets the group if it lacks it. Returns how many links it made.
+ * @param only the output ports to choose from, if not all
  */
-export function connect(graph: Graph, from: GroupRef, to: string, project?: ProjectScope): number {
+export function connect(
+  graph: Graph,
+  from: GroupRef,
+  to: string,
+  project?: ProjectScope,
+  only?: ReadonlySet<string>,
+): number {
   const end = parseGroup(to);
   const node = nodeNamed(graph, end.node);
   if (isGathering(node) && end.group !== MAIN_GROUP && !inputsIn(node, end.group))
@@ -88,7 +95,7 @@ export function connect(graph: Graph, from: GroupRef, to: string, project?: Proj
   const feeds = all.filter(({ group }) => group === end.group);
   const wire: Wire = {
     group: end.group,
-    outputs: outputPorts(analysis, from),
+    outputs: outputPorts(analysis, from).filter(({ name }) => only?.has(name) ?? true),
     inputs: inputPorts(analysis, to),
     linkedOutputs: new Set(
       feeds.flatMap(({ feeder }) => (groupKey(feeder) === groupKey(from) ? feeder.port : [])),

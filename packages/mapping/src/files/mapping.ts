@@ -11,6 +11,12 @@ const endSchema = z
 const linkSchema = z.strictObject({ from: endSchema, to: endSchema });
 const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
 
+const noteSchema = positionSchema.extend({
+  width: z.number().positive(),
+  height: z.number().positive(),
+  text: z.string(),
+});
+
 export const layoutSchema = z.record(z.string(), positionSchema).default({});
 
 export const mappingSchema = z.strictObject({
@@ -20,13 +26,15 @@ export const mappingSchema = z.strictObject({
   nodes: z.array(nodeSchema).max(MAX_NODES, `A mapping has at most ${MAX_NODES} nodes`),
   links: z.array(linkSchema),
   layout: layoutSchema,
+  notes: z.array(noteSchema).optional(),
 });
 
 export type Mapping = z.infer<typeof mappingSchema>;
 export type Link = z.infer<typeof linkSchema>;
+export type Note = z.infer<typeof noteSchema>;
 export type Position = z.infer<typeof positionSchema>;
 
-/** A mapping without its canvas positions. */
+/** A mapping without its canvas positions and notes. */
 export type Graph = Pick<Mapping, 'parameters' | 'nodes' | 'links'>;
 
 export function emptyMapping(): Mapping {

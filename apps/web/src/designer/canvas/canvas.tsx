@@ -1,31 +1,36 @@
 import { Menu, SegmentedControl } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
+import { useWindowEvent } from '@mantine/hooks';
 import {
-  connect,
-  groupKey,
-  landingGroup,
+  addNode,
   NODE_KINDS,
   type Position,
   type RowCounts,
+  removeAndHeal,
   removeEdge,
-  removeNode,
   type TableAddress,
-  wiringProblem,
 } from '@rowloom/mapping';
-import { Panel } from '@xyflow/react';
-import { type ReactNode, useState } from 'react';
+import { Panel, useReactFlow } from '@xyflow/react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Board } from '../../board/board.tsx';
 import { Tile } from '../../board/card.tsx';
 import type { Dragged } from '../../board/dragged.ts';
 import { TABLE_KINDS } from '../../connections/table-list.tsx';
 import { useAnalysed, useEditor, useView } from '../editor.ts';
 import { LOOKS } from '../kinds.ts';
-import { groupOfHandle, NodeCard } from './node-card.tsx';
+import './canvas.css';
+import { freePlace, type Layout, useReveal } from '../../board/places.ts';
+import { pointerOf } from '../../board/under-pointer.ts';
+import { canvasOf } from './canvas-state.ts';
+import { NodeCard } from './node-card.tsx';
+import { isNoteId, NoteCard, noteId } from './note-card.tsx';
 import { useAdding } from './use-adding.ts';
+import { useCanvasCommands } from './use-canvas-commands.tsx';
+import { useClipboard } from './use-clipboard.ts';
 import { useElements } from './use-elements.ts';
-import { Wire } from './wire.tsx';
+import { useWiring } from './use-wiring.tsx';
+import { Wire, type WireEdge } from './wire.tsx';
 
-const NODE_TYPES = { card: NodeCard };
+const NODE_TYPES = { card: NodeCard, note: NoteCard };
 const EDGE_TYPES = { wire: Wire };
 const ADVICE = {
   mapping: 'Open a connection on the left, and drag one of its tables here.',
@@ -67,6 +72,26 @@ function RoleMenu({ dropped, onClose }: { dropped: DroppedTable; onClose(): void
   );
 }
 
+/** Where something new goes: where the pointer last was, if that is empty canvas, or else a free place. */
+function useFreeSpot(): () => Position {
+  const editor = useEditor();
+  const { screenToFlowPosition } = useReactFlow();
+  const pointer = useRef<Position>(undefined);
+  useWindowEvent('pointermove', (event) => {
+    const { target } = event;
+    if (!(target instanceof Element) || target.closest('[role="menu"]')) return;
+    pointer.current = target.matches('.react-flow__pane') ? pointerOf(event) : undefined;
+  });
+  return () => {
+    const at = pointer.current;
+    pointer.current = undefined;
+    if (!at)
+      return freePlace(editor.document.content.layout, editor.view.getState().selection.nodes[0]);
+    const { x, y } = screenToFlowPosition(at);
+    return { x: Math.round(x), y: Math.round(y) };
+  };
+}
+
 export function Canvas({
   previewCounts,
   runCounts,
@@ -81,49 +106,70 @@ export function Canvas({
   const { addKind, addMapplet } = useAdding();
   const [dropped, setDropped] = useState<DroppedTable>();
 
-  const onDrop = (dragged: Dragged, place: Position, pointer: Position): void => {
-    if ('kind' in dragged) addKind(dragged.kind, place);
+  const wiring = useWiring();
+  const canvas = canvasOf(editor);
+  useEffect(
+    () =>
+      editor.view.subscribe(({ selection }, before) => {
+        if (selection !== before.selection) canvas.setState({ picked: undefined, notes: [] });
+      }),
+    [editor, canvas],
+  );
+
+  const onDrop = (dragged: Dragged, place: Position, pointer: Position, edge?: WireEdge): void => {
+    if ('kind' in dragged && edge?.data)
+      wiring.insert(edge.data, place, (mapping) => addNode(mapping, dragged.kind, place).name);
+    else if ('kind' in dragged) addKind(dragged.kind, place);
     if ('address' in dragged) setDropped({ address: dragged.address, pointer, place });
     if ('file' in dragged && dragged.file === 'mapplet') addMapplet(dragged.name, place);
   };
 
-  const onWire = (
-    start: string,
-    handle: string | undefined,
-    node: string,
-    toHandle?: string,
-  ): void => {
-    const from = { node: start, group: groupOfHandle(handle) };
-    const to = { node, group: groupOfHandle(toHandle) || landingGroup(analysis, from, node) };
-    const problem = wiringProblem(analysis, from, groupKey(to));
-    if (problem) return void notifications.show({ color: 'red', message: problem });
-    let linked = 0;
-    editor.edit((mapping) => {
-      linked = connect(mapping, from, groupKey(to), project);
-    });
-    if (linked === 0)
-      notifications.show({
-        message: 'No port has an obvious partner there. Choose the links in the field map.',
-      });
-    const kind = analysis.nodes.get(node)?.node.kind;
-    const takesAllPorts = linked > 0 && kind !== 'target' && kind !== 'mapplet';
-    editor.select(takesAllPorts ? { nodes: [node] } : { edge: { from, to } });
+  const canInsert = (card?: string): boolean => {
+    if (card === undefined) return true;
+    const { inputs = [], outputs = [] } = analysis.nodes.get(card) ?? {};
+    return (
+      inputs.length > 0 &&
+      outputs.length > 0 &&
+      !edges.some(({ source, target }) => source === card || target === card)
+    );
   };
+
+  const onMove = (moved: Layout): void =>
+    editor.edit(({ layout, notes = [] }) => {
+      for (const [id, place] of Object.entries(moved)) if (!isNoteId(id)) layout[id] = place;
+      for (const [index, note] of notes.entries()) Object.assign(note, moved[noteId(index)]);
+    });
 
   const onPick = (change: (selected: readonly string[]) => string[]): void => {
     const before = editor.view.getState().selection;
-    const nodes = change(before.nodes.filter((name) => analysis.nodes.has(name)));
-    editor.select({ nodes, edge: nodes.length === 0 ? before.edge : undefined });
+    const ids = change([
+      ...before.nodes.filter((name) => analysis.nodes.has(name)),
+      ...canvas.getState().notes,
+    ]);
+    editor.select({
+      nodes: ids.filter((id) => !isNoteId(id)),
+      edge: ids.length === 0 ? before.edge : undefined,
+    });
+    canvas.setState({ notes: ids.filter(isNoteId) });
   };
 
   const onDelete = (): void => {
     const { nodes: names, edge } = editor.view.getState().selection;
+    const { notes } = canvas.getState();
     editor.edit((mapping) => {
-      for (const name of names) removeNode(mapping, name);
+      if (names.length > 0) removeAndHeal(mapping, names, project);
       if (edge) removeEdge(mapping, edge.from, edge.to);
+      if (notes.length > 0)
+        mapping.notes = mapping.notes?.filter((_, index) => !notes.includes(noteId(index)));
     });
     editor.select({});
+    reveal(true);
   };
+
+  const reveal = useReveal();
+  const freeSpot = useFreeSpot();
+  useCanvasCommands(wiring, freeSpot);
+  useClipboard(freeSpot, onDelete);
 
   return (
     <>
@@ -133,11 +179,15 @@ export function Canvas({
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         advice={ADVICE[editor.kind]}
-        onMove={(moved) => editor.edit(({ layout }) => Object.assign(layout, moved))}
+        onMove={onMove}
         onPick={onPick}
         onPickEdge={({ data }) => editor.select({ edge: data })}
         onPickNothing={() => editor.select({})}
-        onWire={onWire}
+        wiringProblem={wiring.problemOf}
+        onWire={wiring.wire}
+        onLooseWire={wiring.addNext}
+        canInsert={canInsert}
+        onInsert={(card, { data }, place) => data && wiring.insert(data, place, () => card)}
         onDelete={onDelete}
         onDrop={onDrop}
       >

@@ -2,20 +2,23 @@ import {
   type GroupRef,
   groupKey,
   MAIN_GROUP,
-  type MappingNode,
+  type ResolvedNode,
   type RowCounts,
   shortLabelOf,
 } from '@rowloom/mapping';
 import { type Diagnostic, formatCount, isError, type RowFlag } from '@rowloom/values';
+import { IconChevronDown, IconChevronUp } from '@tabler/icons-react';
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { type MouseEvent, memo, type ReactNode, useEffect } from 'react';
 import { CardHead } from '../../board/card.tsx';
 import { FLAG_ICONS } from '../../rows/flags.tsx';
 import { useEditor, useView } from '../editor.ts';
 import { captionOf, LOOKS } from '../kinds.ts';
+import { handleOf, type Side, setExpanded, useCanvas } from './canvas-state.ts';
+import { PortList } from './port-list.tsx';
 
 export type CardData = {
-  readonly node: MappingNode;
+  readonly resolved: ResolvedNode;
   /** Each input group, with the first output group that is wired to it. */
   readonly inputs: readonly { readonly group: string; readonly from?: GroupRef }[];
   readonly outputs: readonly string[];
@@ -27,19 +30,8 @@ export type CardData = {
 
 export type CardNode = Node<CardData, 'card'>;
 
-type Side = 'in' | 'out';
-
-/** React Flow takes an empty id for none. */
-export function handleOf(side: Side, group: string): string {
-  return `${side}.${group}`;
-}
-
-export function groupOfHandle(id = ''): string {
-  return id.slice(id.indexOf('.') + 1);
-}
-
 function GroupHandle({ side, group }: { side: Side; group: string }): ReactNode {
-  const id = handleOf(side, group);
+  const id = handleOf(side, { group });
   return side === 'in' ? (
     <Handle type="target" position={Position.Left} id={id} isConnectableStart={false} />
   ) : (
@@ -70,7 +62,7 @@ function GroupRow({ side, node, group, from, count }: GroupRowProps): ReactNode 
     <div
       className="card-group"
       data-group={group}
-      data-landing={side === 'in' ? handleOf(side, group) : undefined}
+      data-landing={side === 'in' ? handleOf(side, { group }) : undefined}
     >
       <button
         type="button"
@@ -87,7 +79,11 @@ function GroupRow({ side, node, group, from, count }: GroupRowProps): ReactNode 
 }
 
 export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>): ReactNode {
-  const { node, inputs, outputs, flags, problems, counts } = data;
+  const { resolved, inputs, outputs, flags, problems, counts } = data;
+  const { node } = resolved;
+  const editor = useEditor();
+  const isExpanded = useCanvas(({ expanded }) => expanded.has(id));
+  const [total, missed] = [counts?.[id], counts?.[`${id}:missed`]];
   const updateHandles = useUpdateNodeInternals();
   const groups = [
     ...inputs.map((input): GroupRowProps => ({ side: 'in', node: id, ...input })),
@@ -104,6 +100,7 @@ export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>
   return (
     <div
       className="card"
+      data-expanded={isExpanded || undefined}
       title={node.description}
       data-invalid={problems.some(isError) || undefined}
     >
@@ -122,10 +119,25 @@ export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>
           ({ side, group }) =>
             group === MAIN_GROUP && <GroupHandle key={side} side={side} group={group} />,
         )}
+        <button
+          type="button"
+          className="card-expand nodrag"
+          aria-label={`Ports of ${id}`}
+          aria-expanded={isExpanded}
+          onClick={() => setExpanded(editor, [id], !isExpanded)}
+        >
+          {isExpanded ? <IconChevronUp size={14} /> : <IconChevronDown size={14} />}
+        </button>
       </CardHead>
+      {total !== undefined && missed !== undefined && (
+        <div className="card-hits">
+          <span>{formatCount(total - missed)} hit</span> <span>{formatCount(missed)} missed</span>
+        </div>
+      )}
       {named.map((row) => (
-        <GroupRow key={handleOf(row.side, row.group)} {...row} />
+        <GroupRow key={handleOf(row.side, row)} {...row} />
       ))}
+      {isExpanded && <PortList resolved={resolved} />}
     </div>
   );
 });

@@ -2,7 +2,7 @@ import { KIND_NAMES, type KindName, NODE_KINDS } from '@rowloom/mapping';
 import { groupBy } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Palette } from '../../board/palette.tsx';
-import { useEditor } from '../editor.ts';
+import { type Editor, useEditor } from '../editor.ts';
 import { LOOKS } from '../kinds.ts';
 import { useAdding } from './use-adding.ts';
 
@@ -14,16 +14,17 @@ function familyOf(kind: KindName): string {
 
 const ORDERED = [...groupBy(KIND_NAMES, familyOf).values()].flat();
 
+export function kindsWithin(within: Editor['kind']): KindName[] {
+  return ORDERED.filter((kind) => (NODE_KINDS[kind].onlyIn ?? within) === within);
+}
+
 export function NodePalette(): ReactNode {
   const { addKind } = useAdding();
-  const within = useEditor().kind;
-  const items = ORDERED.filter((kind) => (NODE_KINDS[kind].onlyIn ?? within) === within).map(
-    (kind) => ({
-      ...NODE_KINDS[kind],
-      look: LOOKS[kind],
-      dragged: { kind },
-      add: () => addKind(kind),
-    }),
-  );
+  const items = kindsWithin(useEditor().kind).map((kind) => ({
+    ...NODE_KINDS[kind],
+    look: LOOKS[kind],
+    dragged: { kind },
+    add: () => addKind(kind),
+  }));
   return <Palette title="Nodes" items={items} />;
 }

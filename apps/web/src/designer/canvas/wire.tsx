@@ -8,6 +8,7 @@ import {
   getBezierPath,
 } from '@xyflow/react';
 import { memo, type ReactNode } from 'react';
+import { useEditor } from '../editor.ts';
 
 export type WireEdge = Edge<
   { readonly from: GroupRef; readonly to: GroupRef; readonly count?: number },
@@ -16,20 +17,27 @@ export type WireEdge = Edge<
 
 export const Wire = memo(function Wire(props: EdgeProps<WireEdge>): ReactNode {
   const [path, x, y] = getBezierPath(props);
+  const editor = useEditor();
   const count = props.data?.count;
   return (
     <>
-      <BaseEdge path={path} />
+      <BaseEdge path={path} interactionWidth={26} />
       {count !== undefined && (
         <EdgeLabelRenderer>
-          <div
-            className="wire-count"
+          <button
+            type="button"
+            tabIndex={-1}
+            className="wire-count nopan"
+            onClick={(event) => {
+              event.stopPropagation();
+              editor.select({ edge: props.data && { from: props.data.from, to: props.data.to } });
+            }}
             data-edge={props.id}
             data-empty={count === 0 || undefined}
             style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
           >
             {formatCount(count)}
-          </div>
+          </button>
         </EdgeLabelRenderer>
       )}
     </>

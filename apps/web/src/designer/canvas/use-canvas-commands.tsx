@@ -1,0 +1,177 @@
+import { addNode, groupKey, kindOf, NODE_KINDS, type Position } from '@rowloom/mapping';
+import {
+  IconArrowBarToRight,
+  IconListDetails,
+  IconNote,
+  IconPlug,
+  IconPlus,
+  IconSearch,
+} from '@tabler/icons-react';
+import { Tile } from '../../board/card.tsx';
+import { freePlace, ON_CANVAS } from '../../board/places.ts';
+import type { WireEnd } from '../../board/under-pointer.ts';
+import { type Choice, choose } from '../../commands/chooser.tsx';
+import { useCommands } from '../../commands/registry.ts';
+import { useAnalysed, useEditor } from '../editor.ts';
+import { LOOKS } from '../kinds.ts';
+import { canvasOf, handleOf, setExpanded } from './canvas-state.ts';
+import { noteId } from './note-card.tsx';
+import { kindsWithin } from './palette.tsx';
+import { portRowsOf } from './port-rows.ts';
+import { useAdding } from './use-adding.ts';
+import type { Wiring } from './use-wiring.tsx';
+
+export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): void {
+  const editor = useEditor();
+  const { analysis } = useAnalysed();
+  const { addKind } = useAdding();
+  const canvas = canvasOf(editor);
+  const selection = () => editor.view.getState().selection;
+
+  /** The picked ports, or else the selected group, or else the first of the selected node. */
+  const start = (): WireEnd | undefined => {
+    const {
+      nodes: [card = '', other],
+      group,
+    } = selection();
+    const [first] = analysis.nodes.get(card)?.outputs ?? [];
+    const [port] = canvas.getState().picked?.ports ?? [];
+    return first && !other
+      ? { card, handle: handleOf('out', { group: group ?? first.name, port }) }
+      : undefined;
+  };
+  const wireTo = (from: WireEnd): void => {
+    const choices = [...analysis.nodes.values()].flatMap(({ node, inputs }) =>
+      [...new Set(['', ...inputs.map(({ name }) => name)])].flatMap((group): Choice[] => {
+        const to = { card: node.name, handle: handleOf('in', { group }) };
+        if (wiring.problemOf(from, to)) return [];
+        return [
+          {
+            label: groupKey({ node: node.name, group }),
+            detail: kindOf(node).label,
+            sign: <Tile look={LOOKS[node.kind]} size={20} />,
+            run: () => wiring.wire(from, to),
+          },
+        ];
+      }),
+    );
+    choose(`Wire ${from.card} to`, choices);
+  };
+  const find = (): void => {
+    const all = [...analysis.nodes.values()];
+    const nodes = all.map(
+      ({ node }): Choice => ({
+        label: node.name,
+        detail: kindOf(node).label,
+        sign: <Tile look={LOOKS[node.kind]} size={20} />,
+        run: () => editor.select({ nodes: [node.name] }),
+      }),
+    );
+    const ports = all.flatMap(portRowsOf).flatMap(({ label, type, in: input, out }): Choice[] => {
+      const end = out ?? input;
+      if (!end) return [];
+      const run = (): void => {
+        setExpanded(editor, [end.node], true);
+        editor.select({
+          nodes: [end.node],
+          group: out?.group || undefined,
+          port: { ...end, side: out ? 'out' : 'in' },
+        });
+      };
+      return [{ label, detail: `${end.node} · ${type}`, run }];
+    });
+    choose('Find a node or port', [...nodes, ...ports]);
+  };
+  const add = (): void => {
+    const at = freeSpot();
+    choose(
+      'Add a node',
+      kindsWithin(editor.kind).map((kind) => ({
+        label: NODE_KINDS[kind].label,
+        detail: NODE_KINDS[kind].summary,
+        sign: <Tile look={LOOKS[kind]} size={20} />,
+        run: () => addKind(kind, at),
+      })),
+    );
+  };
+  const addNote = (): void => {
+    const { notes = [] } = editor.document.content;
+    const id = noteId(notes.length);
+    editor.edit((mapping) =>
+      Object.assign(mapping, {
+        notes: [...notes, { ...freeSpot(), width: 220, height: 110, text: '' }],
+      }),
+    );
+    editor.select({});
+    canvas.setState({ notes: [id] });
+    requestAnimationFrame(() =>
+      document
+        .querySelector<HTMLElement>(`[data-id="${id}"] textarea`)
+        ?.focus({ preventScroll: true }),
+    );
+  };
+  const insert = (): void => {
+    const { edge } = selection();
+    if (!edge) return;
+    const { layout } = editor.document.content;
+    const at = { ...freePlace(layout, edge.from.node), ...layout[edge.to.node] };
+    wiring.chooseKind('Insert a node', (kind) =>
+      wiring.insert(edge, at, (mapping) => addNode(mapping, kind, at).name),
+    );
+  };
+  const togglePorts = (): void => {
+    const { nodes, edge } = selection();
+    const names = edge ? [edge.from.node, edge.to.node] : nodes;
+    setExpanded(editor, names, !names.every((name) => canvas.getState().expanded.has(name)));
+  };
+  const fromStart = (run: (from: WireEnd) => void) => ({
+    group: 'Wire',
+    within: ON_CANVAS,
+    menus: ['node' as const],
+    isAvailable: () => start() !== undefined,
+    run() {
+      const from = start();
+      if (from) run(from);
+    },
+  });
+  const adding = { group: 'Add', within: ON_CANVAS, menus: ['canvas'] } as const;
+  useCommands([
+    { ...adding, label: 'Add a node…', icon: IconPlus, keys: ['A'], run: add },
+    { ...adding, label: 'Add a note', icon: IconNote, keys: ['shift+N'], run: addNote },
+    {
+      ...fromStart(wiring.addNext),
+      label: 'Add the next node…',
+      icon: IconArrowBarToRight,
+      keys: ['N'],
+    },
+    { ...fromStart(wireTo), label: 'Wire to…', icon: IconPlug, keys: ['C'] },
+    {
+      label: 'Insert a node…',
+      group: 'Wire',
+      icon: IconPlus,
+      keys: ['N'],
+      within: ON_CANVAS,
+      menus: ['edge'],
+      isAvailable: () => selection().edge !== undefined,
+      run: insert,
+    },
+    {
+      label: 'Show or hide ports',
+      group: 'Wire',
+      icon: IconListDetails,
+      keys: ['E'],
+      within: ON_CANVAS,
+      menus: ['node', 'edge'],
+      isAvailable: () => selection().nodes.length > 0 || selection().edge !== undefined,
+      run: togglePorts,
+    },
+    {
+      label: 'Find a node or port',
+      group: 'Select',
+      icon: IconSearch,
+      keys: ['mod+F'],
+      menus: ['canvas'],
+      run: find,
+    },
+  ]);
+}
