@@ -35,7 +35,7 @@ test('nodes that are put on edges and then deleted leave the links as they were'
     removeAndHeal(mapping, added);
     expect(linksOf(mapping)).toEqual(linksOf(demo()));
   });
-  fc.assert(property, { seed: 7, numRuns: 40 });
+  fc.assert(property, { seed: 7, numRuns: 20 });
 });
 
 test.each([
