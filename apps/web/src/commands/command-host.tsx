@@ -35,6 +35,13 @@ function onKeyDown(event: KeyboardEvent): void {
   )(event);
 }
 
+/** A focused card would take Alt and an arrow for a plain arrow, and move. */
+function onEarlyKeyDown(event: KeyboardEvent): void {
+  if (!event.altKey || !event.key.startsWith('Arrow')) return;
+  onKeyDown(event);
+  if (event.defaultPrevented) event.stopPropagation();
+}
+
 export function openPalette(): void {
   choose(
     'Type a command',
@@ -52,6 +59,7 @@ export function openPalette(): void {
 
 export function CommandHost(): ReactNode {
   useWindowEvent('keydown', onKeyDown);
+  useWindowEvent('keydown', onEarlyKeyDown, true);
   useCommands([
     {
       label: PALETTE,
