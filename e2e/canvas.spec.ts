@@ -50,6 +50,7 @@ test('nodes are inserted, healed, added to a loose wire and wired port by port',
   const port = (node, name) => designer.card(node).locator(`[data-port="${name}"]`);
   await port('exp_flags', 'EMPNO').click();
   await page.keyboard.press('Shift+ArrowDown');
+  await expect(page.locator('.port-row [aria-pressed="true"]')).toHaveCount(2);
   await designer.drag(port('exp_flags', 'EMPNO').locator('.source'), empty);
   await choose(page, 'expression');
   await page.keyboard.press('e');
