@@ -18,7 +18,10 @@ async function choose(page, text) {
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
-test('nodes are inserted, healed, added to a loose wire and wired port by port', async ({ designer, page }) => {
+test('nodes are inserted, healed, added to a loose wire and wired port by port', async ({
+  designer,
+  page,
+}) => {
   const original = linksOf(designer.saved('emp_type1'));
   const links = () => expect.poll(() => linksOf(designer.saved('emp_type1')));
   const canvas = await page.locator('.canvas').boundingBox();
@@ -50,19 +53,28 @@ test('nodes are inserted, healed, added to a loose wire and wired port by port',
   const port = (node, name) => designer.card(node).locator(`[data-port="${name}"]`);
   await port('exp_flags', 'EMPNO').click();
   await page.keyboard.press('Shift+ArrowDown');
-  await expect(page.locator('.port-row [aria-pressed="true"]')).toHaveCount(2);
+  await expect(page.locator('.card-port [aria-pressed="true"]')).toHaveCount(2);
   await designer.drag(port('exp_flags', 'EMPNO').locator('.source'), empty);
   await choose(page, 'expression');
   await page.keyboard.press('e');
   await expect(page.locator('.port-wire')).toHaveCount(2);
-  await designer.drag(port('exp_flags', 'JOB').locator('.source'), await centreOf(port('Expression', 'ENAME')));
+  await designer.drag(
+    port('exp_flags', 'JOB').locator('.source'),
+    await centreOf(port('Expression', 'ENAME')),
+  );
   await links().toContain('exp_flags.JOB Expression.ENAME');
   await page.keyboard.press('ControlOrMeta+F');
   await choose(page, 'lkp_SK lkp_EMP_SCD1');
-  await expect(port('lkp_EMP_SCD1', 'lkp_SK').getByRole('button')).toHaveAttribute('aria-pressed', 'true');
+  await expect(port('lkp_EMP_SCD1', 'lkp_SK').getByRole('button')).toHaveAttribute(
+    'aria-pressed',
+    'true',
+  );
 });
 
-test('nodes are copied, arranged and annotated from keys, menus and the palette', async ({ designer, page }) => {
+test('nodes are copied, arranged and annotated from keys, menus and the palette', async ({
+  designer,
+  page,
+}) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.reload();
   const saved = (read) => expect.poll(() => read(designer.saved('emp_type1')));

@@ -143,7 +143,7 @@ export function PortList({ resolved }: { resolved: ResolvedNode }): ReactNode {
             {shown.map((row) => (
               <div
                 key={row.label}
-                className="port-row"
+                className="card-port"
                 data-port={row.label}
                 data-landing={row.in && handleOf('in', row.in)}
                 data-lit={lit && isLit(row)}
@@ -167,7 +167,7 @@ export function PortList({ resolved }: { resolved: ResolvedNode }): ReactNode {
                   }}
                 >
                   <span className="clipped">{row.label}</span>
-                  <span className="port-type">{row.type}</span>
+                  <span className="card-port-type">{row.type}</span>
                 </button>
                 {row.out && (
                   <Handle type="source" position={Position.Right} id={handleOf('out', row.out)} />

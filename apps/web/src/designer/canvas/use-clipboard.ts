@@ -32,7 +32,9 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
   const paste = (text: string, at: Position): void => {
     const part = readCopied(text);
     if (!part)
-      return void tell('The clipboard holds no nodes. Select some on a canvas, and copy them first.');
+      return void tell(
+        'The clipboard holds no nodes. Select some on a canvas, and copy them first.',
+      );
     const count = editor.document.content.notes?.length ?? 0;
     let nodes: string[] = [];
     editor.edit((mapping) => {
