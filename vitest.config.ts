@@ -18,6 +18,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    isolate: false,
     // Far from UTC, and not by whole hours, so that any use of the host's zone shows.
     env: { TZ: 'Asia/Kathmandu' },
   },

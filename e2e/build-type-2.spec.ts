@@ -1,8 +1,5 @@
 import { expect } from '@playwright/test';
-import { CHROMIUM } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 test('an SCD type 2 load is built on an empty canvas, previewed and run', async ({
   designer,

@@ -1,14 +1,18 @@
 import { expect } from '@playwright/test';
-import { CHROMIUM } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 const linksOf = ({ links }) => links.map(({ from, to }) => `${from} ${to}`).sort();
 
+/** Waits for the canvas to come to rest. */
 async function centreOf(locator) {
-  await locator.hover({ trial: true, force: true });
-  const { x, y, width, height } = await locator.boundingBox();
+  let before = '';
+  const isStill = async () => {
+    const [last, now] = [before, JSON.stringify(await locator.boundingBox())];
+    before = now;
+    return now === last;
+  };
+  await expect.poll(isStill, { intervals: [300] }).toBe(true);
+  const { x, y, width, height } = JSON.parse(before);
   return { x: x + width / 2, y: y + height / 2 };
 }
 
@@ -51,6 +55,7 @@ test('nodes are inserted, healed, added to a loose wire and wired port by port',
 
   await designer.button('Ports of exp_flags').click();
   const port = (node, name) => designer.card(node).locator(`[data-port="${name}"]`);
+  await centreOf(port('exp_flags', 'EMPNO'));
   await port('exp_flags', 'EMPNO').click();
   await page.keyboard.press('Shift+ArrowDown');
   await expect(page.locator('.card-port [aria-pressed="true"]')).toHaveCount(2);
@@ -115,4 +120,77 @@ test('nodes are copied, arranged and annotated from keys, menus and the palette'
   await page.keyboard.press('m');
   await page.keyboard.press('ControlOrMeta+/');
   await expect(page.getByRole('dialog')).toContainText('Wire to…');
+});
+
+test('cards are boxed, spread, cut, inserted and expanded, and each step is undone', async ({
+  designer,
+  page,
+}) => {
+  const saved = (read) => expect.poll(() => read(designer.saved('emp_type1')));
+  const original = designer.saved('emp_type1');
+  const boxOf = (name) => designer.card(name).boundingBox();
+  const [source] = original.nodes;
+  await expect(designer.totals).toBeVisible();
+
+  const [first, third] = [await boxOf(source.name), await boxOf('exp_flags')];
+  await page.keyboard.down('Shift');
+  await page.mouse.move(first.x - 8, first.y - 30);
+  await page.mouse.down();
+  await page.mouse.move(third.x + third.width + 8, third.y + third.height + 50, { steps: 5 });
+  await page.mouse.up();
+  await page.keyboard.up('Shift');
+  await expect(page.locator('.react-flow__node.selected')).toHaveCount(3);
+  await page.keyboard.press('ControlOrMeta+X');
+  await saved(({ nodes }) => nodes.length).toBe(original.nodes.length - 3);
+  await page.keyboard.press('ControlOrMeta+Z');
+  await saved((mapping) => mapping).toEqual(original);
+
+  const lookup = await centreOf(designer.card('lkp_EMP_SCD1'));
+  await designer.drag(designer.card('lkp_EMP_SCD1'), { x: lookup.x + 40, y: lookup.y - 120 });
+  for (const name of [source.name, 'exp_flags'])
+    await designer.card(name).click({ modifiers: ['ControlOrMeta'] });
+  await page.keyboard.press('Alt+H');
+  await saved(({ layout }) => layout.lkp_EMP_SCD1.x).toBe(original.layout.lkp_EMP_SCD1.x);
+
+  await designer.dropNode('Sorter', 'by_name', 600, 60);
+  await designer.drag(
+    designer.card('by_name').locator('.card-head'),
+    await centreOf(page.locator('.react-flow__edge[data-id="lkp_EMP_SCD1>exp_flags"]')),
+  );
+  await saved(linksOf).toContain('by_name.lkp_SK exp_flags.lkp_SK');
+
+  const { layout } = designer.saved('emp_type1');
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.press('e');
+  await expect(page.locator('.card[data-expanded]')).toHaveCount(original.nodes.length + 1);
+  const overlaps = (cards) => {
+    const boxes = cards.map((card) => card.getBoundingClientRect());
+    const meet = (a, b) =>
+      a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length;
+  };
+  await expect.poll(() => page.locator('.card').evaluateAll(overlaps)).toBe(0);
+  await page.getByLabel('Search the ports of exp_flags').fill('lkp_s');
+  await expect(designer.card('exp_flags').locator('[data-port]')).toHaveText([
+    /^lkp_SK/,
+    /^lkp_SAL/,
+  ]);
+  expect(designer.saved('emp_type1').layout).toEqual(layout);
+  await designer.button('Zoom In').click({ clickCount: 3, delay: 100 });
+  await expect(page.locator('.react-flow__minimap-node')).toHaveCount(original.nodes.length + 1);
+  await designer.button('Minimap').click();
+  await expect(page.locator('.react-flow__minimap')).toBeHidden();
+
+  await page.reload();
+  await expect(designer.totals).toBeVisible();
+  await designer.clickCanvas();
+  await page.keyboard.press('Shift+N');
+  await saved(({ notes }) => notes?.length).toBe(1);
+  const [note] = designer.saved('emp_type1').notes;
+  const corner = page.locator('.react-flow__resize-control.handle.bottom.right');
+  const at = await centreOf(corner);
+  await designer.drag(corner, { x: at.x + 40, y: at.y + 20 });
+  await saved(({ notes }) => notes[0].width).toBeGreaterThan(note.width);
+  await designer.drag(page.locator('.canvas-note-grip'), { x: at.x + 100, y: at.y });
+  await saved(({ notes }) => notes[0].x).toBeGreaterThan(note.x);
 });

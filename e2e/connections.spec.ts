@@ -1,6 +1,5 @@
 import { expect } from '@playwright/test';
 import {
-  CHROMIUM,
   HAS_POSTGRES,
   openPostgres,
   POSTGRES_PASSWORD,
@@ -8,7 +7,7 @@ import {
 } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
 
-test.skip(!CHROMIUM || !HAS_POSTGRES, 'Chromium or PostgreSQL is not installed');
+test.skip(!HAS_POSTGRES, 'PostgreSQL is not installed');
 
 test('a PostgreSQL connection is added, tested, browsed, and loaded from a template', async ({
   designer,

@@ -1,8 +1,5 @@
 import { expect } from '@playwright/test';
-import { CHROMIUM } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 test('a newcomer sees an update after three clicks, and can start over', async ({
   designer,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import {
+  CHROMIUM,
   openSqlite,
   rowloom,
   serveProject,
@@ -166,6 +167,19 @@ class Designer {
     );
   }
 
+  async expectAccessibleInBothThemes() {
+    for (const colorScheme of ['dark', 'light']) {
+      await this.page.emulateMedia({ colorScheme });
+      const root = this.page.locator('html');
+      await expect(root).toHaveAttribute('data-mantine-color-scheme', colorScheme);
+      await this.expectAccessible();
+    }
+  }
+
+  async goTo(path) {
+    await this.page.goto(new URL(path, this.server.address).href);
+  }
+
   async nextDay() {
     await this.button('Next day').click();
     await this.page.getByRole('button', { name: 'Dismiss' }).click();
@@ -191,8 +205,15 @@ class Designer {
 }
 
 export const test = base.extend({
+  needsChromium: [
+    async ({ headless }, use, info) => {
+      info.skip(!CHROMIUM, 'Chromium is not installed');
+      await use(headless);
+    },
+    { auto: true },
+  ],
   async designer({ page }, use) {
-    const project = temporaryFolder();
+    const project = join(temporaryFolder(), 'demo');
     await rowloom(project, 'init', '--demo');
     const designer = new Designer(page, project, await serveProject(project));
     const { origin } = new URL(designer.server.address);

@@ -1,9 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { CHROMIUM, serveProject } from '../packages/testing/src/index.ts';
+import { serveProject } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 const describeAs = (page, text) => page.getByLabel('Description of the mapping').fill(text);
 
@@ -17,9 +15,7 @@ test('edits save themselves, and are undone and redone', async ({ designer, page
   const box = await designer.card('upd_update').boundingBox();
   await designer.drag(designer.card('upd_update'), { x: box.x, y: box.y + 120 });
   await page.keyboard.press('Delete');
-  await expect(
-    designer.card('tgt_update').getByRole('img', { name: 'No rows reach it' }),
-  ).toBeVisible();
+  await expect(designer.count('rtr_changes.CHANGED>tgt_update')).toBeVisible();
   await saved().not.toHaveProperty('layout.upd_update');
 
   for (let step = 0; step < 3; step++) await page.keyboard.press('ControlOrMeta+Z');

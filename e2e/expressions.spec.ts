@@ -1,8 +1,5 @@
 import { expect } from '@playwright/test';
-import { CHROMIUM } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 async function addPort(designer, kind, name, expression) {
   await designer.button(`Add ${kind}`).click();

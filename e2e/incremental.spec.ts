@@ -1,8 +1,6 @@
 import { expect } from '@playwright/test';
-import { CHROMIUM, rowloom } from '../packages/testing/src/index.ts';
+import { rowloom } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 test('a watermark is seen, edited, backfilled and cleared, and a load type is switched', async ({
   designer,
@@ -73,6 +71,7 @@ test('a template loads incrementally by a chosen column', async ({ designer, pag
   await designer.choose('Source table', 'SALES_MVT');
   await designer.choose('Target connection', 'warehouse');
   await page.getByRole('combobox', { name: 'Target table' }).fill('NEW_SALES');
+  await designer.button('Next').click();
   await designer.choose('Load incrementally by', 'MVT_CREATED_DT');
   await designer.button('Create').click();
   await expect(designer.totals).toContainText('6 insert');

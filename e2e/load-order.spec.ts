@@ -1,14 +1,9 @@
 import { expect } from '@playwright/test';
 import { parseConnectionUrl } from '../packages/mapping/src/index.ts';
-import {
-  CHROMIUM,
-  HAS_POSTGRES,
-  openPostgres,
-  POSTGRES_PASSWORD,
-} from '../packages/testing/src/index.ts';
+import { HAS_POSTGRES, openPostgres, POSTGRES_PASSWORD } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
 
-test.skip(!CHROMIUM || !HAS_POSTGRES, 'Chromium or PostgreSQL is not installed');
+test.skip(!HAS_POSTGRES, 'PostgreSQL is not installed');
 
 test('joined tables, a later stage with an update override, and a procedure are set up and run', async ({
   designer,

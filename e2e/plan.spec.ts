@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { CHROMIUM } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 test('a plan is searched, refused when stale, applied and undone', async ({ designer, page }) => {
   const plan = page.getByRole('dialog', { name: 'Plan of wf_emp_type1' });

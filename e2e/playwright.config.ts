@@ -14,6 +14,7 @@ export default defineConfig({
     viewport: { width: 1700, height: 1000 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: CHROMIUM },
+    reducedMotion: 'reduce',
+    launchOptions: { executablePath: CHROMIUM, args: ['--disable-gpu'] },
   },
 });

@@ -1,9 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { CHROMIUM, rowloom } from '../packages/testing/src/index.ts';
+import { rowloom } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
-
-test.skip(!CHROMIUM, 'Chromium is not installed');
 
 async function dropTask(designer, kind, name, x, y) {
   await designer.drop('Tasks', kind, x, y);

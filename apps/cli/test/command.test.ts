@@ -182,7 +182,10 @@ test('a damaged mapping gives one message, and is left as it is', async () => {
     items: [{ valid: false, diagnostics: [{ code: 'damaged-file' }] }],
   });
   await expectOneMessage(
-    rowloom(project, ...'new copy load --source db:customer --target db:customer'.split(' ')),
+    rowloom(
+      project,
+      ...'new copy load --source db:customer --target db:t --create-target'.split(' '),
+    ),
     /already has a mapping load/,
   );
   expect(readFileSync(path, 'utf8')).toBe('{"formatVersion": 1,,');

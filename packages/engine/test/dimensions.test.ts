@@ -117,7 +117,7 @@ describe.skipIf(!POSTGRES.available)("PostgreSQL's own column types in a dimensi
     );
     await bench.dwh.exec('CREATE TABLE d (id uuid PRIMARY KEY, doc jsonb)');
     await expect(bench.template('scd1', 't', 'd')).rejects.toThrow(
-      'doc cannot be compared, because the target rewrites its text as jsonb',
+      'doc cannot be compared, because the target rewrites it as jsonb',
     );
     await bench.template('scd1', 't', 'd', { ignore: ['doc'] });
     expect((await bench.attempt()).error.message).toContain('must be a uuid in lower case');

@@ -46,6 +46,7 @@ for (const kind of DATABASES) {
       });
       expect(await lines(bench.dwh, 'SELECT id FROM t')).toEqual(['1', '3']);
       expect(rejectsOf(report)[1]).toEqual({
+        at: 'src',
         node: 'exp',
         reason: expect.stringMatching(/^share: .*zero/),
         source: 'src',

@@ -56,6 +56,7 @@ for (const kind of DATABASES) {
       });
       expect(await items(bench)).toEqual(['1|upd|kept', '3|new|dflt', '4|odd|dflt', '5|null|dflt']);
       expect(rejectsOf(report)[0]).toEqual({
+        at: 'tgt',
         reason: 'It was flagged DD_REJECT.',
         source: 'src',
         node: 'tgt',

@@ -20,6 +20,7 @@ export const HAS_POSTGRES: boolean = postgresProgram('initdb') !== undefined;
 
 export const CHROMIUM: string | undefined =
   process.env.ROWLOOM_TEST_CHROMIUM ??
+  onPath('chromium-headless-shell') ??
   onPath('chromium') ??
   onPath('chromium-browser') ??
   onPath('google-chrome');

@@ -30,15 +30,13 @@ import { useCommands } from '../commands/registry.ts';
 import { Placeholder } from '../shell/parts.tsx';
 import './board.css';
 import { DRAG_TYPE, type Dragged, droppedBy } from './dragged.ts';
-import { CARD, FIT, ON_CANVAS } from './places.ts';
+import { CARD, FAR, FIT, ON_CANVAS } from './places.ts';
 import { edgeUnder, isOverCanvas, landingUnder, pointerOf, type WireEnd } from './under-pointer.ts';
 import { type BoardActions, useBoardCommands } from './use-board-commands.ts';
 import { useCards } from './use-cards.ts';
 import { useIsInView, useKeepInView } from './use-in-view.ts';
 import { WireHint } from './wire-hint.tsx';
 
-/** Below this zoom, cards give their room to their names. */
-const FAR = 0.7;
 const MINIMAP = { width: 150, height: 90 };
 
 interface BoardProps<Card extends Node, Line extends Edge> extends BoardActions {

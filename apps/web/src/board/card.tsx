@@ -1,7 +1,7 @@
 import { Tooltip } from '@mantine/core';
 import { type Diagnostic, isError } from '@rowloom/values';
 import type { Icon } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { SEVERITIES, toned } from '../shell/parts.tsx';
 
 export interface Look {
@@ -32,6 +32,16 @@ function ProblemMark({ problems }: { problems: readonly Diagnostic[] }): ReactNo
   );
 }
 
+/** A name that takes two lines breaks after an underscore. */
+function breakable(name: string): ReactNode {
+  return [...name.matchAll(/[^_]*_|.+/g)].map(({ 0: part, index }) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
+}
+
 interface CardHeadProps {
   readonly look: Look;
   readonly kind: string;
@@ -53,7 +63,7 @@ export function CardHead(props: CardHeadProps): ReactNode {
         <span className="clipped">{kind}</span>
       </div>
       <div className="card-name clipped" title={name}>
-        {name}
+        {breakable(name)}
       </div>
       <div className="card-caption">
         <span className="clipped" style={{ flex: 1 }}>

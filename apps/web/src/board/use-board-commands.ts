@@ -54,7 +54,7 @@ export function useBoardCommands(
   const fit = (): void => void fitView({ ...FIT, duration: 200 });
   const tidy = (): void => {
     const some = cards().filter(({ selected }) => selected);
-    onMove(tidied((some.length > 1 ? some : cards()).map(boxOf), edges));
+    onMove(tidied((some.length > 1 ? some : cards()).map(boxOf), edges), true);
     if (some.length <= 1) requestAnimationFrame(fit);
   };
   const arranging = { group: 'Arrange', within: ON_CANVAS, menus: ['node'] } as const;

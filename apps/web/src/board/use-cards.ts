@@ -6,7 +6,7 @@ import { useKept } from './use-kept.ts';
 
 export interface CardHandlers {
   /** Called when a drag ends, with the cards that it moved. */
-  onMove(moved: Layout): void;
+  onMove(moved: Layout, isTidied?: boolean): void;
   onPick(change: (selected: readonly string[]) => string[]): void;
 }
 

@@ -1,6 +1,6 @@
 import { Anchor, Loader, Table, TextInput } from '@mantine/core';
 import type { ColumnStep, ColumnUse } from '@rowloom/mapping';
-import { IconSearch, IconSitemap } from '@tabler/icons-react';
+import { IconBinaryTree2, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
@@ -69,7 +69,7 @@ function Steps({
 
 function Answer({ column }: { column: string }): ReactNode {
   const { data, error } = useQuery(trpc.lineage.column.queryOptions({ column }));
-  if (error) return <Placeholder icon={IconSitemap}>{describeError(error)}</Placeholder>;
+  if (error) return <Placeholder icon={IconBinaryTree2}>{describeError(error)}</Placeholder>;
   if (!data) return <Loader size="sm" m="auto" aria-label="Loading" />;
   const { upstream, downstream, uses, gaps } = data;
   return (
@@ -146,7 +146,7 @@ export function LineagePage(): ReactNode {
           {column ? (
             <Answer column={column} />
           ) : (
-            <Placeholder icon={IconSitemap}>
+            <Placeholder icon={IconBinaryTree2}>
               Choose a column to see what feeds it, and what breaks if you drop it.
             </Placeholder>
           )}

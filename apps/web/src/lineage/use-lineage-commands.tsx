@@ -8,9 +8,9 @@ import {
 } from '@rowloom/mapping';
 import {
   IconArrowBigRightLines,
+  IconBinaryTree2,
   IconFileSpreadsheet,
   IconGitCompare,
-  IconSitemap,
 } from '@tabler/icons-react';
 import { useLocation } from 'wouter';
 import { client, notifyError } from '../api.ts';
@@ -56,7 +56,7 @@ export function useLineageCommands(): Command[] {
     {
       ...common,
       label: 'Lineage across the project',
-      icon: IconSitemap,
+      icon: IconBinaryTree2,
       keys: ['mod+shift+L'],
       run: showLineage,
     },

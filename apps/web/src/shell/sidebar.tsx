@@ -8,6 +8,7 @@ import {
 import { useLocalStorage } from '@mantine/hooks';
 import {
   type Icon,
+  IconBinaryTree2,
   IconClockBolt,
   IconHistory,
   IconLayoutSidebarLeftCollapse,
@@ -150,6 +151,7 @@ export function Sidebar({
                 <PageLink path="/runs" icon={IconHistory} label="Run history" />
                 <PageLink path="/incremental" icon={IconClockBolt} label="Incremental loads" />
                 <PageLink path="/parameters" icon={IconVariable} label="Parameters" />
+                <PageLink path="/lineage" icon={IconBinaryTree2} label="Lineage" />
               </>
             )}
             <Explorer search={search.trim()} />

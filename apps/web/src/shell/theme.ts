@@ -10,6 +10,7 @@ export const theme = createTheme({
   primaryShade: 6,
   defaultRadius: 6,
   cursorType: 'pointer',
+  respectReducedMotion: true,
   colors: {
     loom: [
       '#eef0ff',

@@ -19,6 +19,13 @@ interface TestRun {
 
 const useRuns = create<{ runs: ReadonlyMap<string, TestRun> }>(() => ({ runs: new Map() }));
 
+let lastEnd = 0;
+
+/** Whether a file that was read at this time may have been changed by a run. */
+export function wasRunning(at: number): boolean {
+  return queryClient.isMutating() > 0 || at <= lastEnd;
+}
+
 function note(name: string, run: TestRun | undefined): void {
   const runs = new Map(useRuns.getState().runs);
   if (run) runs.set(name, run);
@@ -79,6 +86,7 @@ export function useTestRunner(): TestRunner {
     async mutationFn({ names, update }: { names: readonly string[]; update?: boolean }) {
       for (const name of names) await runOne(name, update);
       await refreshTests();
+      lastEnd = Date.now();
     },
   });
   return { run: (names, update) => mutate({ names, update }), isRunning: isPending };

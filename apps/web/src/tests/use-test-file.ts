@@ -5,7 +5,7 @@ import { type Outputs, problemOf, queryClient, trpc, UNREACHABLE } from '../api.
 import { useAnalysed, useEditor } from '../designer/editor.ts';
 import type { Document } from '../documents/document.ts';
 import { TESTS } from '../documents/open-documents.ts';
-import { forgetRun, IN_TURN } from './test-runs.ts';
+import { forgetRun, IN_TURN, wasRunning } from './test-runs.ts';
 
 export type ShownTable = Outputs['tests']['tables'][number];
 
@@ -24,13 +24,12 @@ const CHECK_DISK_EVERY = 3000;
 const NEVER = () => (): void => {};
 
 /** A verdict does not outlast a change of the file, unless the run made that change itself. */
-function useForgetting(name: string, content: MappingTest | undefined): void {
+function useForgetting(name: string, content: MappingTest | undefined, readAt: number): void {
   const seen = useRef(content);
   useEffect(() => {
-    const isRunning = queryClient.isMutating() > 0;
-    if (seen.current && seen.current !== content && !isRunning) forgetRun(name);
+    if (seen.current && seen.current !== content && !wasRunning(readAt)) forgetRun(name);
     seen.current = content;
-  }, [name, content]);
+  }, [name, content, readAt]);
 }
 
 export function useTestFile(name: string): TestFile {
@@ -41,7 +40,7 @@ export function useTestFile(name: string): TestFile {
     ...options,
     refetchInterval: CHECK_DISK_EVERY,
   });
-  useForgetting(name, data?.content);
+  useForgetting(name, data?.content, dataUpdatedAt);
   const { data: tables = [] } = useQuery(
     trpc.tests.tables.queryOptions({ name, mapping }, { gcTime: 0 }),
   );

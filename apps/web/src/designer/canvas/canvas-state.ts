@@ -1,12 +1,15 @@
-import type { GroupRef, PortRef } from '@rowloom/mapping';
+import type { GroupRef, PortRef, Position } from '@rowloom/mapping';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import { type Editor, useEditor } from '../editor.ts';
+import { shiftsFor } from './room.ts';
 
 export type Side = 'in' | 'out';
 
 /** What the canvas of a mapping shows, beside the selection, and does not save. */
 export interface CanvasState {
   readonly expanded: ReadonlySet<string>;
+  /** How far cards are drawn from their places, to make room for the expanded ones. */
+  readonly shifts: ReadonlyMap<string, Position>;
   /** For each expanded node, the handles of the ports that are scrolled into view. */
   readonly shown: ReadonlyMap<string, readonly string[]>;
   /** The output ports that the next wire from their group takes. */
@@ -20,7 +23,12 @@ const STATES = new WeakMap<Editor, StoreApi<CanvasState>>();
 export function canvasOf(editor: Editor): StoreApi<CanvasState> {
   const store =
     STATES.get(editor) ??
-    createStore<CanvasState>(() => ({ expanded: new Set(), shown: new Map(), notes: [] }));
+    createStore<CanvasState>(() => ({
+      expanded: new Set(),
+      shifts: new Map(),
+      shown: new Map(),
+      notes: [],
+    }));
   STATES.set(editor, store);
   return store;
 }
@@ -30,11 +38,14 @@ export function useCanvas<T>(selector: (state: CanvasState) => T): T {
 }
 
 export function setExpanded(editor: Editor, names: readonly string[], isExpanded: boolean): void {
-  canvasOf(editor).setState(({ expanded }) => ({
-    expanded: new Set(
-      isExpanded ? [...expanded, ...names] : [...expanded].filter((name) => !names.includes(name)),
-    ),
-  }));
+  const before = [...canvasOf(editor).getState().expanded];
+  const expanded = new Set(
+    isExpanded ? [...before, ...names] : before.filter((name) => !names.includes(name)),
+  );
+  canvasOf(editor).setState({
+    expanded,
+    shifts: shiftsFor(editor.document.content.layout, expanded),
+  });
 }
 
 /** React Flow takes an empty id for none. */

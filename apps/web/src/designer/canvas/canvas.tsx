@@ -23,10 +23,12 @@ import { pointerOf } from '../../board/under-pointer.ts';
 import { canvasOf } from './canvas-state.ts';
 import { NodeCard } from './node-card.tsx';
 import { isNoteId, NoteCard, noteId } from './note-card.tsx';
+import { shifted } from './room.ts';
 import { useAdding } from './use-adding.ts';
 import { useCanvasCommands } from './use-canvas-commands.tsx';
 import { useClipboard } from './use-clipboard.ts';
 import { useElements } from './use-elements.ts';
+import { usePortsInView } from './use-ports-in-view.ts';
 import { useWiring } from './use-wiring.tsx';
 import { Wire, type WireEdge } from './wire.tsx';
 
@@ -134,11 +136,19 @@ export function Canvas({
     );
   };
 
-  const onMove = (moved: Layout): void =>
+  const onMove = (moved: Layout, isTidied?: boolean): void => {
+    // A tidy layout has room for the expanded cards already.
+    if (isTidied)
+      canvas.setState(({ shifts }) => ({
+        shifts: new Map([...shifts].filter(([id]) => !Object.hasOwn(moved, id))),
+      }));
+    const { shifts } = canvas.getState();
     editor.edit(({ layout, notes = [] }) => {
-      for (const [id, place] of Object.entries(moved)) if (!isNoteId(id)) layout[id] = place;
+      for (const [id, place] of Object.entries(moved))
+        if (!isNoteId(id)) layout[id] = shifted(place, shifts.get(id), -1);
       for (const [index, note] of notes.entries()) Object.assign(note, moved[noteId(index)]);
     });
+  };
 
   const onPick = (change: (selected: readonly string[]) => string[]): void => {
     const before = editor.view.getState().selection;
@@ -170,6 +180,7 @@ export function Canvas({
   const freeSpot = useFreeSpot();
   useCanvasCommands(wiring, freeSpot);
   useClipboard(freeSpot, onDelete);
+  usePortsInView();
 
   return (
     <>

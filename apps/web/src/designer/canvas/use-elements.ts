@@ -17,6 +17,7 @@ import { namesOf } from '../inspector/port-select.tsx';
 import { handleOf, useCanvas } from './canvas-state.ts';
 import type { CardData, CardNode } from './node-card.tsx';
 import { type NoteNode, noteId } from './note-card.tsx';
+import { shifted } from './room.ts';
 import type { WireEdge } from './wire.tsx';
 
 export interface Elements {
@@ -61,6 +62,7 @@ export function useElements(counts: RowCounts | undefined): Elements {
   const pickedNotes = useCanvas((state) => state.notes);
   const shown = useCanvas((state) => state.shown);
   const expanded = useCanvas((state) => state.expanded);
+  const shifts = useCanvas((state) => state.shifts);
   const contents = useMemo(() => cardsOf(analysed, counts), [analysed, counts]);
 
   const cards = useMemo(
@@ -72,14 +74,17 @@ export function useElements(counts: RowCounts | undefined): Elements {
           id,
           type: 'card',
           data,
-          position: position ?? { x: (index % 6) * 250, y: Math.floor(index / 6) * 150 },
+          position: shifted(
+            position ?? { x: (index % 6) * 250, y: Math.floor(index / 6) * 150 },
+            shifts.get(id),
+          ),
           className: shadeOf(lit?.nodes, id),
           zIndex: expanded.has(id) ? 2 : 0,
           selected: selection.nodes.includes(id),
           ariaLabel: `${kindOf(data.resolved.node).label} ${id}`,
         };
       }),
-    [contents, layout, selection, lit, expanded],
+    [contents, layout, selection, lit, expanded, shifts],
   );
 
   const all = useMemo(

@@ -16,6 +16,7 @@ import { RowGrid } from '../../rows/row-grid.tsx';
 import { Placeholder } from '../../shell/parts.tsx';
 import { ask, useInquiry } from '../../trace/inquiry.ts';
 import { useEditor } from '../editor.ts';
+import { useColumnInView } from './use-column-in-view.ts';
 
 type Chip = Sought | 'unwritten';
 
@@ -64,6 +65,7 @@ export function FlaggedRows({
   const editor = useEditor();
   const { node, columns, totals, flagsFrom } = shown;
   const view = useGridView(`${editor.kind} ${editor.name} ${node}`);
+  useColumnInView(columns, view);
   const [chosen, setChosen] = useState<Chip>();
   const only = seek ?? (chosen && (totals[chosen] > 0 || isSample) ? chosen : undefined);
   const marked = useMemo(
