@@ -60,7 +60,7 @@ export function CardHead(props: CardHeadProps): ReactNode {
     <div className="card-head">
       <div className="card-caption">
         <Tile look={look} size={20} />
-        <span className="clipped">{kind}</span>
+        {kind}
       </div>
       <div className="card-name clipped" title={name}>
         {breakable(name)}

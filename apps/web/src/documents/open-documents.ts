@@ -7,7 +7,6 @@ import type {
   Workflow,
 } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
 import { client, queryClient, trpc } from '../api.ts';
 import { Document, type Save, type Saved } from './document.ts';
 
@@ -169,11 +168,15 @@ export interface Opened<Content> {
 export function useDocument<Content>(shelf: Shelf<Content>, name: string): Opened<Content> {
   const { data, error } = useQuery({
     queryKey: ['file', shelf.kind, name],
-    queryFn: async () => ({ askedAt: Date.now(), saved: await shelf.read(name) }),
+    async queryFn({ signal }) {
+      const [askedAt, saved] = [Date.now(), await shelf.read(name)];
+      signal.throwIfAborted();
+      shelf.documents.get(name)?.offer(saved, askedAt);
+      // A new value would draw the whole page again, each time that the disk is checked.
+      return shelf.open(name, saved);
+    },
     refetchInterval: CHECK_DISK_EVERY,
     gcTime: 0,
   });
-  const document = data ? shelf.open(name, data.saved) : shelf.documents.get(name);
-  useEffect(() => data && document?.offer(data.saved, data.askedAt), [data, document]);
-  return { document, error };
+  return { document: data ?? shelf.documents.get(name), error };
 }
