@@ -27,4 +27,12 @@ test('a project within a repository is compared with its commit, and its sheet h
   expect(await run('diff', 'emp_type2')).toContain('columns.ENAME.column: (none) -> =1+1');
   expect(await run('sheet', 'emp_type2')).toContain(",'=1+1,");
   expect(JSON.parse(await run('lineage', 'hr:NONE.X', '--json')).code).toBe('unknown-column');
+
+  Object.assign(mapping.nodes[0], { filter: 'BONUS > 0', nativeFilter: true });
+  writeFileSync(path, JSON.stringify(mapping));
+  await run('rename', 'emp_type2', 'staff');
+  expect(await run('lineage', 'hr:EMP_DIM_SRC.BONUS')).toContain(
+    'in the SQL of staff/src_EMP_DIM_SRC',
+  );
+  expect(await run('diff', 'staff')).toMatch(/^staff has changed since \w+ First\nchanged node/);
 });

@@ -1,4 +1,4 @@
-import { analyse, refreshColumns, removeNode } from '@rowloom/mapping';
+import { analyse, refreshColumns, removeNodes } from '@rowloom/mapping';
 import { POSTGRES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Bench, lines } from './support.ts';
@@ -36,7 +36,7 @@ describe('A generated dimension', () => {
   test('keeps its history setting when the target that had it is deleted', async () => {
     const { mapping } = await people();
     const { name, history } = mapping.nodes.find((node) => node.history);
-    removeNode(mapping, name);
+    removeNodes(mapping, [name]);
     expect(mapping.nodes.flatMap((node) => node.history ?? [])).toEqual([history]);
   });
 

@@ -145,6 +145,59 @@ describe('A row that never arrives', () => {
   });
 });
 
+describe('The way of a row that depends on others', () => {
+  async function keyed() {
+    const bench = await Bench.on(SQLITE);
+    await bench.src.exec(`CREATE TABLE s (id INTEGER PRIMARY KEY, k INTEGER, v INTEGER);
+      INSERT INTO s VALUES (1, 10, 1), (2, 10, 2), (3, 20, 3), (4, 30, NULL)`);
+    await bench.dwh.exec(
+      'CREATE TABLE u (k INTEGER PRIMARY KEY, v INTEGER); INSERT INTO u VALUES (10, 7)',
+    );
+    await bench.source('s', 's');
+    return [bench, (id) => bench.trace({ node: 's', key: { id } })];
+  }
+
+  test('counts the rows before it in a sequence that a condition reads', async () => {
+    const [bench, why] = await keyed();
+    bench.add('filter', 'late', { condition: 'NEXTVAL > 2' }, 's');
+    bench.add('sequence', 'seq');
+    bench.wire('seq', 'late');
+    await bench.target('u', 'u', {}, 'late');
+    expect(fates(await why('3')).at(-1)).toBe('u insert');
+    expect(fates(await why('2')).at(-1)).toBe('late dropped');
+  });
+
+  test('tells of rows with the same key, and of a delete that finds none', async () => {
+    const [bench, why] = await keyed();
+    const target = await bench.target('u', 'u', { treatRowsAs: 'update' }, 's');
+    expect((await why('1')).verdict).toContain('Its key also comes with 1 other row');
+    target.treatRowsAs = 'delete';
+    expect((await why('4')).verdict).toContain('be deleted from u, but no row there has its key');
+  });
+
+  test('is not said to end in a query, and has all the flags of the rows made of it', async () => {
+    const [bench, why] = await keyed();
+    bench.add('sql', 'query', { groups: [{ name: 't' }] });
+    bench.wire('s', 'query.t');
+    Object.assign(bench.mapping.nodes.at(-1), {
+      query: 'SELECT 1 AS n',
+      ports: [{ name: 'n', type: 'integer' }],
+    });
+    expect((await why('1')).verdict).toBe(
+      'It goes into the query of query, and cannot be followed beyond that.',
+    );
+    const fields = [{ name: 'x', occurrences: ['id', 'v'] }];
+    Object.assign(bench.add('normalizer', 'twice', {}, 's'), { fields });
+    bench.add(
+      'updateStrategy',
+      'flag',
+      { expression: 'IIF(GCID_x = 1, DD_INSERT, DD_DELETE)' },
+      'twice',
+    );
+    expect(at(await why('3'), 'flag').summary).toContain('flagged to insert and to delete');
+  });
+});
+
 describe('Seeking', () => {
   test('finds in the whole source just the rows that a preview of all of it flags, and each is traced to that flag', async () => {
     const bench = await Bench.on(SQLITE);

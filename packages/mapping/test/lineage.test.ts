@@ -139,3 +139,17 @@ test.each(['shop_totals', 'shop_plan', 'shop_parts', 'shop_best'])(
     expect(new Set(pairs('downstream'))).toEqual(new Set(pairs('upstream')));
   },
 );
+
+test.each([
+  ['SELECT B + 1 AS X, X * 2 AS N FROM t', 'values'],
+  ['SELECT [B, C][1] AS N FROM t', 'values'],
+  ['SELECT * REPLACE (B + C AS N) FROM t', 'values'],
+  ['SELECT B, sum(C) AS N FROM t GROUP BY 1', 'deciding'],
+  ['SELECT B, count(*) AS N FROM t GROUP BY ALL', 'deciding'],
+  ['SELECT DISTINCT C AS N, B FROM t', 'deciding'],
+  ['SELECT DISTINCT * FROM t', 'deciding'],
+])('B bears on N in %s', (query, how) => {
+  const inputs = ['B', 'C'].map((port) => ({ node: 'q', group: 't', port }));
+  const { values, deciding } = queryReads(query, inputs, ['N']);
+  expect(how === 'values' ? values.get('N') : deciding).toContain(inputs[0]);
+});

@@ -84,3 +84,9 @@ test('text that is no whole mapping is not pasted', () => {
   const torn = JSON.stringify({ ...demo(), nodes: [] });
   for (const text of ['', 'EMPNO', '{"nodes":[]}', torn]) expect(readCopied(text)).toBeUndefined();
 });
+
+test('a deleted Router leaves its rows to one group, and says so', () => {
+  const mapping = demo();
+  expect(removeAndHeal(mapping, ['rtr_changes'])).toEqual([expect.stringContaining('first group')]);
+  expect(edgesOf(mapping.links).filter(({ from }) => from.node === 'exp_flags')).toHaveLength(1);
+});

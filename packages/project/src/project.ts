@@ -31,12 +31,10 @@ import {
   MAX_FILE_BYTES,
   parseJsonFile,
 } from './json-file.ts';
+import { ownSavedName, RUNNABLE, savedAsIn } from './saved-names.ts';
 
 const MARKER = 'rowloom.json';
 const PRIVATE_FOLDER = '.rowloom';
-
-/** These are run by name, so they share one set of names, and have saved state. */
-const RUNNABLE = ['mapping', 'workflow'] as const;
 
 function isRunnable(kind: FileKind): boolean {
   return RUNNABLE.some((one) => one === kind);
@@ -168,10 +166,8 @@ export class Project {
       );
   }
 
-  /** Found in the text, so that a damaged file keeps its claim to its state. */
   savedAsOf(kind: FileKind, name: string): string | undefined {
-    if (!this.has(kind, name)) return undefined;
-    return /"savedAs"\s*:\s*"([^"]+)"/.exec(readFileSync(this.pathOf(kind, name), 'utf8'))?.[1];
+    return this.has(kind, name) ? savedAsIn(this.pathOf(kind, name)) : undefined;
   }
 
   /** @param own the present name of a file that is being renamed */
@@ -200,12 +196,7 @@ export class Project {
   }
 
   #withOwnState<Content>(kind: FileKind, name: string, content: Content): Content {
-    if (!isRunnable(kind)) return content;
-    const isClaimed = RUNNABLE.some((other) =>
-      this.mentioning(other, `"${name}"`).some((one) => this.savedAsOf(other, one) === name),
-    );
-    const savedAs = `${name.slice(0, 100)}-${randomBytes(3).toString('hex')}`;
-    return { ...content, savedAs: isClaimed ? savedAs : undefined };
+    return isRunnable(kind) ? { ...content, savedAs: ownSavedName(this, name) } : content;
   }
 
   /** Replaces a file, unless it has changed since `revision` was read. Without a revision, a copy is kept. Returns the new one. */

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import {
   type FileContents,
   FOLLOW_RENAME,
@@ -12,6 +12,7 @@ import {
   REFERRING_KINDS,
   type ReferringKind,
   type Renaming,
+  type Task,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import writeAtomically from 'write-file-atomic';
@@ -70,6 +71,19 @@ function parameterFilesOf(project: Project): string[] {
   );
 }
 
+/** A heading may name a task or a mapping, and a task keeps its name. */
+function refuseNamesakes(project: Project, { kind, from, to }: Renaming, path: string): void {
+  for (const name of kind === 'mapping' ? project.mentioning('workflow', from) : []) {
+    const isNamesake = (task: Task): boolean =>
+      task.kind === 'mapping' &&
+      task.name.toLowerCase() === from.toLowerCase() &&
+      task.mapping !== to;
+    if (!project.read('workflow', name).content.tasks.some(isNamesake)) continue;
+    const message = `A heading of ${relative(project.root, path)} names ${from}, which is also a task of ${name} that runs another mapping. Rename that task first.`;
+    throw new RowloomError('ambiguous', message);
+  }
+}
+
 function allOrNothing(paths: readonly string[], write: () => void): void {
   const before = paths.map((path) => ({ path, bytes: existsSync(path) && readFileSync(path) }));
   try {
@@ -109,7 +123,9 @@ export function renameFile(project: Project, renaming: Renaming): ItemUser[] {
     for (const path of parameterFiles) {
       const text = readFileSync(path, 'utf8');
       const changed = followInHeadings(text, renaming);
-      if (changed !== text) writeAtomically.sync(path, changed);
+      if (changed === text) continue;
+      refuseNamesakes(project, renaming, path);
+      writeAtomically.sync(path, changed);
     }
     project.move(kind, from, to);
     changeFolders(project, kind, (folders) =>

@@ -104,3 +104,14 @@ test('a password is in no file as text, and goes only to the server that it was 
   connections.save('db', parseConnectionUrl('postgres://u@127.0.0.2/d'), 'overwrite');
   expect(connections.resolve('db').password).toBeUndefined();
 });
+
+test('a new file shares no saved state with a deleted one, which may come back', () => {
+  const project = Project.create(temporaryFolder());
+  project.create('mapping', 'first', emptyMapping());
+  project.move('mapping', 'first', 'second');
+  const removedAt = project.remove('mapping', 'second');
+  project.create('mapping', 'first', emptyMapping());
+  project.restore('mapping', 'second', removedAt);
+  expect(project.savedAsOf('mapping', 'second')).toBe('first');
+  expect(project.savedAsOf('mapping', 'first')).toMatch(/^first-/);
+});

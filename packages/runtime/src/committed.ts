@@ -27,24 +27,35 @@ function explained(error: unknown): RowloomError {
   return new RowloomError('git-failed', messageOf(error).trim());
 }
 
-/** A mapping or a mapplet as the last commit has it. */
+/** A mapping or a mapplet as the last commit has it, also under the name that it had at first. */
 export async function committedGraph(
-  { root }: Project,
+  project: Project,
   kind: 'mapping' | 'mapplet',
   name: string,
 ): Promise<Committed> {
   // Git's messages are told apart by their English text.
   const env = { ...process.env, LC_ALL: 'C' };
   const git = async (...args: string[]): Promise<Buffer> => {
-    const options = { cwd: root, env, maxBuffer: MAX_FILE_BYTES, encoding: 'buffer' } as const;
+    const options = {
+      cwd: project.root,
+      env,
+      maxBuffer: MAX_FILE_BYTES,
+      encoding: 'buffer',
+    } as const;
     const { stdout } = await promisify(execFile)('git', args, options).catch((error) => {
       throw explained(error);
     });
     return stdout;
   };
   const commit = String(await git('log', '-1', '--no-show-signature', '--format=%h %s')).trim();
-  const file = `${kind}s/${name}.json`;
-  if ((await git('ls-tree', 'HEAD', '--', file)).length === 0) return { commit };
-  const bytes = await git('cat-file', 'blob', `HEAD:./${file}`);
-  return { commit, content: parseJsonFile(bytes, mappingSchema, `${file} in the last commit`) };
+  const savedAs = project.savedAsOf(kind, name);
+  const former = savedAs === undefined || project.has(kind, savedAs) ? [] : [savedAs];
+  for (const known of [name, ...former]) {
+    const file = `${kind}s/${known}.json`;
+    if ((await git('ls-tree', 'HEAD', '--', file)).length === 0) continue;
+    const bytes = await git('cat-file', 'blob', `HEAD:./${file}`);
+    const content = parseJsonFile(bytes, mappingSchema, `${file} in the last commit`);
+    return { commit, content: known === name ? content : { savedAs, ...content } };
+  }
+  return { commit };
 }

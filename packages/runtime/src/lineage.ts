@@ -2,7 +2,10 @@ import { didYouMean } from '@rowloom/expression';
 import {
   type ColumnLineage,
   type Graph,
-  NO_VALUE,
+  mentioning,
+  type NativeSql,
+  nativeSqlOfMapping,
+  nativeSqlOfWorkflow,
   PortLineage,
   ProjectLineage,
   SHEET_HEADINGS,
@@ -14,35 +17,54 @@ import { isError, RowloomError } from '@rowloom/values';
 import { stringify } from 'csv-stringify/sync';
 import { scopeOf } from './project-files.ts';
 
-/** `gaps` name the mappings of which the lineage may lack something. */
-export function lineageOf(project: Project): { lineage: ProjectLineage; gaps: string[] } {
-  const scope = scopeOf(project);
-  const mappings = new Map<string, PortLineage>();
-  const gaps: string[] = [];
-  for (const name of project.list('mapping')) {
-    try {
-      const lineage = new PortLineage(project.read('mapping', name).content, scope);
-      mappings.set(name, lineage);
-      const errors = lineage.analysis.diagnostics.filter(isError);
-      const cause = errors.every(({ code }) => code === NO_VALUE)
-        ? 'parameters without a value'
-        : 'errors';
-      if (errors.length > 0) gaps.push(`${name} has ${cause}, so its lineage may be incomplete.`);
-    } catch (error) {
-      if (!(error instanceof RowloomError)) throw error;
-      gaps.push(`${name} is left out: ${error.message}`);
-    }
-  }
-  return { lineage: new ProjectLineage(mappings), gaps };
+export interface KnownLineage {
+  readonly lineage: ProjectLineage;
+  readonly natives: readonly NativeSql[];
+  /** They name the files of which it may lack something. */
+  readonly gaps: string[];
 }
 
-export function columnLineage(
-  project: Project,
-  column: string,
-): ColumnLineage & { gaps: string[] } {
-  const { lineage, gaps } = lineageOf(project);
-  const found = lineage.of(column);
-  if (found) return { ...found, gaps };
+export function lineageOf(project: Project): KnownLineage {
+  const scope = scopeOf(project);
+  const mappings = new Map<string, PortLineage>();
+  const natives: NativeSql[] = [];
+  const gaps: string[] = [];
+  const each = (kind: 'mapping' | 'workflow', take: (name: string) => void): void => {
+    for (const name of project.list(kind)) {
+      try {
+        take(name);
+      } catch (error) {
+        if (!(error instanceof RowloomError)) throw error;
+        gaps.push(`${name} is left out: ${error.message}`);
+      }
+    }
+  };
+  each('mapping', (name) => {
+    const lineage = new PortLineage(project.read('mapping', name).content, scope);
+    mappings.set(name, lineage);
+    natives.push(...nativeSqlOfMapping(name, lineage));
+  });
+  each('workflow', (name) =>
+    natives.push(...nativeSqlOfWorkflow(name, project.read('workflow', name).content)),
+  );
+  const faulty = [...mappings].flatMap(([name, { analysis }]) =>
+    analysis.diagnostics.some(isError) ? name : [],
+  );
+  if (faulty.length > 0)
+    gaps.push(`Errors or parameters without a value may hide some of ${faulty.join(', ')}.`);
+  return { lineage: new ProjectLineage(mappings), natives, gaps };
+}
+
+export interface ColumnAnswer extends ColumnLineage, Pick<KnownLineage, 'gaps'> {
+  /** Places whose own SQL names it. */
+  readonly mentions: readonly Omit<NativeSql, 'text'>[];
+}
+
+export function columnLineage(project: Project, column: string): ColumnAnswer {
+  const { lineage, natives, gaps } = lineageOf(project);
+  const [found, mentions] = [lineage.of(column), mentioning(natives, column)];
+  if (found || mentions.length > 0)
+    return { column, uses: [], upstream: [], downstream: [], ...found, mentions, gaps };
   const hint = didYouMean(column, lineage.columns) || ' A column is named CONNECTION:TABLE.COLUMN.';
   throw new RowloomError(
     'unknown-column',

@@ -1,6 +1,7 @@
 import type { Renaming } from '@rowloom/mapping';
 import { type ItemUser, renameFile } from '@rowloom/project';
 import { RowloomError } from '@rowloom/values';
+import { PlanStore } from './plans/plan-store.ts';
 import type { Workspace } from './workspace.ts';
 
 export { changeFolders, duplicateFile, readFolders, usersOf } from '@rowloom/project';
@@ -14,5 +15,9 @@ export async function renameItem(workspace: Workspace, renaming: Renaming): Prom
     const message = `${from} is running. Rename it when that has ended.`;
     throw new RowloomError('already-running', message);
   }
-  return history.rename(kind, from, to, () => renameFile(workspace.project, renaming));
+  const followers = await history.rename(kind, from, to, () =>
+    renameFile(workspace.project, renaming),
+  );
+  new PlanStore(workspace.project).discard(kind, from);
+  return followers;
 }

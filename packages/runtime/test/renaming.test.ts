@@ -93,4 +93,5 @@ test('only the headings of a parameter file follow a rename', () => {
   expect(followInHeadings('[w.WF:w.ST:w]\r\n$$A=[w]\n[w.w]\n[ww]', renaming)).toBe(
     '[w.WF:v.ST:w]\r\n$$A=[w]\n[w.v]\n[ww]',
   );
+  expect(followInHeadings('[F.WF:W] ; for w', renaming)).toBe('[F.WF:v] ; for w');
 });

@@ -27,8 +27,11 @@ function lineage(column: string, _options: unknown, command: Command): Promise<v
     const uses = found.uses.map(
       ({ writes, mapping, node }) => `  in the ${writes ? 'target' : 'read'} ${mapping}/${node}`,
     );
+    const mentions = found.mentions.map(
+      ({ name, part }) => `  named in the SQL of ${name}/${part}`,
+    );
     printResult(command, found, [
-      ...[found.column, ...uses, ...found.gaps].map(printable),
+      ...[found.column, ...uses, ...mentions, ...found.gaps].map(printable),
       ...stepLines('Fed by', found.upstream),
       ...stepLines('Feeds', found.downstream),
     ]);

@@ -1,5 +1,6 @@
 import { Anchor, Loader, Table, TextInput } from '@mantine/core';
 import type { ColumnStep, ColumnUse } from '@rowloom/mapping';
+import { groupBy } from '@rowloom/values';
 import { IconBinaryTree2, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -7,7 +8,7 @@ import { Link, useSearchParams } from 'wouter';
 import { describeError, trpc } from '../api.ts';
 import { Section } from '../designer/inspector/inputs.tsx';
 import { LongList } from '../designer/inspector/long-list.tsx';
-import { pathOf } from '../shell/overview.ts';
+import { pathOf, pathOfTask } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
 import './lineage.css';
@@ -21,7 +22,6 @@ function NodeLink({ mapping, node }: Pick<ColumnUse, 'mapping' | 'node'>): React
     <Anchor
       component={Link}
       inherit
-      c="var(--accent)"
       href={`${pathOf('mapping', mapping)}?${new URLSearchParams({ node })}`}
     >
       {mapping} › {node}
@@ -47,14 +47,7 @@ function Steps({
       )
     );
   const body = steps.map((step) => [
-    <Anchor
-      key="column"
-      component={Link}
-      inherit
-      c="var(--accent)"
-      className="mono"
-      href={pathOfColumn(step.column)}
-    >
+    <Anchor key="column" component={Link} inherit className="mono" href={pathOfColumn(step.column)}>
       {step.column}
     </Anchor>,
     <NodeLink key="node" mapping={step.mapping} node={step.node} />,
@@ -71,11 +64,13 @@ function Answer({ column }: { column: string }): ReactNode {
   const { data, error } = useQuery(trpc.lineage.column.queryOptions({ column }));
   if (error) return <Placeholder icon={IconBinaryTree2}>{describeError(error)}</Placeholder>;
   if (!data) return <Loader size="sm" m="auto" aria-label="Loading" />;
-  const { upstream, downstream, uses, gaps } = data;
+  const { upstream, downstream, uses, mentions, gaps } = data;
+  const deciding = downstream.filter((one) => one.decides);
+  const decided = [...groupBy(deciding, ({ mapping, node }) => `${mapping} ${node}`).values()];
   return (
     <>
       <h2 className="mono lineage-name">{data.column}</h2>
-      {gaps.length > 0 && <Banner severity="warning">{gaps.join(' ')}</Banner>}
+      {gaps.length > 0 && <Banner severity="note">{gaps.join(' ')}</Banner>}
       <Steps
         title="Its value comes from"
         steps={upstream.filter((one) => !one.decides)}
@@ -90,13 +85,37 @@ function Answer({ column }: { column: string }): ReactNode {
             </span>
           </span>
         ))}
+        {mentions.map(({ kind, name, part }) => (
+          <span key={`${name} ${part}`}>
+            {kind === 'mapping' ? (
+              <NodeLink mapping={name} node={part} />
+            ) : (
+              <Anchor component={Link} inherit href={pathOfTask({ workflow: name, task: part })}>
+                {name} › {part}
+              </Anchor>
+            )}{' '}
+            <span className="hint">names it in its SQL</span>
+          </span>
+        ))}
       </Section>
       <Steps
         title="Its value goes to"
         steps={downstream.filter((one) => !one.decides)}
         none="No mapping loads it into another column."
       />
-      <Steps title="It decides which rows reach" steps={downstream.filter((one) => one.decides)} />
+      {decided.length > 0 && (
+        <Section title="It decides which rows reach">
+          {decided.map(([step, ...others]) => (
+            <span key={`${step.mapping} ${step.node}`}>
+              <NodeLink mapping={step.mapping} node={step.node} />{' '}
+              <span className="hint mono">
+                {step.column}
+                {others.length > 0 && ` and ${others.length} more`}
+              </span>
+            </span>
+          ))}
+        </Section>
+      )}
       <Steps title="Its rows are decided by" steps={upstream.filter((one) => one.decides)} />
     </>
   );
@@ -138,7 +157,13 @@ export function LineagePage(): ReactNode {
           <div className="lineage-columns">
             <LongList items={found} render={row} />
             {columns && found.length === 0 && (
-              <span className="hint">No mapping reads or writes such a column.</span>
+              <span className="hint">
+                No node has such a column.{' '}
+                <Anchor component={Link} inherit underline="always" href={pathOfColumn(search)}>
+                  Look for it in SQL
+                </Anchor>
+                , as TABLE.COLUMN.
+              </span>
             )}
           </div>
         </section>

@@ -17,7 +17,7 @@ const FIRST_VALUES = 8;
 const MOST_VALUES = 1000;
 
 function Fate({ fate }: Pick<TraceStep, 'fate'>): ReactNode {
-  if (fate === 'passed') return null;
+  if (fate === 'passed' || fate === 'lost') return null;
   return fate === 'dropped' ? (
     <FlagBadge flag="unwritten">ends here</FlagBadge>
   ) : (

@@ -8,7 +8,7 @@ import type { Computation } from '../computation.ts';
 import { cellName, givenRows, storedRows } from '../plans/stored-rows.ts';
 import type { Trial } from './trial.ts';
 
-/** Beside `origin` and `row`. An update that finds no row has one line, without a column. */
+/** Beside `origin` and `row`. An update or a delete that finds no row has one line, without a column. */
 export const CELL = { node: 'node', column: 'name', old: 'old', value: 'value' } as const;
 
 const IDENTITY = [FIELD.origin, FIELD.row].map(quoteName).join(', ');
@@ -32,7 +32,7 @@ export async function changedCells(
   { readers, analysis }: Trial,
   computation: Computation,
   wanted: ReadonlySet<string>,
-  isSample: boolean,
+  { isSample, withDeletes }: { readonly isSample: boolean; readonly withDeletes?: boolean },
 ): Promise<string> {
   const { executor, stage } = computation;
   const table = executor.newName();
@@ -42,13 +42,16 @@ export async function changedCells(
   );
   for (const plan of stage.changeSets) {
     const nodes = plan.instances.map(({ node }) => node);
-    const mayUpdate = nodes.some(
-      (node) => analysis.nodes.get(node)?.flags?.has('update') || isUpdating(analysis, node),
-    );
+    const mayUpdate = nodes.some((node) => {
+      const flags = analysis.nodes.get(node)?.flags;
+      return (
+        flags?.has('update') || (withDeletes && flags?.has('delete')) || isUpdating(analysis, node)
+      );
+    });
     if (plan.truncate || !mayUpdate || !nodes.some((node) => wanted.has(node))) continue;
     const changes = { ...(await changesOf(computation, plan)), bad: 0, room: 0 };
-    const updates = changes.batches.filter(
-      ({ operation, instance }) => operation === 'update' && !instance.override,
+    const updates = changes.batches.filter(({ operation, instance }) =>
+      operation === 'update' ? !instance.override : withDeletes && operation === 'delete',
     );
     if (updates.length === 0) continue;
     const stored = await storedRows(
@@ -65,13 +68,16 @@ export async function changedCells(
       await executor.run(
         `CREATE TABLE ${pairs} AS FROM ${given(batch)} LEFT JOIN ${stored.table} ON ${sameKey(plan, batch)}`,
       );
-      await executor.run(`INSERT INTO ${table} ${differences(plan, batch, pairs)}`);
+      if (batch.operation === 'update') {
+        await executor.run(`INSERT INTO ${table} ${differences(plan, batch, pairs)}`);
+        found.push(`SELECT ${IDENTITY}, id FROM ${pairs}`);
+      }
       if (!stored.isCut && !batch.optional)
         await executor.run(
           `INSERT INTO ${table} SELECT ${IDENTITY}, ${quoteText(batch.instance.node)}, NULL, NULL, NULL FROM ${pairs} WHERE id IS NULL`,
         );
-      found.push(`SELECT ${IDENTITY}, id FROM ${pairs}`);
     }
+    if (found.length === 0) continue;
     const latest = `(SELECT ${IDENTITY}, max(id) AS id FROM (${found.join(' UNION ALL ')}) GROUP BY ALL)`;
     for (const batch of changes.batches.filter(({ operation }) => operation === 'insert')) {
       const pairs = `${given(batch)} JOIN ${latest} USING (${IDENTITY}) JOIN ${stored.table} USING (id)`;

@@ -55,7 +55,7 @@ async function nodePreviews(
   const reached = groups.flatMap((group) => [
     ...(decidersOf(trial.analysis, group, trial.nodes) ?? []),
   ]);
-  const cells = await changedCells(trial, computation, new Set(reached), !seek);
+  const cells = await changedCells(trial, computation, new Set(reached), { isSample: !seek });
   const previews: NodePreview[] = [];
   for (const group of groups) {
     const tap = computation.stage.taps.find(({ key }) => key === groupKey(group));

@@ -8,6 +8,7 @@ import {
   type TracedValue,
   type TraceStep,
 } from '@rowloom/mapping';
+import { countOf } from '@rowloom/values';
 import { explain } from '../bad-rows.ts';
 import { contentOf } from '../preview/target-columns.ts';
 import type { Sighting, Sightings } from './sightings.ts';
@@ -36,21 +37,27 @@ function valuesOf({ node, outputs }: ResolvedNode, row: Sighting | undefined): T
 function atTarget(
   analysis: Analysis,
   node: TargetNode,
-  step: TraceStep,
-  { changes, inserted }: Sightings,
+  given: TraceStep,
+  { changes, inserted, rivals }: Sightings,
 ): TraceStep {
+  const others = rivals.get(node.name) ?? 0;
+  const folding =
+    others > 0
+      ? ` Its key also comes with ${countOf(others, 'other row')}, and only their net effect is written.`
+      : '';
+  const step = { ...given, summary: given.summary + folding };
   const own = changes.filter((one) => one.node === node.name);
   if (node.updateElseInsert && step.fate === 'update' && inserted.has(node.name))
     return {
       ...step,
       fate: 'insert',
-      summary: `No row has its key, so it is inserted into ${node.table}.`,
+      summary: `No row has its key, so it is inserted into ${node.table}.${folding}`,
     };
   if (own.some(({ change }) => !change))
     return {
       ...step,
       fate: 'dropped',
-      summary: `It is to update ${node.table}, but no row there has its key.`,
+      summary: `It is to ${step.fate === 'delete' ? 'be deleted from' : 'update'} ${node.table}, but no row there has its key.`,
     };
   const content = contentOf(analysis, node);
   const columns = new Map(own.flatMap(({ change }) => (change ? [[change.column, change]] : [])));
@@ -106,8 +113,9 @@ function stepAt(
     return { ...step, fate: isCause ? 'bad' : 'dropped', summary: text, conditions: [] };
   }
   if (node.kind === 'target')
-    return atTarget(analysis, node, { ...step, fate: left[0]?.flag ?? 'reject' }, sightings);
+    return atTarget(analysis, node, { ...step, fate: left[0]?.flags[0] ?? 'reject' }, sightings);
   if (groups.some(isWired)) return { ...step, fate: 'passed' };
+  if (node.kind === 'sql' && left.length === 0) return { ...step, fate: 'lost' };
   const isLoose = left.length > 0 && node.kind !== 'router';
   return {
     ...step,
@@ -151,7 +159,9 @@ export function verdictOf(steps: readonly TraceStep[], blocked: readonly string[
     ...new Set(written.flatMap(({ summary }) => summary.split(/ (?=It differs)/))),
   ];
   const isCause = (sentence: string): number => Number(sentence.startsWith('It differs'));
-  if (written.length > 0) return sentences.sort((a, b) => isCause(b) - isCause(a)).join(' ');
+  for (const { node } of steps.filter(({ fate }) => fate === 'lost'))
+    sentences.push(`It goes into the query of ${node}, and cannot be followed beyond that.`);
+  if (sentences.length > 0) return sentences.sort((a, b) => isCause(b) - isCause(a)).join(' ');
   const ends = steps.filter(({ fate }) => fate === 'dropped');
   return ['It is not written.', ...ends.map(({ node, summary }) => `At ${node}: ${summary}`)].join(
     ' ',

@@ -2,6 +2,7 @@ import {
   DEFAULT_GROUP,
   type KindName,
   type MappingNode,
+  NEW_LOOKUP_ROW,
   type NodeOf,
   type TracedCondition,
   tableLabel,
@@ -44,14 +45,18 @@ const TELLERS: { readonly [Kind in KindName]: Teller<NodeOf<Kind>> } = {
   },
   lookup: {
     tell(node, { left: [row], left }) {
-      const table = node.sql === undefined ? tableLabel(node) : 'the query';
-      const holds = row !== undefined && !row.isMiss;
+      const read = node.sql === undefined ? tableLabel(node) : 'the query';
+      const table = node.dynamic ? `${read} or of this run so far` : read;
+      const isAdded = node.dynamic !== undefined && row?.values.get(NEW_LOOKUP_ROW) === '1';
+      const holds = row !== undefined && !row.isMiss && !isAdded;
       const matches =
         node.onMultiple === 'all' && sizeOf(left) > 1
           ? `${sizeOf(left)} rows of ${table} match`
           : `A row of ${table} matches`;
       return {
-        summary: holds ? `${matches}.` : `No row of ${table} matches.`,
+        summary: holds
+          ? `${matches}.`
+          : `No row of ${table} matches${isAdded ? ', so it is added to the cache' : ''}.`,
         conditions: node.conditions.map(({ column, operator, input }) => ({
           text: `${column} ${operator} ${input}, which is ${showValue(row?.values.get(input) ?? null)}`,
           holds,
@@ -123,7 +128,7 @@ const TELLERS: { readonly [Kind in KindName]: Teller<NodeOf<Kind>> } = {
   updateStrategy: {
     tell: ({ expression: text }, { left: [row] }) => ({
       summary: row
-        ? `It is flagged to ${row.flag}.`
+        ? `It is flagged to ${row.flags.join(' and to ')}.`
         : 'It is flagged to reject, and is dropped here.',
       conditions: [{ text, holds: true }],
     }),
@@ -136,7 +141,8 @@ const TELLERS: { readonly [Kind in KindName]: Teller<NodeOf<Kind>> } = {
         delete: 'is deleted from',
         reject: 'is rejected, and not written to',
       };
-      return { summary: `It ${verbs[row?.flag ?? 'reject']} ${tableLabel(node)}.` };
+      const flags = row?.flags ?? ['reject'];
+      return { summary: flags.map((flag) => `It ${verbs[flag]} ${tableLabel(node)}.`).join(' ') };
     },
   },
   procedure: PASSES,

@@ -1,6 +1,5 @@
 import { FIELD } from '@rowloom/compiler';
 import {
-  type Analysis,
   downstreamOf,
   filtersOf,
   type GroupRef,
@@ -23,10 +22,11 @@ import type { LoadRequest } from '../prepared-load.ts';
 import { changedCells } from '../preview/changed-cells.ts';
 import { openTrial, type Trial, withComputation } from '../preview/trial.ts';
 import { withReaders } from '../readers.ts';
+import { narrowingTo, takesCounted } from './narrow-read.ts';
 import { MOST_RELATIVES, Relatives } from './relatives.ts';
 import { sightingsOf } from './sightings.ts';
 import { blockedAt, stepsOf, verdictOf } from './steps.ts';
-import { type Clue, cluesOf, hasClues, narrowingTo } from './wanted-row.ts';
+import { type Clue, cluesOf, hasClues } from './wanted-row.ts';
 
 export interface TraceRequest extends LoadRequest {
   readonly question: RowQuestion;
@@ -88,12 +88,10 @@ class Tracer {
       const found = await this.#firstMatch(computation);
       if (!found) return undefined;
       const relatives = await Relatives.of(computation, found.origin, found.ordinal);
-      const cells = await changedCells(
-        this.#trial,
-        computation,
-        nodes,
-        reading.sample !== undefined,
-      );
+      const cells = await changedCells(this.#trial, computation, nodes, {
+        isSample: reading.sample !== undefined,
+        withDeletes: true,
+      });
       const sightings = await sightingsOf(computation, relatives, cells);
       const steps = stepsOf(analysis, nodes, sightings);
       const isCut = computation.extracted.some(({ cut }) => cut);
@@ -102,8 +100,8 @@ class Tracer {
           `${countOf(found.count, 'row')} of ${this.#group.node} match. This is the first.`,
         isCut && `This is within the sample of ${formatCount(reading.sample ?? 0)} rows.`,
         reading.adapt &&
-          drawsValues(analysis, nodes) &&
-          'In a run, sequences give it other values.',
+          steps.some(({ node }) => takesCounted(analysis, present(analysis.nodes.get(node)))) &&
+          'In a run, sequences and generated keys give it other values.',
         sightings.groups.some(({ count }) => count >= MOST_RELATIVES) &&
           `Only ${formatCount(MOST_RELATIVES)} of the rows that belong with it are followed.`,
         ...unseenWrites(analysis, new Set(steps.map(({ node }) => node))),
@@ -134,10 +132,6 @@ class Tracer {
   }
 }
 
-function drawsValues({ nodes }: Analysis, names: ReadonlySet<string>): boolean {
-  return [...names].some((name) => nodes.get(name)?.node.kind === 'sequence');
-}
-
 /** Looks for the row in a source's table as a whole, to tell one that is left out from one that is not there. */
 async function leftOut(
   trial: Trial,
@@ -146,8 +140,10 @@ async function leftOut(
 ): Promise<Trace | undefined> {
   const filters = filtersOf(source).map(({ text }) => text);
   const isIncremental = trial.analysis.state.windows?.[source.name] !== undefined;
-  if (filters.length === 0 && !isIncremental) return undefined;
-  const bare = { ...source, filter: undefined, load: undefined, uniqueKey: undefined };
+  const inner = source.joins?.filter(({ type }) => type === 'inner') ?? [];
+  if (filters.length + inner.length === 0 && !isIncremental) return undefined;
+  const joins = source.joins?.map((join) => ({ ...join, type: 'left' as const }));
+  const bare = { ...source, joins, filter: undefined, load: undefined, uniqueKey: undefined };
   const request = {
     ...trial.request,
     mapping: { ...trial.request.mapping, nodes: [bare], links: [] },
@@ -157,12 +153,19 @@ async function leftOut(
   const whole = await openTrial(request, [source.name], trial.readers);
   const [step] = (await new Tracer(whole, question, new Set([source.name])).find())?.steps ?? [];
   if (!step) return undefined;
-  const causes = [
-    filters.length > 0 && 'its filter does not hold',
-    isIncremental && 'it has not changed since the watermark',
-  ];
+  const isEmpty = (port: string): boolean =>
+    step.values.some((one) => one.port === port && one.value === null);
+  const alone = inner.find(({ on }) =>
+    on.some(({ left, right }) => isEmpty(left) || isEmpty(right)),
+  );
+  const causes = alone
+    ? [`it has no partner in ${tableLabel(alone)}`]
+    : [
+        filters.length > 0 && 'its filter does not hold',
+        isIncremental && 'it has not changed since the watermark',
+      ];
   const summary = `It is in ${tableLabel(source)}, but is not read: ${causes.filter(Boolean).join(', or ')}.`;
-  const conditions = isIncremental ? [] : [{ text: filters.join(' AND '), holds: false }];
+  const conditions = alone || isIncremental ? [] : [{ text: filters.join(' AND '), holds: false }];
   const steps = [{ ...step, summary, conditions, groups: [], fate: 'dropped' } as const];
   const notes = (trial.saved?.shown(trial.analysis) ?? []).flatMap(({ remark }) => remark ?? []);
   return { verdict: verdictOf(steps), steps, notes };

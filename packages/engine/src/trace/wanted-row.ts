@@ -1,16 +1,12 @@
-import { FIELD, keyFormOf, type Read, type Tap } from '@rowloom/compiler';
-import { didYouMean, isRunning, sameName, typedParts } from '@rowloom/expression';
+import { FIELD, type Tap } from '@rowloom/compiler';
+import { didYouMean, sameName } from '@rowloom/expression';
 import {
   type Analysis,
   columnName,
-  downstreamOf,
-  findByName,
   type GroupRef,
   isTableNode,
-  kindOf,
   outputPorts,
   type PortRef,
-  type ResolvedNode,
   type RowQuestion,
   typeOf,
 } from '@rowloom/mapping';
@@ -23,9 +19,7 @@ import {
   RowloomError,
   typedText,
 } from '@rowloom/values';
-import { keysAmong } from '../narrowing.ts';
 import { isFleeting, makersAt } from '../preview/target-columns.ts';
-import type { Trial } from '../preview/trial.ts';
 
 /** A value that the row has in a port, in its exact text. */
 export interface Clue {
@@ -118,42 +112,4 @@ export function hasClues({ ports }: Tap, clues: readonly Clue[], isBad: boolean)
       return isBad ? sql.or([isSame, isUnread]) : isSame;
     }),
   );
-}
-
-function heedsOtherRows({ node, variables = [], expressions }: ResolvedNode): boolean {
-  const isRunningAny = [...expressions.values()].some((typed) =>
-    [...typedParts(typed)].some(isRunning),
-  );
-  const isDynamic = node.kind === 'lookup' && node.dynamic !== undefined;
-  return kindOf(node).seesAllRows === true || variables.length > 0 || isRunningAny || isDynamic;
-}
-
-/** Asks a source for just the rows with these values, if no other row of it can change what becomes of them. */
-export function narrowingTo(
-  { analysis, catalogue }: Trial,
-  clues: readonly Clue[],
-  nodes: ReadonlySet<string>,
-): ((read: Read) => Promise<Read>) | undefined {
-  const tests = clues.flatMap(({ value, makers: [maker, ...others] }) => {
-    const source = maker && others.length === 0 ? analysis.nodes.get(maker.node)?.node : undefined;
-    if (source?.kind !== 'source' || source.joins?.length) return [];
-    const port = present(source.columns.find(({ name }) => name === maker?.port));
-    const column = findByName(catalogue.get(source.name)?.columns ?? [], columnName(port));
-    const form = column && keyFormOf(column, typeOf(port.type));
-    const test = form && keysAmong(column.name, form, [value]);
-    const later = [...downstreamOf(analysis, { node: source.name })].filter((name) =>
-      nodes.has(name),
-    );
-    const isExact =
-      (port.key || !source.uniqueKey) &&
-      !later.some((name) => heedsOtherRows(present(analysis.nodes.get(name))));
-    return test && isExact ? { node: source.name, test } : [];
-  });
-  if (tests.length === 0) return undefined;
-  return (read) => {
-    const own = tests.flatMap(({ node, test }) =>
-      node === read.node && read.role === 'source' ? test : [],
-    );
-    return Promise.resolve({ ...read, where: [...read.where, ...own] });
-  };
 }

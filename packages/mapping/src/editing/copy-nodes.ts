@@ -13,7 +13,7 @@ import type { MappingNode } from '../nodes/index.ts';
 import { isUnconnected } from '../nodes/lookup.ts';
 import { textsOf } from '../parameters/bind.ts';
 import { parametersIn } from '../parameters/resolve.ts';
-import { renameNode } from './edit-nodes.ts';
+import { renameNodes } from './edit-nodes.ts';
 
 function textsIn(node: MappingNode): string[] {
   const own = textsOf(node).map(({ text }) => text);
@@ -29,8 +29,10 @@ export function copyNodes(
   notes: readonly Note[] = [],
 ): string {
   const taken = new Set(names);
-  for (const name of taken)
-    for (const called of analysis.nodes.get(name)?.calls ?? []) taken.add(called);
+  for (const name of taken) {
+    const { calls = [], searches = [] } = analysis.nodes.get(name) ?? {};
+    for (const used of [...calls, ...searches]) taken.add(used);
+  }
   const nodes = mapping.nodes.filter(({ name }) => taken.has(name));
   const used = new Set(
     parametersIn(nodes.flatMap(textsIn), analysis.parameters).map(({ name }) => foldName(name)),
@@ -78,10 +80,13 @@ function canonical(node: MappingNode): string {
 export function pasteNodes(mapping: Mapping, part: Mapping, at: Position): string[] {
   part.nodes = withoutKnownLookups(part, mapping);
   const present = mapping.nodes.map(({ name }) => name);
-  for (const { name } of part.nodes) {
-    if (!present.some((other) => sameName(other, name))) continue;
-    renameNode(part, name, freeName(name, [...present, ...part.nodes.map((node) => node.name)]));
-  }
+  const taken = [...present, ...part.nodes.map(({ name }) => name)];
+  const renamed = new Map<string, string>();
+  for (const { name } of part.nodes.filter((one) =>
+    present.some((other) => sameName(other, one.name)),
+  ))
+    renamed.set(name, freeName(name, [...taken, ...renamed.values()]));
+  renameNodes(part, renamed);
   const placeOf = (name: string, index: number): Position =>
     (Object.hasOwn(part.layout, name) && part.layout[name]) || { x: index * 210, y: 0 };
   const places = [

@@ -65,18 +65,23 @@ export function rewriteExpressions(
   for (const { text, isSql, write } of nodes.flatMap(formulasOf)) if (!isSql) write(rewrite(text));
 }
 
-export function renameNode(
-  mapping: Graph & Pick<Mapping, 'layout'>,
-  from: string,
-  to: string,
-): void {
-  if (isTableNode(nodeNamed(mapping, from)))
-    rewriteExpressions(mapping.nodes, (text) => renameNodeIn(text, from, to));
-  nodeNamed(mapping, from).name = to;
-  rewriteEnds(mapping, (end) => (end.node === from ? { ...end, node: to } : end));
-  const position = mapping.layout[from];
-  delete mapping.layout[from];
-  if (position) mapping.layout[to] = position;
+type Drawn = Graph & Pick<Mapping, 'layout'>;
+
+/** @param names the new name of each node, which none has now */
+export function renameNodes(mapping: Drawn, names: ReadonlyMap<string, string>): void {
+  for (const [from, to] of names) {
+    if (isTableNode(nodeNamed(mapping, from)))
+      rewriteExpressions(mapping.nodes, (text) => renameNodeIn(text, from, to));
+    nodeNamed(mapping, from).name = to;
+    const position = mapping.layout[from];
+    delete mapping.layout[from];
+    if (position) mapping.layout[to] = position;
+  }
+  rewriteEnds(mapping, (end) => ({ ...end, node: names.get(end.node) ?? end.node }));
+}
+
+export function renameNode(mapping: Drawn, from: string, to: string): void {
+  renameNodes(mapping, new Map([[from, to]]));
 }
 
 /** The history of a table is set on one of its targets, and must not go with that while others stay. */
@@ -92,12 +97,15 @@ function handOnHistory(graph: Graph, leaving: MappingNode | undefined): void {
   heir.history = withPortNames(history, (column) => ports.get(column) ?? column);
 }
 
-export function removeNode(mapping: Mapping, name: string): void {
-  const leaving = mapping.nodes.find((node) => node.name === name);
-  mapping.nodes = mapping.nodes.filter((node) => node !== leaving);
-  handOnHistory(mapping, leaving);
-  rewriteEnds(mapping, (end) => (end.node === name ? undefined : end));
-  delete mapping.layout[name];
+export function removeNodes(mapping: Mapping, names: readonly string[]): void {
+  for (const name of names) {
+    const leaving = mapping.nodes.find((node) => node.name === name);
+    mapping.nodes = mapping.nodes.filter((node) => node !== leaving);
+    handOnHistory(mapping, leaving);
+    delete mapping.layout[name];
+  }
+  const gone = new Set(names);
+  rewriteEnds(mapping, (end) => (gone.has(end.node) ? undefined : end));
 }
 
 /** A node whose input or output groups the user names. */

@@ -1,3 +1,4 @@
+import { present } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
 import type { ProjectScope } from '../analysis/project-scope.ts';
 import { type Analysis, findPort } from '../analysis/resolved.ts';
@@ -11,8 +12,9 @@ import {
   type PortRef,
   parseEnd,
 } from '../links.ts';
+import { type KindName, kindOf } from '../nodes/index.ts';
 import { connect, inputPorts, landingGroup, outputPorts } from './connect.ts';
-import { removeNode } from './edit-nodes.ts';
+import { removeNodes } from './edit-nodes.ts';
 
 /** The output further up whose values an output port passes on unchanged. Of several, the first. */
 function passedOn({ nodes }: Analysis, output: PortRef): PortRef | undefined {
@@ -30,23 +32,42 @@ function isLinked({ ports }: { ports: readonly { from?: PortRef }[] }): boolean 
   return ports.some(({ from }) => from);
 }
 
-/** Removes nodes, and links the ports that passed through them to where they came from. */
+/** The groups of a Router have different rows, so only the first that leads on can take its place. */
+function isHealed({ nodes }: Analysis, output: PortRef, wired: ReadonlySet<string>): boolean {
+  const { node, outputs = [] } = nodes.get(output.node) ?? {};
+  const first = outputs.find(({ name: group }) => wired.has(groupKey({ ...output, group })));
+  return node?.kind !== 'router' || first?.name === output.group;
+}
+
+const LOSSES: Partial<Record<KindName, string>> = {
+  router: 'Its first group now takes all rows, and its other groups take none',
+  updateStrategy: 'Its rows go on without its flags',
+};
+
+/**
+ * Removes nodes, and links the ports that passed through them to where they came from.
+ * Returns a note on each change of meaning that is easy to miss.
+ */
 export function removeAndHeal(
   mapping: Mapping,
   names: readonly string[],
   project?: ProjectScope,
-): void {
+): string[] {
   const analysis = analyse(mapping, project);
   const leaving = new Set(names);
+  const wired = new Set(mapping.links.map(({ from }) => groupKey(parseEnd(from))));
+  const bridged = new Set<string>();
   const survivorOf = (output: PortRef, steps: number): PortRef | undefined => {
     if (!leaving.has(output.node)) return output;
-    const feeder = steps > 0 ? passedOn(analysis, output) : undefined;
-    return feeder && survivorOf(feeder, steps - 1);
+    const feeder = steps > 0 && isHealed(analysis, output, wired) && passedOn(analysis, output);
+    const survivor = feeder ? survivorOf(feeder, steps - 1) : undefined;
+    if (survivor) bridged.add(output.node);
+    return survivor;
   };
   const streams = new Map<string, string>();
   mapping.links = mapping.links.flatMap((link) => {
     const [start, end] = [parseEnd(link.from), parseEnd(link.to)];
-    if (!leaving.has(start.node)) return [link];
+    if (!leaving.has(start.node) || leaving.has(end.node)) return [link];
     const from = survivorOf(start, leaving.size);
     if (!from) return [];
     // Without their Joiner, the rows of its two sides do not pair up.
@@ -56,7 +77,11 @@ export function removeAndHeal(
     const fits = !origin || streams.get(groupKey(end)) === origin;
     return fits ? [{ from: formatEnd(from), to: link.to }] : [];
   });
-  for (const name of names) removeNode(mapping, name);
+  removeNodes(mapping, names);
+  return [...bridged].flatMap((name) => {
+    const loss = LOSSES[present(analysis.nodes.get(name)).node.kind];
+    return loss ? `Deleted ${name}. ${loss}.` : [];
+  });
 }
 
 /**
@@ -72,6 +97,9 @@ export function insertOnEdge(
   const before = analyse(graph, project);
   const landing = { node: name, group: landingGroup(before, from, name) };
   if (!before.nodes.get(name)?.inputs.length) return `${name} takes no input.`;
+  const [feeder, node] = [from.node, name].map((one) => present(before.nodes.get(one)).node);
+  if (feeder && kindOf(feeder).role === 'generator' && node?.kind !== 'expression')
+    return `${from.node} gives values, and no rows for ${name} to work on.`;
   connect(graph, from, groupKey(landing), project);
   const after = analyse(graph, project);
   const [exit] = after.nodes.get(name)?.outputs ?? [];

@@ -70,13 +70,3 @@ export const FOLLOW_RENAME: {
     }
   },
 };
-
-/** The text of a parameter file, with the headings of its sections following a rename. */
-export function followInHeadings(text: string, { kind, from, to }: Renaming): string {
-  if (kind !== 'mapping' && kind !== 'workflow') return text;
-  const name = from.replaceAll('.', '\\.');
-  const prefixed = `(?<=${kind === 'mapping' ? 'ST' : 'WF'}\\s*:\\s*)${name}(?=\\s*(?:\\]|\\.\\s*(?:WT|ST)\\s*:))`;
-  const bare = `(?<=^\\s*\\[(?:[^:]*[.[])?\\s*)${name}(?=\\s*\\]\\s*$)`;
-  const mention = new RegExp(`${prefixed}|${bare}`, 'gi');
-  return text.replace(/^[ \t\uFEFF]*\[.*\][ \t]*$/gm, (heading) => heading.replace(mention, to));
-}

@@ -32,7 +32,7 @@ export interface ColumnLineage extends Record<Direction, readonly ColumnStep[]> 
 export function columnPortsOf(
   mapping: string,
   lineage: PortLineage,
-): Map<string, { use: ColumnUse; point: Point }> {
+): Map<string, { use: ColumnUse; point: Point; table: string }> {
   const tables = [...lineage.analysis.nodes.values()].flatMap(({ node }) =>
     isTableNode(node) ? eachTableOf(node) : [],
   );
@@ -47,9 +47,10 @@ export function columnPortsOf(
           port: one.name,
         };
         const isQuery = 'sql' in table && table.sql !== undefined;
-        const column = `${table.connection}:${isQuery ? `(query of ${mapping}/${table.name})` : tableLabel(table)}.${columnName(one)}`;
+        const label = `${table.connection}:${isQuery ? `(query of ${mapping}/${table.name})` : tableLabel(table)}`;
+        const column = `${label}.${columnName(one)}`;
         const use = { column, type: one.type, mapping, node: lineage.ownerOf(table.name), writes };
-        return [pointKey(point), { use, point }] as const;
+        return [pointKey(point), { use, point, table: label }] as const;
       }),
     ),
   );

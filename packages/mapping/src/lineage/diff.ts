@@ -50,7 +50,8 @@ function changesOf(before: unknown, after: unknown, path: readonly string[]): Se
   const [old, now] = [before, after].map((value) => entriesOf(value ?? (isList ? [] : undefined)));
   if (!old || !now) {
     const change = { setting, before: textOf(before), after: textOf(after) };
-    return change.before === change.after ? [] : [change];
+    const isSame = change.before === change.after && (before === null) === (after === null);
+    return isSame ? [] : [change];
   }
   const order = [
     [...old.keys()].filter((key) => now.has(key)),
@@ -89,7 +90,11 @@ type Described = Graph & { readonly description?: string };
 export function diffGraphs(before: Described, after: Described): GraphDiff {
   const nodes = paired(before.nodes, after.nodes, ({ name }) => name).map(({ item, old, now }) => {
     const bare = { name: item.name, kind: item.kind };
-    const changes = changesOf(old ?? bare, now ?? bare, []);
+    const all = changesOf(old ?? bare, now ?? bare, []);
+    // The wires of a node that comes or goes say which plain inputs it has.
+    const isPlainInput = ({ setting, before, after }: SettingChange): boolean =>
+      setting === `inputs.${(before ?? after)?.replace('name: ', '')}`;
+    const changes = old && now ? all : all.filter((one) => !isPlainInput(one));
     return { ...bare, state: stateOf(old, now, changes.length), changes };
   });
   const wires = paired(edgesOf(before.links), edgesOf(after.links), ({ id }) => id).map(
@@ -107,7 +112,11 @@ export function diffGraphs(before: Described, after: Described): GraphDiff {
       };
     },
   );
-  const own = ({ description, parameters }: Described): object => ({ description, parameters });
+  const own = ({ description, savedAs, parameters }: Described): object => ({
+    description,
+    savedAs,
+    parameters,
+  });
   return { settings: changesOf(own(before), own(after), []), nodes, wires };
 }
 

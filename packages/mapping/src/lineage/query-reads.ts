@@ -2,6 +2,8 @@ import { foldName } from '@rowloom/expression';
 import type { PortRef } from '../links.ts';
 
 const TOKEN = /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"[^"]*"|[\p{L}\p{N}_$#]+|\S/gu;
+/** With these, an item of a SELECT may read more than it names, or decide which rows there are. */
+const INTRICATE = ['DISTINCT', 'ALL', 'REPLACE', 'RENAME', 'COLUMNS', 'PIVOT', 'UNPIVOT', '[', '{'];
 
 /**
  * The inputs that each column of a query reads. One plain SELECT is read item by item. In any other
@@ -26,7 +28,17 @@ export function queryReads<Input extends PortRef>(
     else items.at(-1)?.push(token);
     end++;
   }
-  const isPlain = tokens.lastIndexOf('SELECT') === 0;
+  const aliases = items.flatMap((words) => (words.at(-2) === 'AS' ? words.slice(-1) : []));
+  const isTangled = (words: readonly string[]): boolean =>
+    words.slice(0, -1).some((word) => aliases.includes(word) && namedIn([word]).length === 0);
+  const isPlain =
+    tokens.lastIndexOf('SELECT') === 0 &&
+    !tokens.some((token) => INTRICATE.includes(token)) &&
+    ![...items, [...tokens.slice(end), '']].some(isTangled) &&
+    !/\bBY (?:\S+ , )*\d/.test(tokens.join(' '));
+  const isStarred = tokens.some(
+    (token, at) => token === '*' && /^(SELECT|DISTINCT|[,.])$/.test(tokens[at - 1] ?? ''),
+  );
   const values = columns.map((column): [string, Input[]] => {
     const name = foldName(column);
     const item = isPlain ? items.find((words) => words.at(-1) === name) : undefined;
@@ -34,5 +46,8 @@ export function queryReads<Input extends PortRef>(
     const starred = isPlain ? namedIn([name]) : [];
     return [column, starred.length > 0 ? starred : namedIn([...tokens, name])];
   });
-  return { values: new Map(values), deciding: namedIn(isPlain ? tokens.slice(end) : tokens) };
+  return {
+    values: new Map(values),
+    deciding: !isPlain && isStarred ? [...inputs] : namedIn(isPlain ? tokens.slice(end) : tokens),
+  };
 }

@@ -7,14 +7,13 @@ import { RANKINDEX } from '../nodes/rank.ts';
 import { sortKeysOf } from '../nodes/sorter.ts';
 import type { SourceNode } from '../nodes/source.ts';
 import { columnName, filtersOf } from '../nodes/table-settings.ts';
+import { wordsOf } from './native-sql.ts';
 import { type NodeFlows, ownPort } from './node-flows.ts';
 import { queryReads } from './query-reads.ts';
 
 function namedInNativeFilter(node: SourceNode | LookupNode): string[] {
   const filters = node.nativeFilter ? filtersOf(node) : [];
-  const words = new Set(
-    filters.flatMap(({ text }) => foldName(text).match(/[\p{L}\p{N}_$#]+/gu) ?? []),
-  );
+  const words = wordsOf(filters.map(({ text }) => text).join(' '));
   return node.columns.filter((one) => words.has(foldName(columnName(one)))).map(({ name }) => name);
 }
 
@@ -40,7 +39,8 @@ export function addSettingFlows(node: MappingNode, at: NodeFlows): void {
       on.flatMap(({ left, right }) => [left, right]),
     );
     const cursor = node.load?.changedAt ? [node.load.changedAt] : [];
-    at.decide(at.named(...joined, ...cursor, ...namedInNativeFilter(node)));
+    const key = node.columns.flatMap((one) => (node.uniqueKey && one.key ? one.name : []));
+    at.decide(at.named(...joined, ...cursor, ...key, ...namedInNativeFilter(node)));
   } else if (node.kind === 'normalizer') {
     for (const { name, occurrences } of node.fields) {
       at.feed(at.named(...occurrences), at.named(name));

@@ -116,15 +116,17 @@ export function sheetOf(mapping: string, lineage: PortLineage): SheetRow[] {
         .follow({ side: 'in', node: node.name, group: MAIN_GROUP, port: column.name }, 'upstream')
         .flatMap(({ point, decides }) => (decides ? [] : point))
         .reverse();
-      const sources = way.flatMap((point) => columns.get(pointKey(point))?.use.column ?? []);
+      const sources = way.flatMap((point) => columns.get(pointKey(point)) ?? []);
       return {
         target: node.name,
         table: `${node.connection}:${tableLabel(node)}`,
         column: columnName(column),
         type: column.type,
         key: column.key ? 'yes' : '',
-        sourceTables: lines(sources.map((one) => one.slice(0, one.lastIndexOf('.')))),
-        sourceColumns: lines(sources.map((one) => one.slice(one.indexOf(':') + 1))),
+        sourceTables: lines(sources.map(({ table }) => table)),
+        sourceColumns: lines(
+          sources.map(({ use }) => use.column.slice(use.column.indexOf(':') + 1)),
+        ),
         transformation:
           way.length === 0
             ? 'Not loaded'

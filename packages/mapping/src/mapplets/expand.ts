@@ -1,6 +1,6 @@
 import { didYouMean, foldName, renameParameterIn, sameName } from '@rowloom/expression';
 import { type Diagnostic, formatCount, RowloomError, toDiagnostic } from '@rowloom/values';
-import { renameNode } from '../editing/edit-nodes.ts';
+import { renameNodes } from '../editing/edit-nodes.ts';
 import { renameParameter } from '../editing/edit-ports.ts';
 import type { Graph, Link } from '../files/mapping.ts';
 import { formatEnd, MAIN_GROUP, parseEnd } from '../links.ts';
@@ -105,7 +105,7 @@ function copyFor(
     const message = `${instance.mapplet} has no parameter $$${stray}.${didYouMean(stray, own)}`;
     refuse('unknown-parameter', message);
   }
-  for (const { name } of definition.nodes) renameNode(copy, name, prefix + name);
+  renameNodes(copy, new Map(definition.nodes.map(({ name }) => [name, prefix + name])));
   for (const name of own) renameParameter(copy, name, prefix + name);
   const declared = (copy.parameters ?? []).map((parameter): [string, Declaration] => {
     const name = parameter.name.slice(prefix.length);

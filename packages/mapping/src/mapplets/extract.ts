@@ -10,7 +10,7 @@ import { analyse } from '../analysis/analyse.ts';
 import { downstreamOf, upstreamOf } from '../analysis/lineage.ts';
 import type { ProjectScope } from '../analysis/project-scope.ts';
 import { type Analysis, findPort } from '../analysis/resolved.ts';
-import { addNode, removeNode } from '../editing/edit-nodes.ts';
+import { addNode, removeNodes } from '../editing/edit-nodes.ts';
 import { emptyMapping, type Link, type Mapping, type Position } from '../files/mapping.ts';
 import { freeName } from '../files/names.ts';
 import { formatEnd, MAIN_GROUP, type PortRef, parseEnd } from '../links.ts';
@@ -176,7 +176,7 @@ export function extractMapplet(
     layout: Object.fromEntries(places),
   };
   const [xs, y] = [places.map(([, { x }]) => x), Math.min(...places.map(([, place]) => place.y))];
-  for (const node of names) removeNode(mapping, node);
+  removeNodes(mapping, [...names]);
   const instance = addNode(mapping, 'mapplet', { x: Math.min(...xs), y }, name);
   instance.mapplet = name;
   const extraction = { mapplet, mapping, node: instance.name };

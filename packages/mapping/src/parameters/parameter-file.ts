@@ -1,5 +1,6 @@
 import { foldName, sameName } from '@rowloom/expression';
 import { RowloomError } from '@rowloom/values';
+import type { Renaming } from '../files/references.ts';
 import { type Heading, headingOf, rankAt, type Whereabouts } from './file-headings.ts';
 import type { Layer } from './resolve.ts';
 
@@ -87,4 +88,27 @@ export function layersOfFile({ name, from, sections }: ParameterFile, place: Whe
       from,
       beatsSaved: true,
     }));
+}
+
+/** A title with another name in it. Whichever mention it is, the heading must then read as renamed. */
+function renamedTitle(title: string, { kind, from, to }: Renaming): string {
+  const heading = headingOf(title);
+  const part = kind === 'workflow' && heading.workflow !== undefined ? 'workflow' : 'task';
+  const isBare = !title.includes(':');
+  if ((kind === 'workflow' && part === 'task' && !isBare) || !sameName(heading[part] ?? '', from))
+    return title;
+  const mentions = [...title.matchAll(new RegExp(from.replaceAll('.', '\\.'), 'gi'))];
+  const tries = mentions.map(
+    ({ index }) => title.slice(0, index) + to + title.slice(index + from.length),
+  );
+  return tries.find((one) => headingOf(one)[part] === to) ?? title;
+}
+
+/** The text of a parameter file, with the headings of its sections following a rename. */
+export function followInHeadings(text: string, renaming: Renaming): string {
+  if (renaming.kind !== 'mapping' && renaming.kind !== 'workflow') return text;
+  return text.replace(/[^\r\n]+/g, (line) => {
+    const [, title] = HEADING.exec(line) ?? [];
+    return title ? line.replace(`[${title}]`, () => `[${renamedTitle(title, renaming)}]`) : line;
+  });
 }

@@ -1,5 +1,5 @@
 import { foldName } from '@rowloom/expression';
-import { formatType, parseType, RowloomError } from '@rowloom/values';
+import { formatType, parseType, RowloomError, tabSeparated } from '@rowloom/values';
 import { nameProblem, portNameSchema } from '../files/names.ts';
 
 export interface PortRow {
@@ -8,15 +8,19 @@ export interface PortRow {
   readonly expression?: string;
 }
 
+/** What keeps a spreadsheet from computing `-SAL`. A text such as `'-' || x` has an even number of quotes. */
+const FORMULA_GUARD = /^'(?=[=+\-@](?:[^']*'[^']*')*[^']*$)/;
+
 const SQL_TYPES: readonly (readonly [RegExp, string])[] = [
   [/^(?:n?varchar2?|charactervarying)(\(\d+)(?:char|byte)?\)$/, 'string$1)'],
   [/^(?:n?varchar2?(?:\(max\))?|charactervarying|n?text|n?clob|uuid)$/, 'string'],
   [/^(?:n?char|character)(\(\d+)(?:char|byte)?\)$/, 'char$1)'],
+  [/^number\(\*,(\d+)\)$/, 'decimal(38,$1)'],
   [/^(?:number|numeric|dec)(\(.*\))?$/, 'decimal$1'],
   [/^int4?$/, 'integer'],
   [/^int8$/, 'bigint'],
   [/^(?:int2|tinyint)$/, 'smallint'],
-  [/^(?:float8?|doubleprecision|binary_double)$/, 'double'],
+  [/^(?:float8?|float\(\d+\)|doubleprecision|binary_double)$/, 'double'],
   [/^(?:bool|bit)$/, 'boolean'],
   [/^(?:datetime2?|date\/time|timestamp)(\(\d\))?(?:withouttimezone)?$/, 'timestamp$1'],
   [/^timestamp(\(\d\))?with(?:local)?timezone$/, 'timestamptz$1'],
@@ -25,7 +29,10 @@ const SQL_TYPES: readonly (readonly [RegExp, string])[] = [
 
 /** Rowloom's name for a type that is given by that or by its name in a database. */
 export function typeNamed(text: string): string | undefined {
-  const packed = text.toLowerCase().replace(/\s/g, '');
+  const packed = text
+    .toLowerCase()
+    .replace(/\s/g, '')
+    .replace(/^(datetime2|timestamp)\([789]\)/, '$1');
   const rule = SQL_TYPES.find(([pattern]) => pattern.test(packed));
   const type = parseType(rule ? packed.replace(rule[0], rule[1]) : packed);
   return type && formatType(type);
@@ -69,16 +76,16 @@ export function parsePorts(text: string, takesExpressions: boolean): PortRow[] {
         `there are more cells than a name, a type${takesExpressions ? ' and an expression' : ''}`,
       );
     const type = typed ? (typeNamed(typed) ?? refuse(`${typed} is not a type`)) : undefined;
-    return { name, type, expression: expression || undefined };
+    return { name, type, expression: expression?.replace(FORMULA_GUARD, '') || undefined };
   });
 }
 
 export function formatPorts(ports: readonly PortRow[]): string {
-  const cell = (text: string): string =>
-    /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  return ports
-    .map(({ name, type = '', expression }) =>
-      [name, type, ...(expression === undefined ? [] : [expression])].map(cell).join('\t'),
-    )
-    .join('\n');
+  return tabSeparated(
+    ports.map(({ name, type = '', expression }) => [
+      name,
+      type,
+      ...(expression === undefined ? [] : [expression]),
+    ]),
+  );
 }

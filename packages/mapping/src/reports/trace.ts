@@ -47,7 +47,8 @@ export interface TraceStep {
   readonly kind: KindName;
   /** As a sentence. */
   readonly summary: string;
-  readonly fate: 'passed' | 'dropped' | 'bad' | RowFlag;
+  /** A row is lost from sight in a query, which may well use it. */
+  readonly fate: 'passed' | 'dropped' | 'lost' | 'bad' | RowFlag;
   /** The output groups that have it. */
   readonly groups: readonly string[];
   readonly conditions: readonly TracedCondition[];

@@ -41,7 +41,7 @@ export class PlanStore {
   read(planId: string): PlanReport {
     const path = isPlanId(planId) ? join(this.folderOf(planId), REPORT) : undefined;
     if (path && existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
-    const kept = `The last ${KEPT_OF_EACH} plans of a mapping or a workflow are kept, for ${KEPT_DAYS} days.`;
+    const kept = `The last ${KEPT_OF_EACH} plans of a mapping or a workflow are kept, for ${KEPT_DAYS} days, and until it is renamed.`;
     throw new RowloomError('not-found', `The project has no plan ${planId}. ${kept}`);
   }
 
@@ -53,20 +53,36 @@ export class PlanStore {
     this.#trim(plan);
   }
 
-  #trim({ runId, kind, name, startedAt }: PlanReport): void {
-    const all = dirname(this.folderOf(runId));
+  /** Removes the plans of a mapping or a workflow, and those that load the mapping. */
+  discard(kind: 'mapping' | 'workflow', name: string): void {
+    for (const plan of this.#all()) {
+      const isLoaded = kind === 'mapping' && plan.tasks.some(({ mapping }) => mapping === name);
+      if (isLoaded || (plan.kind === kind && plan.name === name))
+        rmSync(this.folderOf(plan.runId), { recursive: true, force: true });
+    }
+  }
+
+  #ids(): string[] {
+    return readdirSync(dirname(this.folderOf(PREFIX))).filter(isPlanId);
+  }
+
+  #all(): PlanReport[] {
+    return this.#ids().flatMap((id) =>
+      existsSync(join(this.folderOf(id), REPORT)) ? this.read(id) : [],
+    );
+  }
+
+  #trim({ kind, name, startedAt }: PlanReport): void {
     const oldest = newPlanId(
       new Date(Date.parse(startedAt) - KEPT_DAYS * 86_400_000).toISOString(),
     );
-    const plans = readdirSync(all).filter(isPlanId);
-    const alike = plans
-      .flatMap((id) => (existsSync(join(all, id, REPORT)) ? this.read(id) : []))
+    const alike = this.#all()
       .filter((other) => other.kind === kind && other.name === name)
       .sort((a, b) => b.startedAt.localeCompare(a.startedAt));
     for (const id of [
-      ...plans.filter((one) => one < oldest),
+      ...this.#ids().filter((one) => one < oldest),
       ...alike.slice(KEPT_OF_EACH).map((one) => one.runId),
     ])
-      rmSync(join(all, id), { recursive: true, force: true });
+      rmSync(this.folderOf(id), { recursive: true, force: true });
   }
 }

@@ -5,7 +5,6 @@ import {
   NODE_KINDS,
   type Position,
   type RowCounts,
-  removeAndHeal,
   removeEdge,
   type TableAddress,
 } from '@rowloom/mapping';
@@ -17,6 +16,7 @@ import type { Dragged } from '../../board/dragged.ts';
 import { TABLE_KINDS } from '../../connections/table-list.tsx';
 import { useAnalysed, useEditor, useView } from '../editor.ts';
 import { LOOKS } from '../kinds.ts';
+import { useRemoving } from '../use-removing.ts';
 import './canvas.css';
 import { freePlace, type Layout, useReveal } from '../../board/places.ts';
 import { pointerOf } from '../../board/under-pointer.ts';
@@ -102,7 +102,8 @@ export function Canvas({
   runCounts?: RowCounts;
 }): ReactNode {
   const editor = useEditor();
-  const { analysis, project } = useAnalysed();
+  const { analysis } = useAnalysed();
+  const remove = useRemoving();
   const shownCounts = useView((view) => view.counts);
   const { cards, edges } = useElements(shownCounts === 'run' ? runCounts : previewCounts);
   const { addKind, addMapplet } = useAdding();
@@ -167,7 +168,7 @@ export function Canvas({
     const { nodes: names, edge } = editor.view.getState().selection;
     const { notes } = canvas.getState();
     editor.edit((mapping) => {
-      if (names.length > 0) removeAndHeal(mapping, names, project);
+      if (names.length > 0) remove(mapping, names);
       if (edge) removeEdge(mapping, edge.from, edge.to);
       if (notes.length > 0)
         mapping.notes = mapping.notes?.filter((_, index) => !notes.includes(noteId(index)));

@@ -5,7 +5,6 @@ import {
   kindOf,
   type MappingNode,
   removeEdge,
-  removeNode,
   renameNode,
 } from '@rowloom/mapping';
 import { type Diagnostic, groupBy, isError } from '@rowloom/values';
@@ -24,6 +23,7 @@ import { useAnalysed, useEditor, useFix, useView } from '../editor.ts';
 import { formOf } from '../forms/index.ts';
 import { LOOKS } from '../kinds.ts';
 import { openExtractDialog } from '../mapplet-dialogs.tsx';
+import { useRemoving } from '../use-removing.ts';
 import { FieldMap, type WireProps } from './field-map.tsx';
 import { InputPorts } from './input-ports.tsx';
 import { Section } from './inputs.tsx';
@@ -83,6 +83,7 @@ function NodeSettings({ node }: { node: MappingNode }): ReactNode {
   const { graph, project } = useAnalysed();
   const others = graph.nodes.filter((one) => one !== node).map(({ name }) => name);
   const Form = formOf(node);
+  const remove = useRemoving();
   const rename = (name: string): void => {
     editor.edit((mapping) => renameNode(mapping, node.name, name));
     if (editor.view.getState().selection.nodes[0] === node.name) editor.select({ nodes: [name] });
@@ -109,7 +110,7 @@ function NodeSettings({ node }: { node: MappingNode }): ReactNode {
           large
           icon={IconTrash}
           label="Delete the node"
-          onClick={() => editor.edit((mapping) => removeNode(mapping, node.name))}
+          onClick={() => editor.edit((mapping) => remove(mapping, [node.name]))}
         />
       </SettingsHead>
       <div className="inspector-body">
