@@ -177,7 +177,7 @@ describe('The way of a row that depends on others', () => {
 
   test('is not said to end in a query, and has all the flags of the rows made of it', async () => {
     const [bench, why] = await keyed();
-    bench.add('sql', 'query', { groups: [{ name: 't' }] });
+    bench.add('sql', 'query', { groups: [{ name: 't', inputs: [] }] });
     bench.wire('s', 'query.t');
     Object.assign(bench.mapping.nodes.at(-1), {
       query: 'SELECT 1 AS n',
