@@ -50,6 +50,9 @@ test('nodes are inserted, healed, added to a loose wire and wired port by port',
   await page.mouse.up();
   await choose(page, 'sorter');
   await links().toContain('exp_flags.lkp_SK Sorter.lkp_SK');
+  await expect(designer.card('Sorter')).toBeFocused();
+  await page.keyboard.press('F2');
+  await expect(page.getByLabel('Name of the node')).toBeFocused();
   await page.keyboard.press('ControlOrMeta+Z');
   await links().toEqual(original);
 

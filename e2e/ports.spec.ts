@@ -141,3 +141,51 @@ test('a mapping is understood by its lineage, its diff and its sheet', async ({
     expect.objectContaining({ column: 'warehouse:EMP_DIM2_TGT.SAL', decides: false }),
   );
 });
+
+test('a new column is carried into a table that exists, and typed and pasted cells are saved and undone', async ({
+  designer,
+  page,
+}) => {
+  const [source, target] = [designer.database('hr'), designer.database('warehouse')];
+  await source.exec(
+    "CREATE TABLE pet (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO pet VALUES (1, 'Rex')",
+  );
+  const tables = ['--source', 'hr:pet', '--target', 'warehouse:pets', '--create-target'];
+  await rowloom(designer.project, 'new', 'copy', 'pets', ...tables);
+  await rowloom(designer.project, 'run', 'pets');
+  await source.exec('ALTER TABLE pet ADD age INTEGER DEFAULT 3');
+  const columns = () =>
+    expect.poll(() =>
+      designer.saved('pets').nodes[0].columns.map(({ name, type }) => `${name} ${type}`),
+    );
+  await designer.goTo('/mappings/pets?node=src_pet');
+
+  await page.getByLabel('Type of id', { exact: true }).click();
+  await paste(page, 'int\nVARCHAR(9)\n');
+  await columns().toEqual(['id integer', 'name string(9)']);
+  await page.keyboard.press('ControlOrMeta+Z');
+  await columns().toEqual(['id bigint', 'name string']);
+  await page.getByLabel('Name of name', { exact: true }).fill('called');
+  await page.keyboard.press('ControlOrMeta+S');
+  await columns().toContain('called string');
+
+  await designer.button('Refresh the columns from the database').click();
+  await expect(page.getByText('Added age.')).toBeVisible();
+  await designer.button('Undo').click();
+  await columns().toHaveLength(2);
+  await designer.button('Redo').click();
+  await designer.button('Carry 1 unused column to the target').click();
+  await designer.tab(/Problems/).click();
+  await page.getByRole('tabpanel').getByRole('button', { name: 'Add to the table…' }).click();
+  await designer.button('Add the columns').click();
+  await expect(page.getByText('No problems.')).toBeVisible();
+  await designer.run('1 inserted');
+  expect(await target.rows('SELECT * FROM pets')).toEqual([['1', 'Rex', '3']]);
+
+  writeFileSync(
+    designer.pathOf('pets'),
+    JSON.stringify({ ...designer.saved('pets'), description: 'Theirs' }),
+  );
+  await expect(page.getByText('pets was changed outside this tab.')).toBeVisible();
+  await expect(designer.button('Undo')).toBeDisabled();
+});

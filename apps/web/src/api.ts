@@ -44,10 +44,17 @@ export function notifyError(error: unknown): void {
   notifications.show({ color: 'red', message: describeError(error), autoClose: 8000 });
 }
 
+const ASK_AGAIN_AFTER = 2000;
+
 export const queryClient = new QueryClient({
   defaultOptions: {
     // The server is on this machine, so it can be reached whether or not the browser is online.
-    queries: { retry: false, networkMode: 'always' },
+    queries: {
+      retry: false,
+      networkMode: 'always',
+      refetchInterval: ({ state: { error } }) =>
+        error !== null && problemOf(error).code === UNREACHABLE && ASK_AGAIN_AFTER,
+    },
     mutations: { networkMode: 'always', onError: notifyError },
   },
 });

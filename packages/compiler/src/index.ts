@@ -1,3 +1,4 @@
+export { keysOf } from './change-set/definition.ts';
 export { FIELD, OPERATION } from './change-set/fields.ts';
 export { isOverridden } from './change-set/override.ts';
 export * from './compile.ts';

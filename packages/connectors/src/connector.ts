@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { ChangeColumn } from '@rowloom/compiler';
-import type { StorageLimit, TableShape } from '@rowloom/mapping';
-import type { Dialect, KeyMatch, Override, TableName } from '@rowloom/sql';
+import type { ColumnShape, TableShape } from '@rowloom/mapping';
+import type { Dialect, KeyMatch, Override, TableDefinition, TableName } from '@rowloom/sql';
 import { type Cell, type DataType, type Instant, RowloomError } from '@rowloom/values';
 
 export interface TableEntry extends TableName {
@@ -126,9 +126,32 @@ export interface Session {
   close(): Promise<void>;
 }
 
+export interface Locks {
+  readonly tables: readonly TableName[];
+  readonly timeoutMilliseconds: number;
+}
+
+export interface Savepoint {
+  /** Takes back all that was done after it. */
+  rewind(): Promise<unknown>;
+  release(): Promise<unknown>;
+}
+
+export interface StagedInsert {
+  readonly shape: TableShape;
+  readonly staged: TableName;
+  readonly columns: readonly string[];
+  /** Some rows refer to others among them. */
+  readonly isTangled: boolean;
+}
+
 export interface WriteSession extends Session {
-  /** Starts the transaction, and waits until no other writer has any of the tables. */
-  begin(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void>;
+  /** Starts the transaction, and waits until no other writer has any of the tables. Without locks, it is only for temporary tables. */
+  begin(locks?: Locks): Promise<void>;
+  /** For a database without savepoints. */
+  mark?(): Savepoint;
+  /** For a database that cannot simply create a table in the transaction. It must not pass for loaded unless that commits. */
+  create?(definition: TableDefinition): Promise<void>;
   /** Returns the number of rows changed. */
   execute(sql: string): Promise<number>;
   /** Runs one statement that a user wrote. Returns its first row, if it gives any. */
@@ -137,21 +160,21 @@ export interface WriteSession extends Session {
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number>;
   /** Says that these rows will be loaded once the database has done other work. */
   expect?(rows: Rows): void;
-  /** Readies a table for rows that come before the rows that they refer to. Returns what undoes that. */
-  expectEarlyChildren(table: TableName): Promise<() => Promise<void>>;
+  /** Readies a table for an INSERT of staged rows, which `work` runs. */
+  aroundInsert?(insert: StagedInsert, work: () => Promise<number>): Promise<number>;
   /** Runs a user's UPDATE for each of some rows in turn. Their values never become SQL. */
   updateEach(rows: NumberedRows, override: Override): Promise<Effect>;
   /** Moves the table's own counters, such as an identity, past the values now in these columns. */
-  advanceCounters(table: TableName, columns: readonly string[]): Promise<void>;
+  advanceCounters?(table: TableName, columns: readonly string[]): Promise<void>;
   /** Readies a staging table for being joined on its key. */
-  prepareStaging(match: KeyMatch): Promise<void>;
+  prepareStaging?(match: KeyMatch): Promise<void>;
   checks(table: TableName): Promise<Check[]>;
   /** Streams a result with a line for each row, in a form from which `restore` stores just the same values. */
   dump(sql: string): AsyncIterable<Buffer>;
   /** Returns the number of rows. */
   restore(staged: TableName, columns: readonly string[], dump: Readable): Promise<number>;
-  /** Whether the table can be written. One that is missing can be created by this transaction and no other. */
-  claim(table: TableName): Promise<'present' | 'missing' | 'denied'>;
+  /** Creates a table that all loads share, if it is missing. Returns whether this user can write it. */
+  provide(definition: TableDefinition): Promise<boolean>;
   commit(): Promise<void>;
 }
 
@@ -160,8 +183,11 @@ export interface Connector {
   readonly identity: string;
   /** Connecting takes time, and depends on nothing that a run does. */
   readonly isServer?: boolean;
-  /** What a column that Rowloom creates with this type cannot store. */
-  limitsOf(type: DataType): readonly StorageLimit[];
+  /**
+   * The column that Rowloom creates for a type, as the database will describe it.
+   * @param keyWidth the columns of the widest key or index that it is in, or 0
+   */
+  created(type: DataType, keyWidth: number): Pick<ColumnShape, 'type' | 'limits'>;
   /** A session that cannot write. */
   openReader(): Promise<Session>;
   /** @param create makes the database if it is a file that does not exist */

@@ -4,8 +4,15 @@ import type { Connector } from './connector.ts';
 import { postgresConnector } from './postgres/connector.ts';
 import { sqliteConnector } from './sqlite/connector.ts';
 
-/** @param settings with secrets filled in and paths made absolute */
-export function connectorFor(name: string, settings: ConnectionSettings): Connector {
+/**
+ * @param settings with secrets filled in and paths made absolute
+ * @param scratch the job's folder, which one that moves rows has
+ */
+export function connectorFor(
+  name: string,
+  settings: ConnectionSettings,
+  _scratch?: string,
+): Connector {
   switch (settings.kind) {
     case 'sqlite':
       return sqliteConnector(name, settings);

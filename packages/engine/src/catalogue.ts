@@ -28,8 +28,9 @@ import {
   RowloomError,
   toDiagnostic,
 } from '@rowloom/values';
+import { createdShape } from './created-shape.ts';
 import { driftOf } from './drift.ts';
-import { atNode, connectorIn, type Environment } from './environment.ts';
+import { atNode, type Environment } from './environment.ts';
 import type { Reader, Readers } from './readers.ts';
 
 export interface Described {
@@ -66,7 +67,13 @@ export async function describeTables(
         ? fileShape(node, all, new Folder(node.connection, settings))
         : shapeFrom(present(answers.get(node)), node, analysis, environment);
     const typed = typedByPorts(shape, node);
-    const drift = driftOf(node, typed, analysis);
+    const creator = settings?.kind === 'file' ? undefined : creatorOf(targetsOf(analysis), node);
+    const drift = driftOf(
+      node,
+      typed,
+      analysis,
+      creator && createdShape(creator, analysis, environment),
+    );
     if (drift && isError(drift)) throw RowloomError.from(drift);
     if (drift && !described.notes.some(({ message }) => message === drift.message))
       described.notes.push(drift);
@@ -170,7 +177,7 @@ function shapeFrom(
     const advice = `To read what ${creator.name} creates, give this source's targets a later load order.`;
     throw new RowloomError(code, `${answer.message} ${advice}`, { field: 'table' });
   }
-  if (creator) return plannedShape(creator, connectorIn(environment, node.connection).limitsOf);
+  if (creator) return createdShape(creator, analysis, environment);
   if (node.kind !== 'target') throw answer;
   throw new RowloomError(
     code,

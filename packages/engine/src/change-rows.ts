@@ -124,7 +124,7 @@ export class ChangeRows implements Rows {
 
   async save(path: string): Promise<SavedRows> {
     const { executor } = this.#store;
-    const { relation, where } = this.#selection;
+    const { relation } = this.#selection;
     const names = [
       FIELD.row,
       FIELD.lastOrigin,
@@ -132,7 +132,10 @@ export class ChangeRows implements Rows {
       ...this.columns.map(({ name }) => name),
     ];
     const draft = executor.scratchFile();
-    const rows = this.#store.sql(relation, { columns: fields(...names), where });
+    const rows = this.#store.sql(relation, {
+      columns: fields(...new Set(names)),
+      where: this.#within(this.#selection.range),
+    });
     await executor.run(`COPY (${rows}) TO ${quoteText(draft)} (${PARQUET})`);
     await rename(draft, path);
     return this.columns;
@@ -192,13 +195,16 @@ export class ChangeRows implements Rows {
   }
 
   /** The rows of one instance all come from one origin, so their ordinals order them. */
-  #sql(parts: QueryParts, { after, upTo }: RowRange = this.#selection.range): string {
-    const { relation, where } = this.#selection;
-    return this.#store.sql(relation, {
+  #sql(parts: QueryParts, range: RowRange = this.#selection.range): string {
+    return this.#store.sql(this.#selection.relation, {
       ...parts,
-      where: sql.and([where, parts.where ?? sql.TRUE, isAfter(after), sql.not(isAfter(upTo))]),
+      where: sql.and([this.#within(range), parts.where ?? sql.TRUE]),
       orderBy: fields(FIELD.row),
     });
+  }
+
+  #within({ after, upTo }: RowRange): Scalar {
+    return sql.and([this.#selection.where, isAfter(after), sql.not(isAfter(upTo))]);
   }
 }
 

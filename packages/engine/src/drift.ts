@@ -43,14 +43,27 @@ interface Difference {
   readonly stops: boolean;
 }
 
-/** How a table differs from the columns that a node has for it: an error if that stops a load, or else a note. */
+/**
+ * How a table differs from the columns that a node has for it: an error if that stops a load, or else a note.
+ * @param created the table as the mapping would create it, if it would
+ */
 export function driftOf(
   node: TableNode,
   shape: TableShape,
   analysis: Analysis,
+  created?: TableShape,
 ): Diagnostic | undefined {
+  const typeIn = (table: TableShape | undefined, port: TableColumn): string | undefined => {
+    const type = findByName(table?.columns ?? [], columnName(port))?.type;
+    return type && formatType(type);
+  };
+  // A database may lack the very type that a run asked for.
+  const isAsCreated = (port: TableColumn): boolean =>
+    typeIn(created, port) !== undefined && typeIn(created, port) === typeIn(shape, port);
   const all = [
-    ...node.columns.flatMap((port) => changeOf(port, node, shape, analysis) ?? []),
+    ...node.columns.flatMap(
+      (port) => (!isAsCreated(port) && changeOf(port, node, shape, analysis)) || [],
+    ),
     ...additionsTo(node, shape, analysis),
   ];
   const ranked = all.toSorted((a, b) => Number(b.stops) - Number(a.stops));
@@ -104,7 +117,7 @@ function changeOf(
     return undefined;
   const where = isQuery(node) ? 'the query' : tableLabel(node);
   const harms = !fits || misleads(node, port, column.type, analysis);
-  // A database may lack the very type that a run asked for, and have made the column wider.
+  // An earlier run may have created the column wider.
   if (!harms && holds(column.type, type) && creatorOf(targetsOf(analysis), node)) return undefined;
   return {
     code: 'type-changed',

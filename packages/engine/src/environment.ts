@@ -18,13 +18,16 @@ export interface Environment {
 }
 
 export function connectorIn(
-  { connections }: Pick<Environment, 'connections'>,
+  {
+    connections,
+    scratch,
+  }: Pick<Environment, 'connections'> & Partial<Pick<Environment, 'scratch'>>,
   name: string,
 ): Connector {
   const settings = Object.hasOwn(connections, name) ? connections[name] : undefined;
   if (!settings)
     throw new RowloomError('unknown-connection', `The project has no connection ${name}.`);
-  return connectorFor(name, settings);
+  return connectorFor(name, settings, scratch);
 }
 
 /** Says at which node an explained failure happened, if it does not say so yet. */

@@ -95,11 +95,17 @@ export class Extraction {
     const limit = sample === undefined ? undefined : sample + 1;
     const where = [...read.where, ...(await this.#narrowings(read))];
     const small = read.where.length > 0 ? SMALL_BYTES.part : SMALL_BYTES.whole;
-    const fillers = Array.from({ length: table.fillers }, () => ({ value: sql.integer(0) }));
-    const columns = [
-      ...read.columns.map((one) => ({ value: sql.column(one.column, one.table) })),
-      ...fillers,
+    const names = read.columns.map(({ column }) => column.toLowerCase());
+    const values = [
+      ...read.columns.map((one) => sql.column(one.column, one.table)),
+      ...Array.from({ length: table.fillers }, () => sql.integer(0)),
     ];
+    // A connector may read the query within another, where each column needs a name of its own.
+    const firsts = new Map(names.map((name, at) => [name, at] as const).reverse());
+    const columns = values.map((value, at) => ({
+      value,
+      as: firsts.get(names[at] ?? '') === at ? undefined : `rowloom_${at}`,
+    }));
     const query = select({
       columns,
       from: read.from,

@@ -1,3 +1,4 @@
+export * from './add-columns.ts';
 export * from './bindings.ts';
 export * from './browse.ts';
 export * from './environment.ts';

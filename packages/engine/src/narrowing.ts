@@ -52,6 +52,7 @@ export function keysAmong(
 function hasMoreRows({ connection, from }: Read, rows: number, readers: Readers): Promise<boolean> {
   const probe = select({ columns: [], from, limit: 1, offset: rows });
   return readers.with(connection, async (reader) => {
+    if (reader.dialect.longestList) return false;
     const found = await reader.query(new Printer(reader.dialect).query(probe));
     return found.length > 0;
   });

@@ -20,5 +20,10 @@ export async function callingStatement(session: Session, node: ProcedureNode): P
     throw new RowloomError('unknown-procedure', message, { field: 'procedure' });
   }
   const { schema, name, kind } = found.all.find((one) => one.kind === 'procedure') ?? found.all[0];
-  return callOf({ schema: node.schema && schema, name }, kind, node.arguments ?? '');
+  return callOf(
+    { schema: node.schema && schema, name },
+    kind,
+    node.arguments ?? '',
+    session.dialect,
+  );
 }

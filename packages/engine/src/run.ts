@@ -25,7 +25,7 @@ import { PhaseClock } from './phase-clock.ts';
 import { PendingLoads } from './plans/pending.ts';
 import { callingStatement } from './procedures.ts';
 import { Readers } from './readers.ts';
-import { runStatements } from './scripts.ts';
+import { refuseCommitting, runStatements } from './scripts.ts';
 import { Sequences } from './sequences.ts';
 import { type Destination, type StageRequest, Stages } from './stages.ts';
 import { newMark, Transaction, type WriteRequest } from './transaction.ts';
@@ -214,6 +214,7 @@ class Run {
       const session = this.#transaction.writers.sessionOf(connection);
       if (!session)
         throw new RowloomError('wrong-connection', `${label}: ${connection} is not a database.`);
+      refuseCommitting(session, statements, label);
       await runStatements(session, statements, label);
     }
   }

@@ -1,9 +1,26 @@
 import type { WriteSession } from '@rowloom/connectors';
-import type { BoundScript } from '@rowloom/mapping';
+import { type BoundScript, withoutProse } from '@rowloom/mapping';
 import { type Cell, present, RowloomError } from '@rowloom/values';
 import type { Environment } from './environment.ts';
 import type { RunObserver } from './run.ts';
 import { Writers } from './writers.ts';
+
+const COMMITS =
+  /^\s*(?:(?:create|drop)\b(?!\s+(?:private\s+)?temporary\b)|alter\b(?!\s+session\b)|truncate|rename|grant|revoke|comment|analyze|optimize|repair|flush|(?:un)?lock\s+tables|set\b.*\bautocommit)\b/is;
+
+/** In some databases, a statement that defines something commits all that came before it. */
+export function refuseCommitting(
+  { dialect }: WriteSession,
+  statements: readonly string[],
+  label: string,
+): void {
+  for (const statement of dialect.commitsDefinitions ? statements : []) {
+    const [verb] = COMMITS.exec(withoutProse(statement).replace(/^\s*#.*/gm, '')) ?? [];
+    if (verb === undefined) continue;
+    const message = `${label}: ${verb.trim().toUpperCase()} would make ${dialect.name} commit in the middle of the load. Put it into a SQL task before or after this one.`;
+    throw new RowloomError('ends-transaction', message);
+  }
+}
 
 /** Returns the first row of the last statement, if that gives rows. */
 export async function runStatements(

@@ -4,7 +4,13 @@ import { freeName, typeOf } from './files/names.ts';
 import { columnName, type TableColumn, type TableSettings } from './nodes/table-settings.ts';
 
 /** A kind of value that is within a column's type, and that the database still cannot store. */
-export type StorageLimit = 'no-nul-character' | 'no-nan' | 'fifteen-digits' | 'text-becomes-number';
+export type StorageLimit =
+  | 'no-nul-character'
+  | 'no-empty-text'
+  | 'no-nan'
+  | 'no-infinity'
+  | 'fifteen-digits'
+  | 'text-becomes-number';
 
 export interface ColumnShape {
   readonly name: string;
@@ -20,6 +26,8 @@ export interface ColumnShape {
   /** The dialect's `timeFrom` and `timeUpTo` can search it. */
   readonly holdsTimes?: boolean;
   readonly limits: readonly StorageLimit[];
+  /** The only texts that it stores as they are. */
+  readonly choices?: readonly string[];
   /** It declares no type, and so has the type of whichever port reads or writes it. */
   readonly untyped?: boolean;
   /** The database's own type, if it passes through as text and the database respells that text. */
@@ -87,23 +95,22 @@ export function columnsFromShape(
 /** The table that a target with these settings creates. */
 export function plannedShape(
   { schema, table, columns }: TableSettings,
-  limitsOf: (type: DataType) => readonly StorageLimit[] = () => [],
+  created: (column: TableColumn) => Pick<ColumnShape, 'type' | 'limits'> = ({ type }) => ({
+    type: typeOf(type),
+    limits: [],
+  }),
 ): TableShape {
   const plain = { hasDefault: false, generated: false, enforced: true, searchable: false };
   return {
     schema,
     name: table,
     planned: true,
-    columns: columns.map((column) => {
-      const type = typeOf(column.type);
-      return {
-        ...plain,
-        name: columnName(column),
-        type,
-        nullable: !column.notNull,
-        limits: limitsOf(type),
-      };
-    }),
+    columns: columns.map((column) => ({
+      ...plain,
+      ...created(column),
+      name: columnName(column),
+      nullable: !column.notNull,
+    })),
     primaryKey: columns.filter(({ key }) => key).map(columnName),
     uniqueKeys: [],
   };

@@ -15,6 +15,7 @@ import {
   TEMPLATES,
   type TemplateKind,
   type TemplateOptions,
+  traitsOf,
   UNKNOWN_KEY,
 } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
@@ -35,7 +36,9 @@ export interface NewMappingInput extends TemplateOptions {
 /** Reads `CONNECTION:table` or `CONNECTION:schema.table`. Where there are no schemas, a dot is part of the name. */
 export function parseTableAddress({ connections }: Workspace, text: string): TableAddress {
   const [, connection = '', object = ''] = /^([^:]*):(.*)$/s.exec(text) ?? [];
-  const dot = connections.settings(connection).kind === 'postgres' ? object.indexOf('.') : -1;
+  const dot = traitsOf(connections.settings(connection).kind)?.hasSchemas
+    ? object.indexOf('.')
+    : -1;
   return dot < 0
     ? { connection, table: object }
     : { connection, schema: object.slice(0, dot), table: object.slice(dot + 1) };
@@ -50,7 +53,8 @@ export async function newMapping(
   if (kind !== 'fact' && dimensions.length > 0)
     throw new RowloomError('template', `--dimension is for fact, and not for ${kind}.`);
   const sourceShape = await workspace.describeTable(source);
-  const isFile = workspace.connections.settings(target.connection).kind === 'file';
+  const targetKind = workspace.connections.settings(target.connection).kind;
+  const isFile = targetKind === 'file';
   if (isFile && kind !== 'copy')
     throw new RowloomError(
       'template',
@@ -74,7 +78,11 @@ export async function newMapping(
     ...options,
     ...habits.options,
     source: { ...spelledAsIn(sourceShape, source), shape: sourceShape },
-    target: existing ?? { ...(await inKnownSchema(workspace, target)), isFile },
+    target: existing ?? {
+      ...(await inKnownSchema(workspace, target)),
+      isFile,
+      textLimits: targetKind === 'oracle' ? ['no-empty-text'] : [],
+    },
     dimensions: described,
   });
   const { project } = workspace;

@@ -7,7 +7,7 @@ import {
   INTEGER,
   STRING,
 } from '@rowloom/values';
-import type { SqlFunction } from './dialect.ts';
+import type { SqlFunction } from './functions.ts';
 import type { BinaryOperator, Branch, Scalar, Window } from './scalar.ts';
 
 export function column(name: string, table?: string): Scalar {

@@ -1,198 +1,86 @@
 import type { DataType } from '@rowloom/values';
+import type { SqlFunction } from './functions.ts';
 
-/** How a function is written: `$1` and so on stand for its arguments, `$*` for all of them. */
-export const STANDARD_FUNCTIONS = {
-  abs: 'abs($1)',
-  bitOr: 'bit_or($1)',
-  bitwiseAnd: '($1 & $2)',
-  bitwiseOr: '($1 | $2)',
-  ceil: 'ceil($1)',
-  character: 'chr($1)',
-  coalesce: 'coalesce($*)',
-  concat: 'concat($*)',
-  concatRows: "string_agg($1, '')",
-  cos: 'cos($1)',
-  cosh: 'cosh($1)',
-  count: 'count($1)',
-  countRows: 'count(*)',
-  datePart: 'date_part($1, $2)',
-  dateTrunc: 'date_trunc($1, $2)',
-  exp: 'exp($1)',
-  firstValue: 'first_value($1)',
-  floor: 'floor($1)',
-  greatest: 'greatest($*)',
-  lag: 'lag($*)',
-  lead: 'lead($*)',
-  least: 'least($*)',
-  left: 'left($1, $2)',
-  length: 'length($1)',
-  ln: 'ln($1)',
-  log10: 'log10($1)',
-  lower: 'lower($1)',
-  lpad: 'lpad($*)',
-  ltrim: 'ltrim($*)',
-  max: 'max($1)',
-  md5: 'md5($1)',
-  min: 'min($1)',
-  modulo: 'mod($1, $2)',
-  nullIf: 'nullif($1, $2)',
-  position: 'strpos($1, $2)',
-  power: 'power($1, $2)',
-  rank: 'rank()',
-  repeat: 'repeat($1, $2)',
-  replace: 'replace($*)',
-  round: 'round($*)',
-  rowNumber: 'row_number()',
-  rpad: 'rpad($*)',
-  rtrim: 'rtrim($*)',
-  shiftRight: '($1 >> $2)',
-  sign: 'sign($1)',
-  sin: 'sin($1)',
-  sinh: 'sinh($1)',
-  splitPart: 'split_part($*)',
-  sqrt: 'sqrt($1)',
-  startsWith: 'starts_with($1, $2)',
-  substring: 'substr($*)',
-  sum: 'sum($1)',
-  /** (value, order), over rows */
-  sumInOrder: 'sum($1 ORDER BY $2)',
-  tan: 'tan($1)',
-  tanh: 'tanh($1)',
-  /** (column, time): true at least where the column has that time or a later one, or an earlier one */
-  timeFrom: '($1 >= $2)',
-  timeUpTo: '($1 <= $2)',
-  translate: 'translate($*)',
-  trunc: 'trunc($*)',
-  /** (list): a row for each item. Several in one SELECT go side by side. */
-  unnest: 'unnest($1)',
-  upper: 'upper($1)',
-  varianceInOrder: 'var_samp($1 ORDER BY $2)',
-} as const;
+export interface StoredColumn {
+  readonly name: string;
+  readonly type: DataType;
+}
 
-/** Functions that have no standard spelling. A dialect that lacks one refuses the plan by name. */
-type SpecialFunction =
-  /** (timestamp, months, microseconds) */
-  | 'addInterval'
-  /** (timestamp, microseconds per step) */
-  | 'cutTimestamp'
-  /** (dividend, divisor, scale of the result) */
-  | 'divideDecimal'
-  /** (timestamp, strftime format) */
-  | 'formatTimestamp'
-  | 'fromHex'
-  | 'hasNul'
-  | 'isFinite'
-  | 'isNaN'
-  /** (value, order), over rows: the first or the last value that is not NULL */
-  | 'firstBy'
-  | 'lastBy'
-  /** (value, order), over rows: the value in the first or the last row, NULL or not */
-  | 'inFirstRow'
-  | 'inLastRow'
-  /** (value), over a window: the last value that is not NULL */
-  | 'lastKnown'
-  /** (text, strptime format), NULL if it does not parse */
-  | 'parseTimestamp'
-  /** (text, pattern, group) */
-  | 'regexExtract'
-  /** (text, pattern), true if the whole text matches */
-  | 'regexMatches'
-  /** (text, pattern, replacement), first match only */
-  | 'regexReplace'
-  /** (double), as text with 15 significant digits */
-  | 'shortDouble'
-  | 'toHex'
-  /** (double), rounded to single precision; NULL if it overflows */
-  | 'toSingle'
-  | TextFunction
-  | ListFunction
-  | TimeFunction;
+/** The parts of a statement on a table, as `t`, and the rows of another that it is joined to. All are SQL. */
+export interface Joined {
+  readonly table: string;
+  /** With its alias. */
+  readonly source: string;
+  readonly condition: string;
+}
 
-type TextFunction =
-  /** (text), in UTF-8 */
-  | 'byteLength'
-  /** (text), of its first character; negative for empty text */
-  | 'codePoint'
-  | 'fromBase64'
-  /** (hexadecimal digits), as a bigint */
-  | 'fromHexNumber'
-  /** (binary), NULL if it is not UTF-8 */
-  | 'fromUtf8'
-  /** (double), as text with 15 significant digits and an exponent */
-  | 'longDouble'
-  | 'regexEscape'
-  /** (text, pattern), true if any part matches */
-  | 'regexFinds'
-  /** (text, pattern), the first four groups of one match, and (those, number), one of them */
-  | 'regexGroups'
-  | 'regexGroup'
-  /** (text, pattern, replacement) */
-  | 'regexReplaceAll'
-  /** (text, part) */
-  | 'contains'
-  /** (text), which must be ASCII */
-  | 'reverseAscii'
-  | 'sha256'
-  /** (bigint, base) */
-  | 'toBase'
-  | 'toBase64'
-  | 'toUtf8'
-  /** (values), 53 bits that look random, as a double from 0 up to 1 */
-  | 'unitHash'
-  /** (whole number, divisor), cut toward zero */
-  | 'wholeQuotient'
-  | 'xor';
+/** A temporary table, and the query that fills it. All but the key are SQL. */
+export interface Temporary {
+  readonly name: string;
+  readonly columns: string;
+  readonly from: string;
+  /** The columns by which its rows will be searched for. */
+  readonly key: readonly StoredColumn[];
+}
 
-type ListFunction =
-  /** (text); empty text has one that is empty */
-  | 'characters'
-  /** (count), the numbers from 0 */
-  | 'counting'
-  /** (list, position from 1) */
-  | 'itemAt'
-  /** (list of texts), skipping NULL */
-  | 'joinList'
-  | 'list'
-  /** (list, lambda of an item and perhaps its position from 1) */
-  | 'mapList'
-  /** (list, lambda of the result so far and an item, first result) */
-  | 'reduceList'
-  /** (text, pattern), every match */
-  | 'regexExtractAll'
-  | 'reverseList'
-  /** (value), over rows: those that are not NULL, ascending */
-  | 'sortedList'
-  /** (text, separator) */
-  | 'split';
+/** What tells apart the rows of a table that has no key. */
+export interface RowIdentity {
+  /** Hidden columns, which hold within one transaction. */
+  readonly handle: readonly string[];
+  /** Text that is the same for two rows exactly when they store the same in these columns. */
+  image(columns: readonly string[]): string;
+}
 
-type TimeFunction =
-  /** (timestamp), since 1970 */
-  | 'epochMicros'
-  /** (name) */
-  | 'isZone'
-  | 'lastDay'
-  /** (zone, timestamp): from the zone's clocks to UTC, and from UTC to the zone's clocks */
-  | 'leaveZone'
-  | 'enterZone';
-
-export type SqlFunction = keyof typeof STANDARD_FUNCTIONS | SpecialFunction;
-
-/** What differs between the SQL of one database and another. */
+/** What differs between the SQL of one database and another. `STANDARD` has what most share. */
 export interface Dialect {
   readonly name: string;
   readonly functions: Partial<Record<SqlFunction, string>>;
-  /** The start of an UPDATE that fails, and does not skip or replace rows, on a conflict. */
-  readonly update: string;
-  /** The start of an INSERT that does likewise, and that gives even an identity the value that it is told. */
+  text(value: string): string;
+  truth(value: boolean): string;
+  /** The end of a query that gives only some of its rows. */
+  limit(count: number, offset: number, isOrdered: boolean): string;
+  /** What makes a subquery that ends in ORDER BY keep its order. */
+  readonly keepsOrder?: string;
+  /** It has no NULLS FIRST or NULLS LAST, and takes NULL for the least value. */
+  readonly lacksNullOrder?: boolean;
+  /** It refuses a frame for `lead`. */
+  readonly lacksLeadFrame?: boolean;
+  /** It has no `(a, b) IN (…)`. */
+  readonly lacksRowValues?: boolean;
+  /** It has no WITH in a subquery. */
+  readonly lacksInnerWith?: boolean;
+  /** It has no INSERT … RETURNING. */
+  readonly lacksReturning?: boolean;
+  /** The values that one IN takes. Many such lists are slower than reading the table. */
+  readonly longestList?: number;
+
+  /** The start of an INSERT that fails on a conflict, and that gives even an identity the value that it is told. */
   insert(table: string, columns: string): string;
+  /** It fails, and does not skip or replace rows, on a conflict. Each of `sets` is a column and its value. */
+  update(joined: Joined, sets: readonly (readonly [string, string])[]): string;
+  /** Where that is quicker than a DELETE with IN. */
+  deleteJoined?(joined: Joined): string;
   /** An UPDATE of a table, as `t`, that also adds some columns of the rows that it changes to another. */
   noting?(update: string, columns: readonly string[], into: string): string;
-  /** The hidden columns that tell the rows of any table apart, within one transaction. */
-  readonly rowHandle: readonly string[];
-  /** Text that is the same for two rows exactly when they store the same in these columns. */
-  image(columns: readonly string[]): string;
+  /** @param args a user's SQL */
+  call(routine: string, kind: 'procedure' | 'function', args: string): string;
+  readonly savepoint: { readonly set: string; readonly rewind: string; readonly release?: string };
+
+  /** CREATE, DROP and TRUNCATE commit the transaction that they are in. */
+  readonly commitsDefinitions?: boolean;
   /** It finds a free name for an index that is given none. */
   readonly namesIndexes?: boolean;
+  readonly temporaryPrefix: string;
+  createTemporary(table: Temporary): string;
+  /** A table that is made from a query keeps the NOT NULL or the identity of its columns. */
+  readonly copiesRules?: boolean;
+  /** One statement cannot name a temporary table twice. */
+  readonly opensTemporaryOnce?: boolean;
+
+  /** Without one, only the rows of a table with a primary key can be found again. */
+  readonly rowIdentity?: RowIdentity;
+  /** A condition: each pair of columns stores just the same. */
+  same(pairs: readonly (readonly [string, string])[]): string;
   /**
    * Pairs of SQL, over a table's column and a staged one, that are all equal exactly when the plan
    * sees the two values as equal. The database's own `=` may find more, or fewer.
@@ -204,10 +92,14 @@ export interface Dialect {
     type: DataType,
     indexed: boolean,
   ): (readonly [string, string])[];
+
   /** The type of values while they are computed with. */
   valueType(type: DataType): string;
-  /** The type of a column in a table that Rowloom creates. */
-  columnType(type: DataType): string;
+  /**
+   * The type of a column in a table that Rowloom creates.
+   * @param keyWidth the columns of the widest key or index that it is in, or 0
+   */
+  columnType(type: DataType, keyWidth: number): string;
   /** Undefined if the database cannot cast without raising. */
   tryCast(operand: string, from: DataType, to: DataType): string | undefined;
 }

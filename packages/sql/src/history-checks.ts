@@ -1,11 +1,7 @@
 import { type DataType, familyOf, TIMESTAMP } from '@rowloom/values';
-import type { Dialect } from './dialect.ts';
+import { among, limited } from './among.ts';
+import type { Dialect, StoredColumn } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, quoteText, type TableName } from './quote.ts';
-
-export interface StoredColumn {
-  readonly name: string;
-  readonly type: DataType;
-}
 
 /** The columns in which a dimension keeps its history. */
 export interface HistoryColumns {
@@ -48,7 +44,7 @@ function isOpen({ validTo, openEnd }: HistoryColumns, dialect: Dialect): string 
 
 function currentTests(history: HistoryColumns, dialect: Dialect): string[] {
   const { currentFlag, currentValue } = history;
-  const isFlagged = currentFlag && `${quoteName(currentFlag.name)} = ${quoteText(currentValue)}`;
+  const isFlagged = currentFlag && `${quoteName(currentFlag.name)} = ${dialect.text(currentValue)}`;
   return [isOpen(history, dialect), isFlagged].filter((test) => test !== undefined);
 }
 
@@ -62,17 +58,21 @@ function faultTests(history: HistoryColumns, dialect: Dialect): [HistoryFault, s
   const { key, validFrom, validTo, version, keepsEveryKey } = history;
   const partition = `PARTITION BY ${key.map(({ name, type }) => exactForm(quoteName(name), type, dialect)).join(', ')}`;
   const [start, end] = [validFrom, validTo].map((one) => one && timeForm(one, dialect));
+  const order = dialect.lacksNullOrder
+    ? `${start}, CASE WHEN ${end} IS NULL THEN 1 ELSE 0 END, ${end}`
+    : `${start} NULLS FIRST, ${end} NULLS LAST`;
+  const inTurn = `${partition} ORDER BY ${order}`;
   // Functions over the very same window are computed in one pass.
-  const inTurn = `ORDER BY ${start} NULLS FIRST, ${end} NULLS LAST ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING`;
-  const versions = start && end ? `${partition} ${inTurn}` : partition;
+  const versions =
+    start && end ? `${inTurn} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING` : partition;
   const currents = currentTests(history, dialect).map(
     (test) => `count(CASE WHEN ${test} THEN 1 END) OVER (${versions})`,
   );
   const tests = currents.map((count): [HistoryFault, string] => ['currents', `${count} > 1`]);
   if (start && end) {
-    const next = `lead(${start}) OVER (${versions})`;
+    const next = `lead(${start}) OVER (${dialect.lacksLeadFrame ? inTurn : versions})`;
     tests.push(['backwards', `${end} < ${start}`]);
-    tests.push(['overlap', `coalesce(${next} < ${end}, ${next} IS NOT NULL)`]);
+    tests.push(['overlap', `${next} < ${end} OR (${end} IS NULL AND ${next} IS NOT NULL)`]);
   }
   const step = version ?? (currents.length === 0 ? validFrom : undefined);
   if (step) tests.push(['versions', `count(*) OVER (${partition}, ${quoteName(step.name)}) > 1`]);
@@ -92,14 +92,28 @@ export function historyFaults(
     ([fault, test]) => `WHEN ${test} THEN '${fault}'`,
   );
   const judged = `SELECT CASE ${branches.join(' ')} END AS rowloom_fault, ${key} FROM ${quoteTable(rows.table)} WHERE ${rows.where}`;
-  return `SELECT * FROM (${judged}) AS judged WHERE rowloom_fault IS NOT NULL LIMIT ${MOST_FAULTS}`;
+  return limited(
+    dialect,
+    `SELECT * FROM (${judged}) judged WHERE rowloom_fault IS NOT NULL`,
+    MOST_FAULTS,
+  );
 }
 
 /** Gives some of the values of a column that several rows have, among those of a staging table. */
-export function repeatedValues(table: TableName, column: string, staged: TableName): string {
+export function repeatedValues(
+  table: TableName,
+  column: string,
+  staged: TableName,
+  dialect: Dialect,
+): string {
   const name = quoteName(column);
   const rows = `${quoteTable(table)} WHERE ${name} IN (SELECT ${name} FROM ${quoteTable(staged)})`;
-  return `SELECT ${name} FROM ${rows} GROUP BY ${name} HAVING count(*) > 1 ORDER BY 1 LIMIT ${MOST_FAULTS}`;
+  return limited(
+    dialect,
+    `SELECT ${name} FROM ${rows} GROUP BY ${name} HAVING count(*) > 1`,
+    MOST_FAULTS,
+    '1',
+  );
 }
 
 /** Gives each pattern of NULLs among the keys of a staging table, as 1 for NULL and 0 for a value. */
@@ -113,9 +127,12 @@ export function hasKeyAmong(
   staged: TableName,
   key: readonly string[],
   nullKey: readonly string[],
+  dialect: Dialect,
 ): string {
   const nulls = nullKey.map((name) => `${quoteName(name)} IS NULL`);
-  const known = quoteNames(key.filter((name) => !nullKey.includes(name)));
-  const among = `(${known}) IN (SELECT ${known} FROM ${quoteTable(staged)} WHERE ${['1 = 1', ...nulls].join(' AND ')})`;
-  return [...nulls, ...(known ? [among] : [])].join(' AND ');
+  const known = key.filter((name) => !nullKey.includes(name)).map(quoteName);
+  const alike = `${quoteTable(staged)} WHERE ${['1 = 1', ...nulls].join(' AND ')}`;
+  return [...nulls, ...(known.length > 0 ? [among(dialect, known, known, alike)] : [])].join(
+    ' AND ',
+  );
 }

@@ -1,8 +1,13 @@
+export * from './among.ts';
 export * as sql from './build.ts';
-export type { Dialect, SqlFunction } from './dialect.ts';
+export type { Dialect, StoredColumn } from './dialect.ts';
 export { duckdb } from './dialects/duckdb.ts';
+export { mssql } from './dialects/mssql.ts';
+export { mysql } from './dialects/mysql.ts';
+export { oracle } from './dialects/oracle.ts';
 export { postgres } from './dialects/postgres.ts';
 export { sqlite } from './dialects/sqlite.ts';
+export type { SqlFunction } from './functions.ts';
 export * from './history-checks.ts';
 export * from './key-match.ts';
 export * from './override.ts';

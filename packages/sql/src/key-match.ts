@@ -1,5 +1,5 @@
-import type { DataType } from '@rowloom/values';
-import type { Dialect } from './dialect.ts';
+import { among } from './among.ts';
+import type { Dialect, Joined, StoredColumn } from './dialect.ts';
 import { quoteName, quoteTable, quoteText, type TableName } from './quote.ts';
 import { deleteAll } from './statement.ts';
 
@@ -9,28 +9,32 @@ export interface KeyMatch {
   readonly table: TableName;
   readonly staged: TableName;
   /** Key columns that have a value in every staged row. */
-  readonly key: readonly { readonly name: string; readonly type: DataType }[];
+  readonly key: readonly StoredColumn[];
   /** A unique index of the table finds each row by the key as it is staged. */
   readonly indexed: boolean;
   /** Key columns that are NULL in every staged row. Kept apart, so that indexes stay usable. */
   readonly nullKey: readonly string[];
 }
 
+function joinedOf(match: KeyMatch): Joined {
+  const [table, source] = [quoteTable(match.table), `${quoteTable(match.staged)} s`];
+  return { table, source, condition: isMatch(match) };
+}
+
 export function deleteMatching(match: KeyMatch): string {
-  return `${deleteAll(match.table)} WHERE ${isStaged(match)}`;
+  const { dialect, table } = match;
+  return dialect.deleteJoined?.(joinedOf(match)) ?? `${deleteAll(table)} WHERE ${isStaged(match)}`;
 }
 
 export function updateMatching(match: KeyMatch, columns: readonly string[]): string {
-  const { dialect, table, staged } = match;
-  const assignments = columns.map(quoteName).map((name) => `${name} = s.${name}`);
-  const from = `FROM ${quoteTable(staged)} AS s WHERE ${isMatch(match)}`;
-  return `${dialect.update} ${quoteTable(table)} AS t SET ${assignments.join(', ')} ${from}`;
+  const sets = columns.map(quoteName).map((name) => [name, `s.${name}`] as const);
+  return match.dialect.update(joinedOf(match), sets);
 }
 
 /** @param columns SQL over the table, as `t`, and the staged rows, as `s` */
 export function selectMatching(match: KeyMatch, columns: readonly string[]): string {
-  const from = `${quoteTable(match.table)} AS t, ${quoteTable(match.staged)} AS s`;
-  return `SELECT ${columns.join(', ')} FROM ${from} WHERE ${isMatch(match)}`;
+  const { table, source, condition } = joinedOf(match);
+  return `SELECT ${columns.join(', ')} FROM ${table} t, ${source} WHERE ${condition}`;
 }
 
 function isMatch(match: KeyMatch): string {
@@ -48,7 +52,7 @@ export function countMatched(match: KeyMatch): string {
   const { ofTable, ofStaged } = keyLists(match);
   const test =
     key.length > 0
-      ? `(${ofStaged}) IN (SELECT ${ofTable} FROM ${candidates})`
+      ? among(match.dialect, ofStaged, ofTable, candidates)
       : `EXISTS (SELECT 1 FROM ${candidates})`;
   return `SELECT count(*) FROM ${quoteTable(staged)} WHERE ${test}`;
 }
@@ -63,7 +67,7 @@ export function valuesMatched(match: KeyMatch, column: string, least: string): s
 /** An index by which the staged rows are found from the table's. */
 export function indexStaging(match: KeyMatch): string {
   const { name } = match.staged;
-  return `CREATE INDEX ${quoteName(`${name}_key`)} ON ${quoteName(name)} (${keyLists(match).ofStaged})`;
+  return `CREATE INDEX ${quoteName(`${name}_key`)} ON ${quoteName(name)} (${keyLists(match).ofStaged.join(', ')})`;
 }
 
 /** A condition on the table: the row's key is among the staged ones. */
@@ -71,7 +75,7 @@ export function isStaged(match: KeyMatch): string {
   const tests = nullTests(match.nullKey);
   const { ofTable, ofStaged } = keyLists(match);
   if (match.key.length > 0)
-    tests.push(`(${ofTable}) IN (SELECT ${ofStaged} FROM ${quoteTable(match.staged)})`);
+    tests.push(among(match.dialect, ofTable, ofStaged, quoteTable(match.staged)));
   return tests.join(' AND ');
 }
 
@@ -85,11 +89,11 @@ function formsOf(
   );
 }
 
-function keyLists(match: KeyMatch): { ofTable: string; ofStaged: string } {
+function keyLists(match: KeyMatch): { ofTable: string[]; ofStaged: string[] } {
   const forms = formsOf(match, '', '');
   return {
-    ofTable: forms.map(([form]) => form).join(', '),
-    ofStaged: forms.map(([, form]) => form).join(', '),
+    ofTable: forms.map(([form]) => form),
+    ofStaged: forms.map(([, form]) => form),
   };
 }
 

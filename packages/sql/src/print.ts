@@ -61,7 +61,7 @@ export class Printer {
       case 'isNull':
         return `(${this.scalar(scalar.operand)} IS NULL)`;
       case 'in':
-        return `(${this.scalar(scalar.operand)} IN (${this.#list(scalar.values)}))`;
+        return this.#among(scalar);
       case 'case':
         return this.#case(scalar);
       case 'cast':
@@ -87,13 +87,17 @@ export class Printer {
   #select(select: Select): string {
     const { columns, from, where, groupBy, orderBy, limit, offset } = select;
     return [
+      from?.kind === 'native' &&
+        this.dialect.lacksInnerWith &&
+        from.text.slice(0, from.selectAt ?? 0),
       `SELECT ${columns ? this.#columns(columns) : '*'}`,
       from && `FROM ${this.#from(from)}`,
       where && `WHERE ${this.scalar(where)}`,
       groupBy?.length && `GROUP BY ${this.#list(groupBy)}`,
       orderBy?.length && `ORDER BY ${this.#order(orderBy)}`,
-      limit !== undefined && `LIMIT ${limit}`,
-      offset && `OFFSET ${offset}`,
+      limit === undefined
+        ? offset && `OFFSET ${offset}`
+        : this.dialect.limit(limit, offset ?? 0, Boolean(orderBy?.length)),
     ]
       .filter(Boolean)
       .join('\n');
@@ -111,19 +115,31 @@ export class Printer {
 
   #from(from: From): string {
     if (from.kind === 'table')
-      return quoteTable(from.table) + (from.as === undefined ? '' : ` AS ${quoteName(from.as)}`);
-    if (from.kind === 'native') return `${enclose(from.text)} AS "query"`;
+      return quoteTable(from.table) + (from.as === undefined ? '' : ` ${quoteName(from.as)}`);
+    if (from.kind === 'native') {
+      const { lacksInnerWith, keepsOrder } = this.dialect;
+      const own = from.text.slice(lacksInnerWith ? from.selectAt : 0);
+      return `${enclose(own, from.isOrdered ? keepsOrder : undefined)} "query"`;
+    }
     const join = from.type === 'inner' ? 'JOIN' : `${from.type.toUpperCase()} JOIN`;
     return `${this.#from(from.left)} ${join} ${this.#from(from.right)} ON ${this.scalar(from.on)}`;
   }
 
   #literal(text: Cell, type: DataType): string {
     if (text !== null) {
-      if (type.kind === 'string') return quoteText(text);
-      if (type.kind === 'boolean') return text === 'true' ? 'true' : 'false';
+      if (type.kind === 'string') return this.dialect.text(text);
+      if (type.kind === 'boolean') return this.dialect.truth(text === 'true');
       if (type.kind === 'integer' && /^\d+$/.test(text)) return text;
     }
     return `CAST(${text === null ? 'NULL' : quoteText(text)} AS ${this.dialect.valueType(type)})`;
+  }
+
+  #among({ operand, values }: Extract<Scalar, { kind: 'in' }>): string {
+    const { longestList: most = values.length } = this.dialect;
+    const lists = Array.from({ length: Math.ceil(values.length / most) }, (_, at) =>
+      values.slice(at * most, (at + 1) * most),
+    );
+    return `(${lists.map((list) => `${this.scalar(operand)} IN (${this.#list(list)})`).join(' OR ')})`;
   }
 
   #case({ branches, otherwise }: Extract<Scalar, { kind: 'case' }>): string {
@@ -153,10 +169,12 @@ export class Printer {
 
   #order(order: readonly Ordering[]): string {
     return order
-      .map(
-        ({ value, descending = false, nullsLow = false }) =>
-          `${this.scalar(value)}${descending ? ' DESC' : ''} NULLS ${descending === nullsLow ? 'LAST' : 'FIRST'}`,
-      )
+      .map(({ value, descending = false, nullsLow = false }) => {
+        const nulls = this.dialect.lacksNullOrder
+          ? ''
+          : ` NULLS ${descending === nullsLow ? 'LAST' : 'FIRST'}`;
+        return `${this.scalar(value)}${descending ? ' DESC' : ''}${nulls}`;
+      })
       .join(', ');
   }
 
@@ -170,6 +188,6 @@ export class Printer {
 }
 
 /** The line breaks keep a closing `--` comment from swallowing the bracket. */
-function enclose(userSql: string): string {
-  return `(\n${userSql.trimEnd().replace(/;(\s*--[^\n']*)?$/, '')}\n)`;
+function enclose(userSql: string, ending = ''): string {
+  return `(\n${userSql.trimEnd().replace(/;(\s*--[^\n']*)?$/, '')}\n${ending})`;
 }

@@ -3,10 +3,18 @@ import type { Ordering, Scalar } from './scalar.ts';
 
 export type JoinType = 'inner' | 'left' | 'right' | 'full';
 
+/** A query that a user wrote in a project file. */
+export interface NativeQuery {
+  readonly text: string;
+  /** Where its own SELECT starts, if WITH comes before that. */
+  readonly selectAt?: number;
+  /** It ends in an ORDER BY, with no limit. */
+  readonly isOrdered?: boolean;
+}
+
 export type From =
   | { readonly kind: 'table'; readonly table: TableName; readonly as?: string }
-  /** A query that a user wrote in a project file. */
-  | { readonly kind: 'native'; readonly text: string }
+  | ({ readonly kind: 'native' } & NativeQuery)
   | {
       readonly kind: 'join';
       readonly type: JoinType;
@@ -57,8 +65,8 @@ export function select(parts: Omit<Select, 'kind'>): Select {
   return { kind: 'select', ...parts };
 }
 
-export function fromNative(text: string): From {
-  return { kind: 'native', text };
+export function fromNative(query: NativeQuery): From {
+  return { kind: 'native', ...query };
 }
 
 /** Plain columns, to select or to order by. */

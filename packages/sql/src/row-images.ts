@@ -1,4 +1,6 @@
-import type { Dialect } from './dialect.ts';
+import { present } from '@rowloom/values';
+import { among, limited } from './among.ts';
+import type { Dialect, Joined } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, type TableName } from './quote.ts';
 
 /** Pairs each row of a staging table with one row of a table that has just the same values. */
@@ -15,12 +17,13 @@ export interface ImageMatch {
 }
 
 function handleOf({ dialect, handle }: ImageMatch): readonly string[] {
-  return handle.length > 0 ? handle.map(quoteName) : dialect.rowHandle;
+  return handle.length > 0 ? handle.map(quoteName) : present(dialect.rowIdentity).handle;
 }
 
-function isPaired(match: ImageMatch): string {
+function joinedOf(match: ImageMatch): Joined {
   const tests = handleOf(match).map((name, at) => `t.${name} = p.rowloom_handle_${at}`);
-  return tests.join(' AND ');
+  const [table, source] = [quoteTable(match.table), `${quoteTable(match.pairs)} p`];
+  return { table, source, condition: tests.join(' AND ') };
 }
 
 /** Rows that are alike are told apart by their turn, so that each is used once. */
@@ -34,44 +37,68 @@ export function createPairs(match: ImageMatch): string {
   const { dialect, table, staged, columns, handle, pairs } = match;
   const stagedOf = (name: string): string =>
     quoteName(columns.find((one) => one.name === name)?.staged ?? name);
-  const image = (prefix: string, names: readonly string[]): string =>
-    dialect.image(names.map((name) => prefix + quoteName(name)));
-  const stored = image(
-    't.',
-    columns.map(({ name }) => name),
-  );
-  const wanted = image(
-    's.',
-    columns.map((one) => one.staged),
+  const sides = columns.map(
+    (one) => [`t.${quoteName(one.name)}`, `s.${quoteName(one.staged)}`] as const,
   );
   const handles = handleOf(match).map((name, at) => `t.${name} AS rowloom_handle_${at}`);
-  const start = `CREATE TEMPORARY TABLE ${quoteTable(pairs)} AS SELECT s.*`;
+  const create = (own: readonly string[], from: string): string =>
+    dialect.createTemporary({
+      name: quoteTable(pairs),
+      columns: `s.*, ${own.join(', ')}`,
+      from,
+      key: [],
+    });
   if (handle.length > 0) {
-    const on = handle.map((name) => `t.${quoteName(name)} = s.${stagedOf(name)}`);
-    return `${start}, ${handles.join(', ')} FROM ${quoteTable(staged)} AS s
-      LEFT JOIN ${quoteTable(table)} AS t ON ${[...on, `${stored} = ${wanted}`].join(' AND ')}`;
+    const on = [
+      ...handle.map((name) => `t.${quoteName(name)} = s.${stagedOf(name)}`),
+      dialect.same(sides),
+    ];
+    return create(
+      handles,
+      `${quoteTable(staged)} s LEFT JOIN ${quoteTable(table)} t ON ${on.join(' AND ')}`,
+    );
   }
-  const candidates = `${quoteTable(table)} AS t WHERE ${stored} IN (SELECT ${wanted} FROM ${quoteTable(staged)} AS s)`;
-  return `${start}, ${handles.map((_, at) => `t.rowloom_handle_${at}`).join(', ')}
-    FROM (${inTurn(wanted, 's.*', `${quoteTable(staged)} AS s`)}) AS s
-    LEFT JOIN (${inTurn(stored, handles.join(', '), candidates)}) AS t
-      ON t.rowloom_image = s.rowloom_image AND t.rowloom_turn = s.rowloom_turn`;
+  const { image } = present(dialect.rowIdentity);
+  const [stored, wanted] = [image(sides.map(([one]) => one)), image(sides.map(([, one]) => one))];
+  const candidates = `${quoteTable(table)} t WHERE ${stored} IN (SELECT ${wanted} FROM ${quoteTable(staged)} s)`;
+  return create(
+    handles.map((_, at) => `t.rowloom_handle_${at}`),
+    `(${inTurn(wanted, 's.*', `${quoteTable(staged)} s`)}) s
+    LEFT JOIN (${inTurn(stored, handles.join(', '), candidates)}) t
+      ON t.rowloom_image = s.rowloom_image AND t.rowloom_turn = s.rowloom_turn`,
+  );
 }
 
 /** Gives the number of staged rows without a partner, and then some columns of a few of them. */
-export function unpaired({ pairs }: ImageMatch, columns: readonly string[], most: number): string {
-  return `SELECT count(*) OVER (), ${quoteNames(columns)} FROM ${quoteTable(pairs)} WHERE rowloom_handle_0 IS NULL LIMIT ${most}`;
+export function unpaired(
+  { dialect, pairs }: ImageMatch,
+  columns: readonly string[],
+  most: number,
+): string {
+  const rows = `${quoteTable(pairs)} WHERE rowloom_handle_0 IS NULL`;
+  return limited(
+    dialect,
+    `SELECT count(*) OVER () AS rowloom_count, ${quoteNames(columns)} FROM ${rows}`,
+    most,
+  );
 }
 
 export function deletePaired(match: ImageMatch): string {
+  const { dialect, table, pairs } = match;
   const handle = handleOf(match);
-  const handles = handle.map((_, at) => `rowloom_handle_${at}`).join(', ');
-  return `DELETE FROM ${quoteTable(match.table)} WHERE (${handle.join(', ')}) IN (SELECT ${handles} FROM ${quoteTable(match.pairs)})`;
+  const isPaired = among(
+    dialect,
+    handle,
+    handle.map((_, at) => `rowloom_handle_${at}`),
+    quoteTable(pairs),
+  );
+  return (
+    dialect.deleteJoined?.(joinedOf(match)) ?? `DELETE FROM ${quoteTable(table)} WHERE ${isPaired}`
+  );
 }
 
 /** Sets some columns to the staged ones of the same names. */
 export function updatePaired(match: ImageMatch, columns: readonly string[]): string {
-  const { dialect, table, pairs } = match;
-  const assignments = columns.map(quoteName).map((name) => `${name} = p.${name}`);
-  return `${dialect.update} ${quoteTable(table)} AS t SET ${assignments.join(', ')} FROM ${quoteTable(pairs)} AS p WHERE ${isPaired(match)}`;
+  const sets = columns.map(quoteName).map((name) => [name, `p.${name}`] as const);
+  return match.dialect.update(joinedOf(match), sets);
 }

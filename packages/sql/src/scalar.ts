@@ -1,5 +1,5 @@
 import type { Cell, DataType } from '@rowloom/values';
-import type { SqlFunction } from './dialect.ts';
+import type { SqlFunction } from './functions.ts';
 
 export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator = Comparison | '+' | '-' | '*' | '/' | '||' | 'IS NOT DISTINCT FROM';

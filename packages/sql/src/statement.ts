@@ -1,5 +1,5 @@
 import type { DataType } from '@rowloom/values';
-import type { Dialect } from './dialect.ts';
+import type { Dialect, StoredColumn } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, type TableName } from './quote.ts';
 
 export interface ColumnDefinition {
@@ -16,16 +16,30 @@ export interface TableDefinition {
   readonly indexes?: readonly (readonly string[])[];
 }
 
-export function createTable(
-  { table, columns, primaryKey }: TableDefinition,
-  dialect: Dialect,
-): string {
-  const parts = columns.map(
-    ({ name, type, nullable }) =>
-      `${quoteName(name)} ${dialect.columnType(type)}${nullable ? '' : ' NOT NULL'}`,
+/** The columns of the widest key or index that a column is in, or 0. */
+export function keyWidthOf(
+  { primaryKey, indexes = [] }: Pick<TableDefinition, 'primaryKey' | 'indexes'>,
+  column: string,
+): number {
+  return Math.max(
+    0,
+    ...[primaryKey, ...indexes].map((key) => (key.includes(column) ? key.length : 0)),
   );
+}
+
+/** @param further SQL for more of its parts, such as a constraint */
+export function createTable(
+  definition: TableDefinition,
+  dialect: Pick<Dialect, 'columnType'>,
+  further: readonly string[] = [],
+): string {
+  const { table, columns, primaryKey } = definition;
+  const parts = columns.map(({ name, type, nullable }) => {
+    const native = dialect.columnType(type, keyWidthOf(definition, name));
+    return `${quoteName(name)} ${native}${nullable ? '' : ' NOT NULL'}`;
+  });
   if (primaryKey.length > 0) parts.push(`PRIMARY KEY (${quoteNames(primaryKey)})`);
-  return `CREATE TABLE ${quoteTable(table)} (${parts.join(', ')})`;
+  return `CREATE TABLE ${quoteTable(table)} (${[...parts, ...further].join(', ')})`;
 }
 
 export function createIndexes(
@@ -39,18 +53,34 @@ export function createIndexes(
   });
 }
 
-/**
- * An empty temporary table with the native types of some of a table's columns.
- * @param further SQL for more columns, with their names
- */
+export interface StagingLayout {
+  /** Columns of the table. */
+  readonly columns: readonly string[];
+  /** SQL for more columns, with their names. */
+  readonly further?: readonly string[];
+  /** The columns by which its rows will be searched for. */
+  readonly key?: readonly StoredColumn[];
+}
+
+/** An empty temporary table with the native types of some of a table's columns, and none of their rules. */
 export function createStaging(
   staged: TableName,
   table: TableName,
-  columns: readonly string[],
-  further: readonly string[] = [],
+  { columns, further = [], key = [] }: StagingLayout,
+  dialect: Dialect,
 ): string {
+  const name = quoteTable(table);
+  // On the outer side of a join, any column may be NULL.
+  const rows = dialect.copiesRules
+    ? `(SELECT count(*) AS rowloom_none FROM ${name} WHERE 1 = 0) rowloom_one LEFT JOIN ${name} ON 1 = 0`
+    : name;
   const list = [...columns.map(quoteName), ...further].join(', ');
-  return `CREATE TEMPORARY TABLE ${quoteTable(staged)} AS SELECT ${list} FROM ${quoteTable(table)} WHERE 1 = 0`;
+  return dialect.createTemporary({
+    name: quoteTable(staged),
+    columns: list,
+    from: `${rows} WHERE 1 = 0`,
+    key,
+  });
 }
 
 /** Inserts the rows of a staging table by one statement, so that a row may refer to one that comes after it. */
@@ -64,7 +94,7 @@ export function insertStaged(
   dialect: Dialect,
 ): string {
   const columns = quoteNames(rows.columns);
-  const order = rows.arrival === undefined ? '' : ` ORDER BY ${rows.arrival}`;
+  const order = rows.arrival === undefined ? '' : ` ORDER BY ${quoteName(rows.arrival)}`;
   return `${dialect.insert(quoteTable(table), columns)} SELECT ${columns} FROM ${quoteTable(rows.staged)}${order}`;
 }
 
@@ -73,7 +103,12 @@ export function deleteAll(table: TableName): string {
 }
 
 /** @param args a user's SQL. The line break keeps a closing `--` comment from swallowing the bracket. */
-export function callOf(routine: TableName, kind: 'procedure' | 'function', args: string): string {
-  const list = args.includes('--') ? `${args}\n` : args;
-  return `${kind === 'procedure' ? 'CALL' : 'SELECT'} ${quoteTable(routine)}(${list})`;
+export function callOf(
+  routine: TableName,
+  kind: 'procedure' | 'function',
+  args: string,
+  dialect: Dialect,
+): string {
+  const list = /--|#/.test(args) ? `${args}\n` : args;
+  return dialect.call(quoteTable(routine), kind, list);
 }

@@ -4,6 +4,8 @@ export interface StringType {
   readonly length?: number;
   /** CHAR: trailing blanks are padding and no part of the value. */
   readonly padded?: boolean;
+  /** Empty text becomes NULL, as in Oracle. */
+  readonly nonEmpty?: boolean;
 }
 
 export interface DecimalType {
@@ -41,6 +43,7 @@ export type Cell = string | null;
 export const MAX_PRECISION = 38;
 
 export const STRING: StringType = { kind: 'string' };
+export const NON_EMPTY: StringType = { kind: 'string', nonEmpty: true };
 export const INTEGER: DataType = { kind: 'integer' };
 export const BIGINT: DataType = { kind: 'bigint' };
 export const DOUBLE: DataType = { kind: 'double' };

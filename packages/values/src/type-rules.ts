@@ -59,6 +59,7 @@ export function holds(outer: DataType, inner: DataType): boolean {
   switch (outer.kind) {
     case 'string':
       if (inner.kind !== 'string' || (outer.padded && !inner.padded)) return false;
+      if (outer.nonEmpty && !inner.nonEmpty) return false;
       return (inner.length ?? Infinity) <= (outer.length ?? Infinity);
     case 'double':
       return inner.kind === 'double' && (!outer.single || inner.single === true);

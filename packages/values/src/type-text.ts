@@ -9,11 +9,13 @@ import {
   FLOATING_DECIMAL,
   INTEGER,
   MAX_PRECISION,
+  NON_EMPTY,
   STRING,
 } from './data-type.ts';
 
 const PLAIN_TYPES = new Map<string, DataType>([
   ['string', STRING],
+  ['nonempty', NON_EMPTY],
   ['smallint', { kind: 'integer', small: true }],
   ['integer', INTEGER],
   ['bigint', BIGINT],
@@ -53,7 +55,7 @@ function sizedType(name: string, size: number, scale: number): DataType | undefi
 export function formatType(type: DataType): string {
   switch (type.kind) {
     case 'string':
-      if (type.length === undefined) return 'string';
+      if (type.length === undefined) return type.nonEmpty ? 'nonempty' : 'string';
       return `${type.padded ? 'char' : 'string'}(${type.length})`;
     case 'integer':
       return type.small ? 'smallint' : 'integer';

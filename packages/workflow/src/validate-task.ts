@@ -237,11 +237,13 @@ export class TaskCheck {
   }
 
   #sql(task: TaskOf<'sql'>): void {
-    this.connection(task.connection, DATABASE_KINDS, 'connection');
+    const kind = this.connection(task.connection, DATABASE_KINDS, 'connection');
     if (task.sql.trim() === '') this.error('no-query', 'Write the SQL.', 'sql');
     const texts = textsOfTask(task).map(({ text }) => text);
     this.attempt('sql', () =>
-      bindScript({ sql: task.sql }, valuesFor(texts, this.#place, this.#plan.scopes), ''),
+      bindScript({ sql: task.sql }, valuesFor(texts, this.#place, this.#plan.scopes), 'own', [
+        { name: 'own', kind },
+      ]),
     );
     for (const name of task.into ?? []) this.variable(name, 'into');
   }

@@ -2,8 +2,11 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import {
   addressOf,
   type ConnectionSettings,
+  isDatabase,
   NOTICE_KINDS,
   parseConnectionUrl,
+  traitsOf,
+  UNPROVEN,
   URL_FORMS,
 } from '@rowloom/mapping';
 import { listConnections } from '@rowloom/runtime';
@@ -39,16 +42,16 @@ function add(
 ): Promise<void> {
   const parsed = parseUrl(url, command);
   const { timeZone } = options;
-  const isDatabase = parsed.kind === 'sqlite' || parsed.kind === 'postgres';
-  if (timeZone !== undefined && !isDatabase)
+  if (timeZone !== undefined && !isDatabase(parsed))
     command.error('error: Only a database has a time zone.');
-  const given = isDatabase ? { ...parsed, timeZone } : parsed;
+  const given = isDatabase(parsed) ? { ...parsed, timeZone } : parsed;
   return inWorkspace(command, ({ connections, project }) => {
     const settings = anchored(given, project.root);
     connections.save(name, settings, options.replace ? 'overwrite' : 'create');
     const address = addressOf(settings);
     printResult(command, { name, kind: settings.kind, address }, [
       `Saved connection ${name}: ${address}`,
+      ...(traitsOf(settings.kind)?.isUnproven ? [UNPROVEN] : []),
     ]);
   });
 }

@@ -25,7 +25,8 @@ function lineage(column: string, _options: unknown, command: Command): Promise<v
   return inWorkspace(command, ({ project }) => {
     const found = columnLineage(project, column);
     const uses = found.uses.map(
-      ({ writes, mapping, node }) => `  in the ${writes ? 'target' : 'read'} ${mapping}/${node}`,
+      ({ writes, mapping, node, takers }) =>
+        `  in the ${writes ? 'target' : 'read'} ${mapping}/${[node, ...takers].join(', then ')}`,
     );
     const mentions = found.mentions.map(
       ({ name, part }) => `  named in the SQL of ${name}/${part}`,

@@ -1,3 +1,4 @@
+import { columnsSchema } from '@rowloom/mapping';
 import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
@@ -16,6 +17,15 @@ export const catalogue = router({
   describe: procedure
     .input(tableAddress.extend({ sql: z.string().optional() }))
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
+
+  addColumns: procedure
+    .input(tableAddress.extend({ columns: columnsSchema }))
+    .mutation(({ ctx: { workspace }, input }) =>
+      workspace.workers.call('addColumns', {
+        ...input,
+        settings: workspace.connections.resolve(input.connection),
+      }),
+    ),
 
   rows: procedure
     .input(

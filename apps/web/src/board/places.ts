@@ -5,6 +5,8 @@ export const CARD = { width: 148, height: 76 };
 /** Below this zoom, cards give their room to their names. */
 export const FAR = 0.7;
 export const FIT = { padding: 20, maxZoom: 1 };
+/** Time for React Flow to measure a card. It is hidden until then. */
+export const MEASURING_MS = 100;
 export const NOTE_TYPE = 'note';
 export const ON_CANVAS = '.canvas';
 export const STEP = { x: 210, y: 100 };
@@ -28,7 +30,12 @@ export function useReveal(): (wasPlaced: boolean) => void {
   const { fitView, getZoom } = useReactFlow();
   const store = useReactFlowStoreApi();
   return (wasPlaced) => {
-    store.optionsStore.getState().domNode?.focus();
+    const { domNode } = store.optionsStore.getState();
+    domNode?.focus();
+    setTimeout(() => {
+      const card = domNode?.querySelector<HTMLElement>('.react-flow__node.selected');
+      if (document.activeElement === domNode) card?.focus({ preventScroll: true });
+    }, MEASURING_MS);
     if (!wasPlaced) void fitView({ maxZoom: getZoom(), duration: 200 });
   };
 }

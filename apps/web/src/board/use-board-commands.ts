@@ -6,6 +6,7 @@ import {
   IconLayoutAlignTop,
   IconLayoutDistributeHorizontal,
   IconLayoutDistributeVertical,
+  IconPencil,
   IconSelectAll,
   IconSitemap,
   IconTrash,
@@ -34,6 +35,10 @@ const STEPS = [
   ['above', 'y', -1, 'alt+ArrowUp'],
   ['below', 'y', 1, 'alt+ArrowDown'],
 ] as const;
+
+function nameField(): HTMLInputElement | null {
+  return document.querySelector('.inspector-head input');
+}
 
 export interface BoardActions extends CardHandlers {
   onPickNothing(): void;
@@ -70,6 +75,20 @@ export function useBoardCommands(
       menus: ['node', 'edge'],
       isAvailable: hasSelection,
       run: actions.onDelete,
+    },
+    {
+      label: 'Rename',
+      group: 'Edit',
+      icon: IconPencil,
+      keys: ['F2'],
+      within: ON_CANVAS,
+      menus: ['node'],
+      isAvailable: () => picked().length === 1 && nameField() !== null,
+      run: () =>
+        requestAnimationFrame(() => {
+          nameField()?.focus();
+          nameField()?.select();
+        }),
     },
     {
       ...selecting,

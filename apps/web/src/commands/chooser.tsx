@@ -16,7 +16,12 @@ export interface Choice {
 }
 
 const [store, spotlight] = createSpotlight();
-const useQuestion = create<{ prompt: string; choices: readonly Choice[]; query: string }>(() => ({
+const useQuestion = create<{
+  prompt: string;
+  choices: readonly Choice[];
+  query: string;
+  opener?: Element | null;
+}>(() => ({
   prompt: '',
   choices: [],
   query: '',
@@ -24,7 +29,7 @@ const useQuestion = create<{ prompt: string; choices: readonly Choice[]; query: 
 
 /** Opens a list to search and choose from. */
 export function choose(prompt: string, choices: readonly Choice[]): void {
-  useQuestion.setState({ prompt, choices, query: '' });
+  useQuestion.setState({ prompt, choices, query: '', opener: document.activeElement });
   spotlight.open();
 }
 
@@ -45,8 +50,15 @@ function matching(choices: readonly Choice[], query: string): Choice[] {
     .sort((a, b) => nearness(b) - nearness(a));
 }
 
+/** Unless what was chosen has taken the focus meanwhile. */
+function refocus(opener: Element | null | undefined): void {
+  requestAnimationFrame(() => {
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  });
+}
+
 export function ChooserHost(): ReactNode {
-  const { prompt, choices, query } = useQuestion();
+  const { prompt, choices, query, opener } = useQuestion();
   const found = matching(choices, query);
   const take = (choice: Choice | undefined): void => {
     spotlight.close();
@@ -59,6 +71,8 @@ export function ChooserHost(): ReactNode {
       query={query}
       onQueryChange={(text) => useQuestion.setState({ query: text })}
       closeOnActionTrigger={false}
+      returnFocus={false}
+      onSpotlightClose={() => refocus(opener)}
       scrollable
       maxHeight={380}
       transitionProps={{ duration: 0 }}

@@ -27,7 +27,9 @@ function onKeyDown(event: KeyboardEvent): void {
   const commands = availableCommands().filter(
     ({ whileTyping, within, hasNativeKeys }) =>
       !hasNativeKeys &&
-      (whileTyping || !isTypedIn(target)) &&
+      (whileTyping === true ||
+        !isTypedIn(target) ||
+        (whileTyping && target instanceof Element && target.matches(whileTyping))) &&
       (!within || (target instanceof Element && target.closest(within))),
   );
   getHotkeyHandler(

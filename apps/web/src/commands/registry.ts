@@ -13,8 +13,8 @@ export interface Command {
   readonly icon?: Icon;
   /** Such as `mod+shift+Z`. The first is the one that is shown. */
   readonly keys?: readonly string[];
-  /** Its keys also work while the user is typing, where the field has no use for them. */
-  readonly whileTyping?: boolean;
+  /** Its keys also work while the user is typing, where the field has no use for them, or in the fields that a selector matches. */
+  readonly whileTyping?: boolean | string;
   /** Its keys work only while the focus is inside what this selector matches. */
   readonly within?: string;
   /** Its keys are only shown. The browser turns them into an event of its own, such as `paste`. */

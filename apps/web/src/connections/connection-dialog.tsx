@@ -1,9 +1,13 @@
-import { Alert, Button, SegmentedControl } from '@mantine/core';
+import { Alert, Button, Radio, SimpleGrid } from '@mantine/core';
 import {
   type ConnectionKind,
   type ConnectionSettings,
-  DATABASE_KINDS,
+  DATABASES,
   freeName,
+  isDatabase,
+  type ServerSettings,
+  traitsOf,
+  UNPROVEN,
 } from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -11,28 +15,44 @@ import { client, describeError, type Outputs, refreshAll, trpc } from '../api.ts
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { useConnectionNames } from '../shell/overview.ts';
+import { Banner } from '../shell/parts.tsx';
 import { ConnectionFields } from './connection-fields.tsx';
 import { expandConnection } from './expanded.ts';
 
 type Listed = Outputs['connections']['list'][number];
 
+function blankServer(kind: ServerSettings['kind']): ServerSettings {
+  return {
+    kind,
+    host: 'localhost',
+    port: DATABASES[kind].port,
+    database: '',
+    user: '',
+    tls: 'off',
+  };
+}
+
 const BLANK: Record<ConnectionKind, ConnectionSettings> = {
-  postgres: { kind: 'postgres', host: 'localhost', port: 5432, database: '', user: '', tls: 'off' },
+  postgres: blankServer('postgres'),
+  mysql: blankServer('mysql'),
+  mssql: blankServer('mssql'),
+  oracle: blankServer('oracle'),
   sqlite: { kind: 'sqlite', path: '' },
+  duckdb: { kind: 'duckdb', path: '' },
   file: { kind: 'file', path: '' },
   mail: { kind: 'mail', host: '', port: 587, from: '', tls: 'verify' },
   webhook: { kind: 'webhook', origin: '' },
 };
 
-export const KIND_LABELS: Record<ConnectionKind, string> = {
-  postgres: 'PostgreSQL',
-  sqlite: 'SQLite',
+const OTHER_LABELS: Partial<Record<ConnectionKind, string>> = {
   file: 'Folder',
   mail: 'E-mail',
   webhook: 'Webhook',
 };
 
-const KINDS = Object.values(BLANK).map(({ kind }) => ({ value: kind, label: KIND_LABELS[kind] }));
+export function labelOfKind(kind: ConnectionKind): string | undefined {
+  return traitsOf(kind)?.label ?? OTHER_LABELS[kind];
+}
 
 function ConnectionDialog({
   existing,
@@ -52,7 +72,6 @@ function ConnectionDialog({
     setSettings(changed);
     test.reset();
   };
-  const isDatabase = DATABASE_KINDS.some((kind) => kind === settings.kind);
   const place =
     'path' in settings ? settings.path : 'database' in settings ? settings.database : '';
   const stem = place
@@ -62,7 +81,7 @@ function ConnectionDialog({
   const save = async (name: string): Promise<void> => {
     await client.connections.save.mutate({ name, settings, isNew: !existing });
     expandConnection(name, true);
-    if (!onConnected || !isDatabase) return;
+    if (!onConnected || !isDatabase(settings)) return;
     await refreshAll();
     onConnected();
   };
@@ -86,12 +105,20 @@ function ConnectionDialog({
       onSubmit={save}
       onClose={onClose}
     >
-      <SegmentedControl
+      <Radio.Group
         aria-label="Kind of connection"
-        data={KINDS}
         value={settings.kind}
         onChange={(kind) => change(BLANK[kind])}
-      />
+      >
+        <SimpleGrid cols={3} spacing={6}>
+          {Object.values(BLANK).map(({ kind }) => (
+            <Radio.Card key={kind} value={kind} className="kind-choice">
+              {labelOfKind(kind)}
+            </Radio.Card>
+          ))}
+        </SimpleGrid>
+      </Radio.Group>
+      {traitsOf(settings.kind)?.isUnproven && <Banner severity="warning">{UNPROVEN}</Banner>}
       <ConnectionFields
         settings={settings}
         hasPassword={existing?.hasPassword ?? false}

@@ -1,5 +1,11 @@
 import { Group, NumberInput, PasswordInput, Select, TextInput } from '@mantine/core';
-import { type ConnectionSettings, defaultTls, type SettingsOf } from '@rowloom/mapping';
+import {
+  type ConnectionSettings,
+  defaultTls,
+  isDatabase,
+  type ServerSettings,
+  type SettingsOf,
+} from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { TimeZoneSelect } from '../shell/time-zone-select.tsx';
 
@@ -21,7 +27,7 @@ function ServerFields({
   settings,
   hasPassword,
   onChange,
-}: FieldsProps<SettingsOf<'postgres' | 'mail'>>): ReactNode {
+}: FieldsProps<ServerSettings | SettingsOf<'mail'>>): ReactNode {
   const setHost = (host: string): void => {
     const isUsual = settings.tls === defaultTls(settings.host);
     onChange({ ...settings, host, tls: isUsual ? defaultTls(host) : settings.tls });
@@ -46,9 +52,9 @@ function ServerFields({
           onChange={(port) => onChange({ ...settings, port: Number(port) })}
         />
       </Group>
-      {settings.kind === 'postgres' ? (
+      {settings.kind !== 'mail' ? (
         <TextInput
-          label="Database"
+          label={settings.kind === 'oracle' ? 'Service' : 'Database'}
           required
           value={settings.database}
           onChange={(event) => onChange({ ...settings, database: event.target.value })}
@@ -63,7 +69,7 @@ function ServerFields({
       )}
       <TextInput
         label="User"
-        required={settings.kind === 'postgres'}
+        required={settings.kind !== 'mail'}
         autoComplete="off"
         value={settings.user ?? ''}
         onChange={(event) => onChange({ ...settings, user: event.target.value })}
@@ -135,7 +141,7 @@ export function ConnectionFields({
       ) : (
         <ServerFields settings={settings} {...rest} />
       )}
-      {(settings.kind === 'sqlite' || settings.kind === 'postgres') && (
+      {isDatabase(settings) && (
         <TimeZoneSelect
           description="Of the times in this database that have no zone of their own."
           clearable

@@ -7,7 +7,7 @@ import { client, notifyError, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { ItemMenu } from '../shell/item-menu.tsx';
 import { Confirm, IconButton, SectionTitle } from '../shell/parts.tsx';
-import { KIND_LABELS, openConnectionDialog } from './connection-dialog.tsx';
+import { labelOfKind, openConnectionDialog } from './connection-dialog.tsx';
 import { expandConnection, useExpanded } from './expanded.ts';
 import { type AddTable, TableList } from './table-list.tsx';
 
@@ -50,7 +50,7 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
               >
                 {takesNotices ? <IconSend size={15} /> : <Chevron size={15} />}
                 <span className="clipped">{name}</span>
-                <span className="hint">{settings ? KIND_LABELS[settings.kind] : 'damaged'}</span>
+                <span className="hint">{settings ? labelOfKind(settings.kind) : 'damaged'}</span>
               </button>
               <ItemMenu subject={name}>
                 <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>

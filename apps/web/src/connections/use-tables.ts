@@ -1,4 +1,4 @@
-import { type ConnectionKind, type TableAddress, tableLabel } from '@rowloom/mapping';
+import { type ConnectionKind, type TableAddress, tableLabel, traitsOf } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { trpc } from '../api.ts';
@@ -41,7 +41,7 @@ export function addressOfTyped(
     tables.find(({ label }) => label === text) ??
     tables.find(({ address }) => address.table === text);
   const [, schema, table] = /^([^.]+)\.(.+)$/.exec(text) ?? [];
-  const isQualified = table !== undefined && kind === 'postgres';
+  const isQualified = table !== undefined && traitsOf(kind)?.hasSchemas;
   return (
     known?.address ??
     (isQualified ? { connection, schema, table } : { connection, schema: undefined, table: text })

@@ -13,6 +13,7 @@ import { UNREACHABLE } from '../api.ts';
 import { Workbench } from '../board/workbench.tsx';
 import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
 import { MAPPINGS, MAPPLETS, useDocument } from '../documents/open-documents.ts';
+import { useLineageCommands } from '../lineage/use-lineage-commands.tsx';
 import { RunButton } from '../runs/run-button.tsx';
 import { type Runnable, useLatestRun } from '../runs/use-latest-run.ts';
 import { useOverview } from '../shell/overview.ts';
@@ -82,6 +83,15 @@ function MappingRunButton({
       onBlocked={analysis.valid ? undefined : showProblems}
       onStarted={showRun}
     />
+  );
+}
+
+function Side(): ReactNode {
+  const commands = useLineageCommands();
+  return (
+    <SidePanel>
+      <Inspector commands={commands} />
+    </SidePanel>
   );
 }
 
@@ -181,11 +191,7 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
           below={
             <DataPanel preview={preview} latest={latest} sample={sample} onSample={setSample} />
           }
-          settings={
-            <SidePanel>
-              <Inspector />
-            </SidePanel>
-          }
+          settings={<Side />}
         />
       </Page>
     </AnalysedContext>

@@ -20,6 +20,8 @@ import type { Editor, Selection } from './editor.ts';
 import type { TaskContext } from './task-context.tsx';
 
 const AFTER_TYPING = 250;
+/** Going back to a node shows its last rows at once, while they are read again. */
+const KEPT_FOR = 30_000;
 
 export interface PreviewState {
   /** The group to show. Absent if the selection has no rows. */
@@ -83,7 +85,7 @@ export function usePreview(
     placeholderData: keepPreviousData,
     structuralSharing: false,
     refetchOnWindowFocus: !seek,
-    gcTime: 0,
+    gcTime: KEPT_FOR,
   });
   const problem = blocker ?? (error && isReady ? problemOf(error) : undefined);
   return {

@@ -7,6 +7,10 @@ import { useCommands } from '../commands/registry.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, IconButton, Placeholder } from '../shell/parts.tsx';
 import type { Document, Saved, SaveState } from './document.ts';
+import { finishTyping } from './open-documents.ts';
+
+/** A field that has nothing of its own to undo. */
+const SETTLED = '[data-settled]';
 
 const WORDS: Record<SaveState['state'], string> = {
   saved: 'Saved',
@@ -27,12 +31,20 @@ export function DocumentControls<Content>({
   const canRedo = useStore(document.store.temporal, (history) => history.futureStates.length > 0);
   const [undo, redo] = [(): void => document.travel('undo'), (): void => document.travel('redo')];
   useCommands([
-    { group: 'Edit', label: 'Undo', icon: IconArrowBackUp, keys: ['mod+Z'], run: undo },
+    {
+      group: 'Edit',
+      label: 'Undo',
+      icon: IconArrowBackUp,
+      keys: ['mod+Z'],
+      whileTyping: SETTLED,
+      run: undo,
+    },
     {
       group: 'Edit',
       label: 'Redo',
       icon: IconArrowForwardUp,
       keys: ['mod+shift+Z', 'mod+Y'],
+      whileTyping: SETTLED,
       run: redo,
     },
     {
@@ -40,7 +52,10 @@ export function DocumentControls<Content>({
       label: 'Save now',
       keys: ['mod+S'],
       whileTyping: true,
-      run: () => document.flush(),
+      run() {
+        finishTyping();
+        void document.flush();
+      },
     },
   ]);
   return (

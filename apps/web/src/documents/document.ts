@@ -84,10 +84,17 @@ export class Document<Content> {
     this.store.temporal.getState()[direction]();
   }
 
-  /** Follows a change on disk, unless there are edits here or the news is older than the last save. */
-  offer(saved: Saved<Content>, askedAt: number): void {
-    if (this.isSaved && askedAt > this.#savedAt && saved.revision !== this.#saved.revision)
-      this.adopt(saved);
+  /**
+   * Follows a change on disk, unless there are edits here or the news is older than the last save.
+   * The steps to undo go, since each would bring back a file without that change. Returns whether there were any.
+   */
+  offer(saved: Saved<Content>, askedAt: number): boolean {
+    if (!this.isSaved || askedAt <= this.#savedAt || saved.revision === this.#saved.revision)
+      return false;
+    const { pastStates, clear } = this.store.temporal.getState();
+    this.adopt(saved);
+    clear();
+    return pastStates.length > 0;
   }
 
   /** Takes the file as it is on disk. Undo brings back what was here. */

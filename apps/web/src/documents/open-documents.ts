@@ -1,3 +1,4 @@
+import { notifications } from '@mantine/notifications';
 import type {
   FileKind,
   FunctionFile,
@@ -154,7 +155,16 @@ export function forgetDocument(kind: DocumentKind, name: string): void {
   documents.delete(name);
 }
 
+/** A field takes effect when it is left. */
+export function finishTyping(): void {
+  const field = document.activeElement;
+  if (!(field instanceof HTMLInputElement)) return;
+  field.blur();
+  field.focus();
+}
+
 window.addEventListener('beforeunload', (event) => {
+  finishTyping();
   const kept = allDocuments().map((document) => document.keepDraft());
   if (kept.includes(false)) event.preventDefault();
 });
@@ -171,7 +181,10 @@ export function useDocument<Content>(shelf: Shelf<Content>, name: string): Opene
     async queryFn({ signal }) {
       const [askedAt, saved] = [Date.now(), await shelf.read(name)];
       signal.throwIfAborted();
-      shelf.documents.get(name)?.offer(saved, askedAt);
+      if (shelf.documents.get(name)?.offer(saved, askedAt))
+        notifications.show({
+          message: `${name} was changed outside this tab. Your edits before that can no longer be undone.`,
+        });
       // A new value would draw the whole page again, each time that the disk is checked.
       return shelf.open(name, saved);
     },

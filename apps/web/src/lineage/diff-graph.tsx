@@ -11,6 +11,8 @@ export const SIGNS: Record<DiffState, string> = {
 
 /** Leaves room for a sign on each wire. */
 const SPREAD = 1.4;
+/** Another node may have taken the place of one that was removed. */
+const ASIDE = 56;
 
 /** A read-only graph of both versions. */
 export function DiffGraph({
@@ -23,7 +25,10 @@ export function DiffGraph({
   const nodes = diff.nodes.map(
     ({ name, kind, state }, at): Node => ({
       id: name,
-      position: { x: (layout[name]?.x ?? at * 200) * SPREAD, y: layout[name]?.y ?? -120 },
+      position: {
+        x: (layout[name]?.x ?? at * 200) * SPREAD,
+        y: (layout[name]?.y ?? -120) + (state === 'removed' ? ASIDE : 0),
+      },
       className: `diff-node diff-${state}`,
       sourcePosition: Position.Right,
       targetPosition: Position.Left,

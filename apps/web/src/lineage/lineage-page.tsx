@@ -77,12 +77,17 @@ function Answer({ column }: { column: string }): ReactNode {
         none="No mapping fills it from another column."
       />
       <Section title="If you drop it, mend these nodes">
-        {[...uses.entries()].map(([at, { mapping, node, writes, type }]) => (
+        {[...uses.entries()].map(([at, { mapping, node, writes, type, takers }]) => (
           <span key={at}>
             <NodeLink mapping={mapping} node={node} />{' '}
             <span className="hint">
               {writes ? 'has it as a target' : 'reads it'}, {type}
             </span>
+            {takers.map((taker) => (
+              <div key={taker} className="lineage-taker">
+                <NodeLink mapping={mapping} node={taker} /> <span className="hint">takes it</span>
+              </div>
+            ))}
           </span>
         ))}
         {mentions.map(({ kind, name, part }) => (

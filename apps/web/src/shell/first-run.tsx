@@ -42,7 +42,7 @@ export function FirstRun(): ReactNode {
             title="Add a connection"
             onClick={() => openConnectionDialog(undefined, openWizard)}
           >
-            To PostgreSQL or SQLite. The wizard follows.
+            To a database or a folder. The wizard follows.
           </Way>
           <Way
             icon={IconWand}

@@ -45,7 +45,10 @@ export function useTestFile(name: string): TestFile {
     trpc.tests.tables.queryOptions({ name, mapping }, { gcTime: 0 }),
   );
   const document = data && TESTS.open(name, data);
-  useEffect(() => data && document?.offer(data, dataUpdatedAt), [data, dataUpdatedAt, document]);
+  useEffect(
+    () => void (data && document?.offer(data, dataUpdatedAt)),
+    [data, dataUpdatedAt, document],
+  );
   const test = useSyncExternalStore(document?.store.subscribe ?? NEVER, () => document?.content);
   const { mutate: save } = useMutation({
     scope: IN_TURN,

@@ -155,6 +155,7 @@ export function TraceView({
       <p className="trace-verdict" role="status">
         {data.verdict}
       </p>
+      <p className="hint trace-when">That is, in a run now, with the data as it is.</p>
       {data.notes.map((note) => (
         <Banner key={note} severity="note">
           {note}

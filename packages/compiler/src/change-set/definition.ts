@@ -27,22 +27,32 @@ function searchesOf(target: TargetNode, { nodes }: Analysis): string[][] {
   });
 }
 
+/** @param instances further ones of its table, as a stage has them */
+export function keysOf(
+  creator: TargetNode,
+  instances: readonly TargetNode[],
+  analysis: Analysis,
+): Pick<TableDefinition, 'primaryKey' | 'indexes'> {
+  const targets = targetsOf(analysis).filter((one) => isSameTable(one, creator));
+  const keys = new Set([...targets, ...instances].map((one) => keyOf(one).join('\0')));
+  // Instances that disagree on the key give no ground for making any of them unique.
+  const primaryKey = keys.size === 1 ? keyOf(creator) : [];
+  const unserved = searchesOf(creator, analysis).filter(
+    (columns) => primaryKey.length === 0 || !primaryKey.every((name) => columns.includes(name)),
+  );
+  const indexes = [...groupBy(unserved, (columns) => columns.join('\0')).values()].map(
+    ([one]) => one,
+  );
+  return { primaryKey, indexes };
+}
+
 /** The table to create for some instances of one target, and for those of later stages. */
 export function definitionOf(
   drafts: readonly [InstanceDraft, ...InstanceDraft[]],
   analysis: Analysis,
 ): TableDefinition {
   const [{ table, node: first }] = drafts;
-  const targets = targetsOf(analysis).filter((one) => isSameTable(one, first));
-  const node = creatorOf(targets, first) ?? first;
-  const keys = new Set(
-    [...targets, ...drafts.map((one) => one.node)].map((one) => keyOf(one).join('\0')),
-  );
-  // Instances that disagree on the key give no ground for making any of them unique.
-  const primaryKey = keys.size === 1 ? keyOf(node) : [];
-  const unserved = searchesOf(node, analysis).filter(
-    (columns) => primaryKey.length === 0 || !primaryKey.every((name) => columns.includes(name)),
-  );
+  const node = creatorOf(targetsOf(analysis), first) ?? first;
   return {
     table,
     columns: node.columns.map((column) => ({
@@ -50,7 +60,10 @@ export function definitionOf(
       type: typeOf(column.type),
       nullable: !column.notNull,
     })),
-    primaryKey,
-    indexes: [...groupBy(unserved, (columns) => columns.join('\0')).values()].map(([one]) => one),
+    ...keysOf(
+      node,
+      drafts.map((one) => one.node),
+      analysis,
+    ),
   };
 }

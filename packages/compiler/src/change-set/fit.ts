@@ -1,6 +1,6 @@
 import type { ColumnShape, StorageLimit } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { FLOATING_DECIMAL, holds, isUndeclaredDecimal, STRING } from '@rowloom/values';
+import { FLOATING_DECIMAL, holds, isUndeclaredDecimal, NON_EMPTY, STRING } from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
 import { fromText, NUMBER_PATTERN } from '../lowering/from-text.ts';
@@ -8,6 +8,8 @@ import type { Scope } from '../lowering/scope.ts';
 
 /** Text that reads the same after it has been stored as a number. */
 const KEPT_NUMBER = '0|-?[1-9]\\d{0,17}|-?(?:0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]';
+
+const NAMED_CHOICES = 8;
 
 interface LimitRule {
   readonly reason: string;
@@ -28,7 +30,7 @@ function hasOverFifteenDigits(value: Scalar): Scalar {
   ]);
 }
 
-const LIMITS: Record<StorageLimit, LimitRule> = {
+const LIMITS: Record<Exclude<StorageLimit, 'no-empty-text'>, LimitRule> = {
   'no-nul-character': {
     reason: 'has the character U+0000, which the database cannot store',
     breaks: (value) => sql.call('hasNul', value),
@@ -45,6 +47,10 @@ const LIMITS: Record<StorageLimit, LimitRule> = {
     reason: 'cannot be stored by the database',
     breaks: (value) => sql.call('isNaN', value),
   },
+  'no-infinity': {
+    reason: 'cannot be stored by the database',
+    breaks: (value) => sql.not(sql.call('isFinite', value)),
+  },
   'fifteen-digits': {
     reason:
       'has more than the 15 digits that the column keeps. Give the column a type with TEXT in its name',
@@ -53,17 +59,29 @@ const LIMITS: Record<StorageLimit, LimitRule> = {
 };
 
 /** The value as the column will hold it, or an error if the column cannot. */
-export function fitToColumn(given: Value, { type, limits }: ColumnShape, scope: Scope): Value {
-  const value = scope.bind(
-    isUndeclaredDecimal(type) ? unrounded(given, scope) : { ...convert(given, type, scope), type },
-  );
-  return limits
+export function fitToColumn(
+  given: Value,
+  { type, limits, choices }: ColumnShape,
+  scope: Scope,
+): Value {
+  const typed = isUndeclaredDecimal(type) ? unrounded(given, scope) : convert(given, type, scope);
+  const stored = limits.includes('no-empty-text') ? convert(typed, NON_EMPTY, scope) : typed;
+  const value = scope.bind(isUndeclaredDecimal(type) ? stored : { ...stored, type });
+  const rules = limits
+    .filter((limit) => limit !== 'no-empty-text')
     .filter((limit) => limit !== 'fifteen-digits' || value.type.kind === 'decimal')
-    .reduce(
-      (fitted, limit) =>
-        scope.refuse(fitted, LIMITS[limit].breaks(value.scalar), LIMITS[limit].reason),
-      value,
-    );
+    .map((limit) => LIMITS[limit]);
+  return [...rules, ...(choices ? [choiceRule(choices)] : [])].reduce(
+    (fitted, { breaks, reason }) => scope.refuse(fitted, breaks(value.scalar), reason),
+    value,
+  );
+}
+
+function choiceRule(choices: readonly string[]): LimitRule {
+  return {
+    reason: `is none of the column's values, ${choices.slice(0, NAMED_CHOICES).join(', ')}${choices.length > NAMED_CHOICES ? ' and more' : ''}`,
+    breaks: (value) => sql.not(sql.among(value, choices.map(sql.text))),
+  };
 }
 
 /** A numeric column that declares no scale takes every digit. */

@@ -1,4 +1,10 @@
-import type { PortRef, TableColumn, TableShape, TargetNode } from '@rowloom/mapping';
+import type {
+  ConnectionKind,
+  PortRef,
+  TableColumn,
+  TableShape,
+  TargetNode,
+} from '@rowloom/mapping';
 import type { Scalar, TableName } from '@rowloom/sql';
 import type { DataType, RowFlag } from '@rowloom/values';
 import type { Value } from '../flow.ts';
@@ -22,6 +28,7 @@ export interface InstanceColumn {
 
 /** One target node, compiled, before it joins the other instances of its table. */
 export interface InstanceDraft {
+  readonly database?: ConnectionKind;
   readonly node: TargetNode;
   readonly shape: TableShape;
   readonly table: TableName;

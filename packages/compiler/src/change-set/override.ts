@@ -5,11 +5,11 @@ import type { Instance } from '../plan.ts';
 import { isInstance, isOperation } from './fields.ts';
 import type { InstanceDraft } from './instance.ts';
 
-export function overrideOf({ node, columns }: InstanceDraft): Override | undefined {
+export function overrideOf({ node, columns, database }: InstanceDraft): Override | undefined {
   if (!hasOverride(node)) return undefined;
-  const body = overrideBody(present(node.updateOverride));
+  const body = overrideBody(present(node.updateOverride), database);
   const ports = columns.map(({ port, column }) => ({ name: port.name, column }));
-  const references = portReferencesIn(body);
+  const references = portReferencesIn(body, database);
   return [
     ...references.flatMap(({ port, start }, at) => [
       body.slice(references[at - 1]?.end ?? 0, start),

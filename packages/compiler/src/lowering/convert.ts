@@ -50,6 +50,7 @@ function toText(value: Value, to: StringType, scope: Scope): Value {
     value.type.kind === 'string'
       ? value
       : derived(value, exactText(value.scalar, value.type), STRING);
+  if (to.nonEmpty) return derived(text, sql.call('nullIf', text.scalar, sql.text('')), to);
   if (to.length === undefined) return text;
   const bound = scope.bind(to.padded ? withoutPadding(text) : text);
   const tooLong = sql.binary(sql.call('length', bound.scalar), '>', sql.integer(to.length));

@@ -58,6 +58,7 @@ export const target: NodeCompiler<TargetNode> = {
       columns,
       flags,
       stream,
+      database: context.resolved.connection?.kind,
       tableKey: JSON.stringify([node.connection, table.schema, table.name]),
       key: isKeyed ? columns.filter(({ port }) => port.key).map(({ column }) => column) : [],
       operation: stream.define('operation', INTEGER, operation),

@@ -1,9 +1,11 @@
 import {
   type ColumnShape,
+  type ConnectionKind,
   columnName,
   findByName,
   type Join,
   joinName,
+  outlineOfQuery,
   type ReadSettings,
   type TableColumn,
   type TableShape,
@@ -46,11 +48,15 @@ export function inQuery({ name, table }: QueriedColumn): Scalar {
 }
 
 /** Absent if a table is yet to be created. */
-export function fromOf(settings: ReadSettings, shape: TableShape): From | undefined {
+export function fromOf(
+  settings: ReadSettings,
+  shape: TableShape,
+  kind?: ConnectionKind,
+): From | undefined {
   const { sql: query, joins = [], columns } = settings;
   const shapeOf = (join: Join): TableShape => present(shape.joined?.[joinName(join)]);
   if ([shape, ...joins.map(shapeOf)].some(({ planned }) => planned)) return undefined;
-  if (query !== undefined) return fromNative(query);
+  if (query !== undefined) return fromNative(outlineOfQuery(query, kind));
   const tableOf = ({ schema, name }: TableShape, as?: string): From =>
     fromTable({ schema, name }, as);
   const portIn = (port: string): Scalar =>

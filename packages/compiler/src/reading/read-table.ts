@@ -82,7 +82,7 @@ export function readTable(
     node: context.name,
     connection: settings.connection,
     role: request.role,
-    from: fromOf(settings, shape),
+    from: fromOf(settings, shape, context.resolved.connection?.kind),
     where: whereOf(settings, fetched, context),
     columns: fetched.map(({ column }) => column),
     ordinal: ordinal.name,

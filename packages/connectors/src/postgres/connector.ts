@@ -1,8 +1,9 @@
-import { addressOf, type PostgresSettings } from '@rowloom/mapping';
+import { addressOf, type ServerSettings } from '@rowloom/mapping';
 import type { Client } from 'pg';
+import { connectionFailure } from '../connection-failure.ts';
 import type { Connector } from '../connector.ts';
 import { HeldConnection } from '../held-connection.ts';
-import { connectionFailure } from './errors.ts';
+import { refusedBy } from './errors.ts';
 import { PostgresSession } from './session.ts';
 import { limitsOf } from './types.ts';
 
@@ -18,7 +19,7 @@ const SESSION_SETTINGS = `
 const WATCH_CLIENT = `
   DO $$ BEGIN SET client_connection_check_interval = 500; EXCEPTION WHEN OTHERS THEN END $$`;
 
-export function postgresConnector(name: string, settings: PostgresSettings): Connector {
+export function postgresConnector(name: string, settings: ServerSettings): Connector {
   const open = async (readOnly: boolean): Promise<PostgresSession> => {
     const session = new PostgresSession(name, await connect(name, settings));
     const access = `SET default_transaction_read_only = ${readOnly}`;
@@ -33,13 +34,13 @@ export function postgresConnector(name: string, settings: PostgresSettings): Con
   return {
     identity: `postgres:${addressOf(settings)}`,
     isServer: true,
-    limitsOf,
+    created: (type) => ({ type, limits: limitsOf(type) }),
     openReader: () => open(true),
     openWriter: () => open(false),
   };
 }
 
-async function connect(name: string, settings: PostgresSettings): Promise<HeldConnection<Client>> {
+async function connect(name: string, settings: ServerSettings): Promise<HeldConnection<Client>> {
   const { host, port, database, user, password, tls } = settings;
   const connection = {
     host,
@@ -56,6 +57,6 @@ async function connect(name: string, settings: PostgresSettings): Promise<HeldCo
   try {
     return await HeldConnection.open<Client>({ client: 'pg', connection });
   } catch (error) {
-    throw connectionFailure(name, settings, error);
+    throw connectionFailure(name, settings, error, refusedBy(error));
   }
 }

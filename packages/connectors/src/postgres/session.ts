@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { TableShape } from '@rowloom/mapping';
 import {
+  createTable,
   fromNative,
   type KeyMatch,
   type Override,
@@ -11,6 +12,7 @@ import {
   quoteTable,
   quoteText,
   select,
+  type TableDefinition,
   type TableName,
 } from '@rowloom/sql';
 import { type Cell, RowloomError } from '@rowloom/values';
@@ -21,6 +23,7 @@ import type {
   Check,
   Dependant,
   Effect,
+  Locks,
   NumberedRows,
   Routine,
   Rows,
@@ -107,7 +110,9 @@ export class PostgresSession implements WriteSession {
   }
 
   async describeQuery(sql: string): Promise<TableShape> {
-    const probe = new Printer(postgres).query(select({ from: fromNative(sql), limit: 0 }));
+    const probe = new Printer(postgres).query(
+      select({ from: fromNative({ text: sql }), limit: 0 }),
+    );
     const { fields } = await this.#explained(this.#client.query(oneStatement(probe)));
     const columns = fields.map((field) =>
       columnOfType(field.name, field.dataTypeID, field.dataTypeModifier),
@@ -121,7 +126,9 @@ export class PostgresSession implements WriteSession {
     yield* wholeRows(this.#copyOut(`COPY (${sql}) TO STDOUT (FORMAT csv)`));
   }
 
-  async begin(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
+  async begin(
+    { tables, timeoutMilliseconds }: Locks = { tables: [], timeoutMilliseconds: 0 },
+  ): Promise<void> {
     await this.execute(
       `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = ${timeoutMilliseconds}`,
     );
@@ -165,11 +172,6 @@ export class PostgresSession implements WriteSession {
     return copy.rowCount;
   }
 
-  /** Foreign keys are checked when a statement ends, by the index of the parent. */
-  expectEarlyChildren(): Promise<() => Promise<void>> {
-    return Promise.resolve(() => Promise.resolve());
-  }
-
   updateEach(rows: NumberedRows, override: Override): Promise<Effect> {
     return updateEach(this, rows, override);
   }
@@ -206,7 +208,8 @@ export class PostgresSession implements WriteSession {
     return this.#explained(opacityOf(this.#connection, table));
   }
 
-  async claim(table: TableName): Promise<'present' | 'missing' | 'denied'> {
+  async provide(definition: TableDefinition): Promise<boolean> {
+    const { table } = definition;
     const name = `to_regclass(${quoteText(quoteTable(table))})`;
     const schema = table.schema === undefined ? 'current_schema()' : quoteText(table.schema);
     const rights = ['SELECT', 'INSERT', 'DELETE'].map(
@@ -214,14 +217,15 @@ export class PostgresSession implements WriteSession {
     );
     const question = `SELECT ${rights.join(' AND ')}, has_schema_privilege(${schema}, 'CREATE')`;
     const [[writable, creatable] = []] = await this.query(question);
-    if (writable !== null) return writable === 't' ? 'present' : 'denied';
+    if (writable !== null) return writable === 't';
     // Two transactions that both create a table fail on a catalogue index.
     await this.#lockName(table.name);
     const created = await this.query(
       `SELECT 1 FROM pg_tables WHERE schemaname = ${schema} AND tablename = ${quoteText(table.name)}`,
     );
-    if (created.length > 0) return 'present';
-    return creatable === 't' ? 'missing' : 'denied';
+    if (created.length > 0) return true;
+    if (creatable === 't') await this.execute(createTable(definition, postgres));
+    return creatable === 't';
   }
 
   async commit(): Promise<void> {

@@ -35,7 +35,7 @@ export function sqliteConnector(name: string, { path }: SqliteSettings): Connect
   };
   return {
     identity: `sqlite:${existsSync(path) ? realpathSync(path) : path}`,
-    limitsOf: (type) => columnOfType('', sqlite.columnType(type)).limits,
+    created: (type) => ({ type, limits: columnOfType('', sqlite.columnType(type, 0)).limits }),
     openReader: () => open('read'),
     openWriter: (create) => open(create ? 'create' : 'write'),
   };

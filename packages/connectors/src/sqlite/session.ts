@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { TableShape } from '@rowloom/mapping';
 import {
+  createTable,
   fromNative,
   indexStaging,
   type KeyMatch,
@@ -13,6 +14,7 @@ import {
   quoteTable,
   select,
   sqlite,
+  type TableDefinition,
   type TableName,
 } from '@rowloom/sql';
 import { type Cell, type DataType, formatCount, instantOf, RowloomError } from '@rowloom/values';
@@ -22,9 +24,11 @@ import type {
   Check,
   Dependant,
   Effect,
+  Locks,
   NumberedRows,
   Routine,
   Rows,
+  StagedInsert,
   TableEntry,
   WriteSession,
 } from '../connector.ts';
@@ -111,7 +115,7 @@ export class SqliteSession implements WriteSession {
 
   describeQuery(sql: string, propose = false): Promise<TableShape> {
     const probe = new Printer(sqlite).query(
-      select({ from: fromNative(sql), limit: PROPOSAL_ROWS }),
+      select({ from: fromNative({ text: sql }), limit: PROPOSAL_ROWS }),
     );
     return this.#explained(() => {
       const reader = this.#reader(probe);
@@ -141,10 +145,11 @@ export class SqliteSession implements WriteSession {
   }
 
   /** The lock covers the whole file. */
-  async begin(_tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
-    await this.#explained(() =>
-      this.#database.exec(`PRAGMA busy_timeout = ${timeoutMilliseconds}; BEGIN IMMEDIATE`),
-    );
+  async begin(locks?: Locks): Promise<void> {
+    const start = locks
+      ? `PRAGMA busy_timeout = ${locks.timeoutMilliseconds}; BEGIN IMMEDIATE`
+      : 'BEGIN';
+    await this.#explained(() => this.#database.exec(start));
   }
 
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number> {
@@ -180,17 +185,18 @@ export class SqliteSession implements WriteSession {
     });
   }
 
-  expectEarlyChildren(table: TableName): Promise<() => Promise<void>> {
-    return indexChildren(this, table);
+  async aroundInsert(
+    { shape, isTangled }: StagedInsert,
+    work: () => Promise<number>,
+  ): Promise<number> {
+    const tidy = isTangled ? await indexChildren(this, shape) : undefined;
+    const count = await work();
+    await tidy?.();
+    return count;
   }
 
   updateEach(rows: NumberedRows, override: Override): Promise<Effect> {
     return this.#explained(() => updateEach(this.#database, rows, override));
-  }
-
-  /** SQLite always continues above the greatest row id. */
-  advanceCounters(): Promise<void> {
-    return Promise.resolve();
   }
 
   /** With an index here, a target that has none on its key is scanned once and not once for each row. */
@@ -210,8 +216,10 @@ export class SqliteSession implements WriteSession {
     return this.#explained(() => opacityOf(this.#connection, table));
   }
 
-  async claim(table: TableName): Promise<'present' | 'missing'> {
-    return (await this.canRead(table)) ? 'present' : 'missing';
+  async provide(definition: TableDefinition): Promise<boolean> {
+    if (!(await this.canRead(definition.table)))
+      await this.execute(createTable(definition, sqlite));
+    return true;
   }
 
   async commit(): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Override, overrideText, quoteName, quoteTable, sqlite } from '@rowloom/sql';
+import { type Override, overrideText, quoteName, quoteTable } from '@rowloom/sql';
 import type { Database } from 'better-sqlite3';
 import type { Effect, NumberedRows } from '../connector.ts';
 
@@ -13,7 +13,9 @@ export function updateEach(
     override,
     (column) => `(SELECT ${quoteName(column)} ${from} WHERE _rowid_ = @row)`,
   );
-  const update = database.prepare(`${/^\s*or\s/i.test(body) ? 'UPDATE' : sqlite.update} ${body}`);
+  const update = database.prepare(
+    `${/^\s*or\s/i.test(body) ? 'UPDATE' : 'UPDATE OR ABORT'} ${body}`,
+  );
   const count = Number(database.prepare(`SELECT count(*) ${from}`).pluck().get());
   const effect = { changed: 0, idle: 0 };
   for (let row = 1; row <= count; row++) {

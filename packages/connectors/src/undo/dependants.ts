@@ -1,5 +1,5 @@
 import type { TableShape } from '@rowloom/mapping';
-import { quoteNames, quoteTable } from '@rowloom/sql';
+import { among, quoteName, quoteTable } from '@rowloom/sql';
 import type { Session } from '../connector.ts';
 import { labelOf } from '../writer/guards.ts';
 
@@ -8,7 +8,7 @@ import { labelOf } from '../writer/guards.ts';
  * @param rows the SQL that follows FROM in a query for those rows
  */
 export async function reachedByDeleting(
-  session: Pick<Session, 'query' | 'dependants' | 'describe'>,
+  session: Pick<Session, 'query' | 'dependants' | 'describe' | 'dialect'>,
   shape: TableShape,
   rows: string,
 ): Promise<string | undefined> {
@@ -21,13 +21,20 @@ export async function reachedByDeleting(
           key.pairs.every(({ column }) => columns.includes(column)),
       ) ?? {};
     if (!pairs) return labelOf(table);
-    const own = quoteNames(pairs.map(({ column }) => column));
-    const refers = `(${own}) IN (SELECT ${quoteNames(pairs.map(({ refersTo }) => refersTo))} FROM ${rows})`;
-    const referring = (from: string): string => `(SELECT count(*) FROM ${from} WHERE ${refers})`;
-    const isOwn = quoteTable(table) === quoteTable(shape);
-    const going = isOwn ? referring(`(SELECT ${own} FROM ${rows}) AS going`) : '0';
-    const [[count] = []] = await session.query(`SELECT ${referring(quoteTable(table))} - ${going}`);
-    if (Number(count) > 0) return labelOf(table);
+    const own = pairs.map(({ column }) => quoteName(column));
+    const refers = among(
+      session.dialect,
+      own,
+      pairs.map(({ refersTo }) => quoteName(refersTo)),
+      rows,
+    );
+    const referring = async (from: string): Promise<number> =>
+      Number((await session.query(`SELECT count(*) FROM ${from} WHERE ${refers}`))[0]?.[0]);
+    const count = await referring(quoteTable(table));
+    if (count === 0) continue;
+    const mayGoToo = quoteTable(table) === quoteTable(shape) && !session.dialect.opensTemporaryOnce;
+    if (!mayGoToo || count > (await referring(`(SELECT ${own.join(', ')} FROM ${rows}) going`)))
+      return labelOf(table);
   }
   return undefined;
 }

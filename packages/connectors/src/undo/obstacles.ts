@@ -2,6 +2,8 @@ import { formatCount } from '@rowloom/values';
 import type { Session } from '../connector.ts';
 import type { Changes } from '../writer/changes.ts';
 import { countUpTo, labelOf } from '../writer/guards.ts';
+import { canReadBack } from './read-back.ts';
+import { handleOf, madeShape } from './steps.ts';
 
 /** An update is kept with its old and its new values side by side, and PostgreSQL has at most 1,600 columns. */
 const MOST_COLUMNS = 790;
@@ -41,6 +43,13 @@ export class UndoBudget {
     if (overridden) return `${overridden.instance.node} has an update override`;
     if (shape.columns.length > MOST_COLUMNS)
       return `${labelOf(table)} has more than ${MOST_COLUMNS} columns`;
+    if (session && !session.dialect.rowIdentity && handleOf(madeShape(plan)).length === 0)
+      return `${labelOf(table)} has no primary key`;
+    const blind = batches.find(
+      (batch) => session?.dialect.lacksReturning && !canReadBack(shape, batch),
+    );
+    if (blind)
+      return `${labelOf(table)} makes the keys of the rows of ${blind.instance.node} itself, and not by counting`;
     const asked = create ? undefined : session;
     const opacity = await asked?.opacityOf(table);
     if (opacity) return `${labelOf(table)} ${opacity}`;

@@ -6,21 +6,31 @@ import {
   quoteNames,
   quoteTable,
   selectMatching,
+  type TableName,
 } from '@rowloom/sql';
 import type { Rows, WriteSession } from '../connector.ts';
 import { assignedBy, type Batch } from '../writer/changes.ts';
+import { labelOf } from '../writer/guards.ts';
 import { reachedByDeleting } from './dependants.ts';
 import type { Journal } from './journal.ts';
-import { keptColumns, type UndoStep } from './steps.ts';
+import { comingRows, getsDefaults } from './read-back.ts';
+import { keptColumns, madeShape, type UndoStep } from './steps.ts';
 
 function stepOf(
-  { connection, shape, create, history }: ChangeSet,
+  plan: ChangeSet,
   operation: UndoStep['operation'],
   batch?: Batch,
 ): Omit<UndoStep, 'file' | 'count'> {
   const sets = batch?.operation === 'update' ? assignedBy(batch) : [];
-  const made = create ? { ...shape, primaryKey: create.primaryKey } : shape;
-  return { connection, shape: made, history, operation, key: batch?.instance.key ?? [], sets };
+  const { connection, history } = plan;
+  return {
+    connection,
+    shape: madeShape(plan),
+    history,
+    operation,
+    key: batch?.instance.key ?? [],
+    sets,
+  };
 }
 
 /** Puts into a journal what takes back each statement of a writer. */
@@ -54,20 +64,31 @@ export class Recorder {
     const step = stepOf(plan, batch.operation, batch);
     const columns = [
       ...keptColumns(plan.shape).map((name) => `t.${quoteName(name)}`),
-      ...step.sets.map((name) => `s.${quoteName(name)}`),
+      ...step.sets.map((name, at) => `s.${quoteName(name)} AS rowloom_${at}`),
     ];
     await this.#journal.addDump(step, this.#session.dump(selectMatching(match, columns)));
   }
 
   /** If the database gives some columns their values: what runs an INSERT, and keeps the rows as they are stored. */
-  readingBack(plan: ChangeSet, batch: Batch): ((insert: string) => Promise<number>) | undefined {
-    const hasDefaults = plan.shape.columns.some(
-      ({ name, hasDefault, generated }) => hasDefault && !generated && !batch.sets.includes(name),
-    );
-    if (!this.#isKeeping || !hasDefaults) return undefined;
-    const returning = `RETURNING ${quoteNames(keptColumns(plan.shape))}`;
-    return (insert) =>
-      this.#journal.addDump(stepOf(plan, 'insert'), this.#session.dump(`${insert} ${returning}`));
+  readingBack(
+    plan: ChangeSet,
+    batch: Batch,
+  ): ((insert: string, staged: TableName) => Promise<number>) | undefined {
+    if (!this.#isKeeping || !getsDefaults(plan.shape, batch)) return undefined;
+    const session = this.#session;
+    const keep = (rows: string): Promise<number> =>
+      this.#journal.addDump(stepOf(plan, 'insert'), session.dump(rows));
+    if (!session.dialect.lacksReturning)
+      return (insert) => keep(`${insert} RETURNING ${quoteNames(keptColumns(plan.shape))}`);
+    return async (insert, staged) => {
+      const rows = await comingRows(session, plan.shape, batch, staged);
+      const count = await session.execute(insert);
+      if ((await keep(rows)) !== count)
+        this.#journal.giveUp(
+          `its new rows cannot be told from the others of ${labelOf(plan.table)}`,
+        );
+      return count;
+    };
   }
 
   /** Keeps the rows as they are sent, while the database is busy with them. */

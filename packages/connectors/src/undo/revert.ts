@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { findByName } from '@rowloom/mapping';
 import {
+  among,
   createPairs,
   deletePaired,
   type ImageMatch,
+  limited,
   quoteName,
   quoteNames,
   quoteTable,
@@ -11,12 +12,12 @@ import {
   unpaired,
   updatePaired,
 } from '@rowloom/sql';
-import { type Cell, countOf, RowloomError } from '@rowloom/values';
+import { type Cell, countOf, present, RowloomError } from '@rowloom/values';
 import { ConstraintError, type Rows } from '../connector.ts';
 import { countUpTo, labelOf } from '../writer/guards.ts';
 import type { Staging } from '../writer/staging.ts';
 import { reachedByDeleting } from './dependants.ts';
-import { keptColumns, type UndoStep } from './steps.ts';
+import { handleOf, keptColumns, type UndoStep } from './steps.ts';
 
 const NAMED_ROWS = 3;
 
@@ -31,18 +32,10 @@ function newValueOf({ sets }: UndoStep, column: string): string {
   return sets.includes(column) ? `rowloom_new_${sets.indexOf(column)}` : column;
 }
 
-function handleOf({ shape: { primaryKey, columns } }: UndoStep): readonly string[] {
-  const isSure = primaryKey.every((name) => {
-    const column = findByName(columns, name);
-    return column && !column.nullable && !column.generated;
-  });
-  return isSure ? primaryKey : [];
-}
-
 /** The columns by which a message names a row. */
 function nameColumns(step: UndoStep): readonly string[] {
   const first = keptColumns(step.shape).slice(0, NAMED_ROWS);
-  return [handleOf(step), step.key].find(({ length }) => length > 0) ?? first;
+  return [handleOf(step.shape), step.key].find(({ length }) => length > 0) ?? first;
 }
 
 function examples(step: UndoStep, found: readonly Cell[][]): string {
@@ -56,8 +49,10 @@ function examples(step: UndoStep, found: readonly Cell[][]): string {
 async function stage(staging: Staging, step: UndoStep, rows: KeptRows): Promise<TableName> {
   const { session } = staging;
   const [columns, news] = [keptColumns(step.shape), step.sets.map((one) => newValueOf(step, one))];
-  const further = step.sets.map((name, at) => `${quoteName(name)} AS ${news[at]}`);
-  const staged = await staging.create(step.shape, columns, further);
+  const further = step.sets.map(
+    (name, at) => `${quoteName(name)} AS ${quoteName(present(news[at]))}`,
+  );
+  const staged = await staging.create(step.shape, { columns, further });
   const count = await (typeof rows === 'string'
     ? session.restore(staged, [...columns, ...news], createReadStream(rows))
     : session.load(staged, rows, () => {}));
@@ -76,7 +71,7 @@ async function pair(staging: Staging, step: UndoStep, staged: TableName): Promis
     table: step.shape,
     staged,
     columns: keptColumns(step.shape).map((name) => ({ name, staged: newValueOf(step, name) })),
-    handle: handleOf(step),
+    handle: handleOf(step.shape),
     pairs: staging.newName(),
   };
   await session.execute(createPairs(match));
@@ -95,9 +90,10 @@ async function putBack(staging: Staging, step: UndoStep, staged: TableName): Pro
   const { shape, key } = step;
   if (step.operation === 'empty' && (await countUpTo(session, shape, 1)) > 0)
     refuse(`${labelOf(shape)} has been given other rows since it was emptied.`);
-  const isBack = `(${quoteNames(key)}) IN (SELECT ${quoteNames(key)} FROM ${quoteTable(staged)})`;
-  const again = `SELECT count(*) OVER (), ${quoteNames(nameColumns(step))} FROM ${quoteTable(shape)} WHERE ${isBack} LIMIT ${NAMED_ROWS}`;
-  const found = key.length > 0 ? await session.query(again) : [];
+  const isBack = among(session.dialect, key.map(quoteName), key.map(quoteName), quoteTable(staged));
+  const again = `SELECT count(*) OVER () AS rowloom_count, ${quoteNames(nameColumns(step))} FROM ${quoteTable(shape)} WHERE ${isBack}`;
+  const found =
+    key.length > 0 ? await session.query(limited(session.dialect, again, NAMED_ROWS)) : [];
   if (found.length > 0)
     refuse(
       `Keys that it deleted from ${labelOf(shape)} have been inserted since: ${examples(step, found)}.`,

@@ -1,5 +1,5 @@
-import type { History } from '@rowloom/compiler';
-import type { TableShape } from '@rowloom/mapping';
+import type { ChangeSet, History } from '@rowloom/compiler';
+import { findByName, type TableShape } from '@rowloom/mapping';
 import type { SavedRows } from '../connector.ts';
 
 /** What one statement of a load did to a table, with a file of the rows that take it back. */
@@ -22,4 +22,23 @@ export interface UndoStep {
 /** The columns that a file of dumped rows has. */
 export function keptColumns({ columns }: TableShape): string[] {
   return columns.filter(({ generated }) => !generated).map(({ name }) => name);
+}
+
+/** The primary key, if it finds each row again. */
+export function handleOf({ primaryKey, columns }: TableShape): readonly string[] {
+  const isSure = primaryKey.every((name) => {
+    const column = findByName(columns, name);
+    return column && !column.nullable && !column.generated;
+  });
+  return isSure ? primaryKey : [];
+}
+
+/** A table as it is once the load has created it. */
+export function madeShape({ shape, create }: Pick<ChangeSet, 'shape' | 'create'>): TableShape {
+  if (!create) return shape;
+  const { primaryKey } = create;
+  const columns = shape.columns.map((one) =>
+    primaryKey.includes(one.name) ? { ...one, nullable: false } : one,
+  );
+  return { ...shape, primaryKey, columns };
 }

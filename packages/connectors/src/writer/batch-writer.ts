@@ -8,7 +8,7 @@ import {
   type TableName,
   updateMatching,
 } from '@rowloom/sql';
-import { present, RowloomError } from '@rowloom/values';
+import { BIGINT, present, RowloomError } from '@rowloom/values';
 import {
   ConstraintError,
   type Effect,
@@ -29,7 +29,7 @@ import {
 import { offendersOf } from './offenders.ts';
 import { awaitsOwnRow, ownKeysOf } from './orphans.ts';
 import { sift } from './sift.ts';
-import { ORDINAL_COLUMN, type Staging } from './staging.ts';
+import type { Staging } from './staging.ts';
 import type { TouchedKeys } from './touched-keys.ts';
 
 /** So many offenders are looked for even if one fails the run, so that they can be mended together. */
@@ -68,7 +68,7 @@ export class BatchWriter {
     const outcome = await fill(batch.range);
     if (outcome instanceof ConstraintError)
       throw await blame(batch, await sift(batch.range, room + 1, fill), outcome);
-    if (staged.match?.key.length) await this.#session.prepareStaging(staged.match);
+    if (staged.match?.key.length) await this.#session.prepareStaging?.(staged.match);
     return staged;
   }
 
@@ -131,13 +131,14 @@ export class BatchWriter {
         name,
         type: present(columns.find(({ column }) => column === name)).stored,
       }));
-    const staged = await this.#staging.create(table, columnsOf(batch));
+    const staged = await this.#staging.create(table, { columns: columnsOf(batch), key });
     const indexed = instance.indexedKey && nullKey.length === 0;
     return { dialect: this.#session.dialect, table, staged, key, indexed, nullKey };
   }
 
-  async #inOrder({ table }: ChangeSet, { sets }: Batch): Promise<NumberedRows> {
-    const staged = await this.#staging.create(table, sets, [ORDINAL_COLUMN]);
+  async #inOrder({ table }: ChangeSet, { sets, operation }: Batch): Promise<NumberedRows> {
+    const key = operation === 'update' ? [{ name: ORDINAL, type: BIGINT }] : [];
+    const staged = await this.#staging.createNumbered(table, { columns: sets, key });
     return { staged, columns: sets, arrival: ORDINAL };
   }
 
@@ -175,7 +176,8 @@ export class BatchWriter {
       return whileKept(this.#session.load(plan.table, rows, this.#onRows));
     const inOrder = await this.#inOrder(plan, batch);
     await this.#fill({ ...staged, inOrder }, range);
-    return whileKept(this.#staging.insert(plan.shape, inOrder, readBack));
+    const perform = readBack && ((insert: string) => readBack(insert, inOrder.staged));
+    return whileKept(this.#staging.insert(plan.shape, inOrder, perform));
   }
 
   #override({ instance }: Batch, rows: NumberedRows): Promise<Effect> {

@@ -26,7 +26,7 @@ export async function foreseeRefusals(
   });
   const session = await connector.openWriter(false);
   try {
-    await session.execute('BEGIN');
+    await session.begin();
     const writer = new BatchWriter(new Staging(session), () => {});
     for (const batch of batches) await writer.foresee(changes, batch, settled);
   } finally {

@@ -2,6 +2,7 @@ import { tableLabel } from '@rowloom/mapping';
 import {
   fromTable,
   isCurrent,
+  limited,
   Printer,
   quoteTable,
   select,
@@ -44,8 +45,12 @@ export async function countUpTo(
   most: number,
   where = '1 = 1',
 ): Promise<number> {
-  const some = `SELECT 1 FROM ${quoteTable(table)} WHERE ${where} LIMIT ${most}`;
-  const [[count] = []] = await session.query(`SELECT count(*) FROM (${some}) AS counted`);
+  const some = limited(
+    session.dialect,
+    `SELECT 1 AS one FROM ${quoteTable(table)} WHERE ${where}`,
+    most,
+  );
+  const [[count] = []] = await session.query(`SELECT count(*) FROM (${some}) counted`);
   return Number(count);
 }
 

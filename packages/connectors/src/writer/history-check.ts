@@ -50,7 +50,7 @@ export async function checkHistory(session: WriteSession, touched: Dimension): P
   const mayBeNull = plan.shape.columns.some(({ name, nullable }) => nullable && key.includes(name));
   for (const pattern of mayBeNull ? await session.query(nullPatterns(staged, key)) : [[]]) {
     const nullKey = key.filter((_, at) => pattern[at] === '1');
-    const rows = { table, where: hasKeyAmong(staged, key, nullKey) };
+    const rows = { table, where: hasKeyAmong(staged, key, nullKey, session.dialect) };
     const found = await session.query(historyFaults(history, rows, session.dialect));
     for (const [fault, what] of Object.entries(FAULTS)) {
       const keys = found.filter(([one]) => one === fault).map(([, ...values]) => values);
@@ -60,6 +60,8 @@ export async function checkHistory(session: WriteSession, touched: Dimension): P
     }
   }
   if (surrogateKey === undefined) return;
-  const repeated = await session.query(repeatedValues(table, surrogateKey, staged));
+  const repeated = await session.query(
+    repeatedValues(table, surrogateKey, staged, session.dialect),
+  );
   if (repeated.length > 0) refuse(FAULTS.rows, [surrogateKey], repeated);
 }

@@ -1,11 +1,20 @@
 import { type ColumnShape, findByName, type TableShape } from '@rowloom/mapping';
-import { type KeyMatch, quoteName, quoteNames, quoteTable, selectMatching } from '@rowloom/sql';
+import {
+  type KeyMatch,
+  limited,
+  quoteName,
+  quoteNames,
+  quoteTable,
+  selectMatching,
+} from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import { ConstraintError, ORDINAL, type Refusal, type WriteSession } from '../connector.ts';
 import { assignedBy, type Batch } from './changes.ts';
 import { labelOf } from './guards.ts';
 import { ownKeysOf, withoutParent } from './orphans.ts';
-import { ORDINAL_COLUMN, type Staging } from './staging.ts';
+import type { Staging } from './staging.ts';
+
+const ROW = quoteName(ORDINAL);
 
 /** A query for the ordinals of the rows that break one constraint. */
 interface Probe extends Omit<Refusal, 'row'> {
@@ -35,13 +44,16 @@ async function checkProbes(session: WriteSession, candidates: Candidates): Promi
     const columns = columnsIn(condition, shape);
     if (!columns.every((one) => known.includes(one))) return [];
     if (!columns.some((one) => written.includes(one))) return [];
-    const query = `SELECT ${ORDINAL} FROM ${rows} AS ${quoteName(shape.name)} WHERE NOT (${condition}\n)`;
+    const query = `SELECT ${ROW} FROM ${rows} ${quoteName(shape.name)} WHERE NOT (${condition}\n)`;
     const reason = `it breaks the check ${name ? `${name}, ` : ''}${condition.trim()}.`;
     return { query, columns, reason };
   });
 }
 
-function parentProbes({ shape, staged, rows, known, written }: Candidates): Probe[] {
+function parentProbes(
+  { dialect }: WriteSession,
+  { shape, staged, rows, known, written }: Candidates,
+): Probe[] {
   return (shape.foreignKeys ?? []).flatMap((key) => {
     const columns = key.pairs.map(({ column }) => column);
     if (key.deferred || !columns.every((one) => known.includes(one))) return [];
@@ -49,9 +61,10 @@ function parentProbes({ shape, staged, rows, known, written }: Candidates): Prob
     const isAmongThem =
       ownKeysOf(shape).includes(key) &&
       key.pairs.every(({ refersTo }) => written.includes(refersTo));
+    if (isAmongThem && dialect.opensTemporaryOnce) return [];
     const orphans = withoutParent(rows, key, isAmongThem ? [key.parent, staged] : [key.parent]);
     const reason = `its foreign key refers to no row of ${labelOf(key.parent)}.`;
-    return { query: `SELECT s.${ORDINAL} ${orphans}`, columns, reason };
+    return { query: `SELECT s.${ROW} ${orphans}`, columns, reason };
   });
 }
 
@@ -70,20 +83,20 @@ function storedKeyProbe(
     );
     return forms.map((sides) => sides.join(' = '));
   });
-  const isStored = `EXISTS (SELECT 1 FROM ${quoteTable(shape)} AS t WHERE ${tests.join(' AND ')})`;
+  const isStored = `EXISTS (SELECT 1 FROM ${quoteTable(shape)} t WHERE ${tests.join(' AND ')})`;
   return {
-    query: `SELECT ${ORDINAL} FROM ${rows} AS s WHERE ${isStored}`,
+    query: `SELECT ${ROW} FROM ${rows} s WHERE ${isStored}`,
     columns: key,
     reason: `a row of ${labelOf(shape)} already has this unique key.`,
   };
 }
 
 function repeatedKeyProbe({ rows }: Candidates, key: readonly string[]): Probe {
-  const turn = `row_number() OVER (PARTITION BY ${quoteNames(key)} ORDER BY ${ORDINAL})`;
+  const turn = `row_number() OVER (PARTITION BY ${quoteNames(key)} ORDER BY ${ROW})`;
   const isWhole = key.map((name) => `${quoteName(name)} IS NOT NULL`).join(' AND ');
-  const turns = `SELECT ${ORDINAL}, ${turn} AS turn FROM ${rows} AS s WHERE ${isWhole}`;
+  const turns = `SELECT ${ROW}, ${turn} AS turn FROM ${rows} s WHERE ${isWhole}`;
   return {
-    query: `SELECT ${ORDINAL} FROM (${turns}) AS turns WHERE turn > 1`,
+    query: `SELECT ${ROW} FROM (${turns}) turns WHERE turn > 1`,
     columns: key,
     reason: 'an earlier row has the same unique key.',
   };
@@ -111,11 +124,14 @@ async function candidatesOf(
   const known = shape.columns
     .filter(isKnown)
     .flatMap(({ name }) => (involved.has(name) ? name : []));
-  const staged = await staging.create(shape, match ? sets : known, [ORDINAL_COLUMN]);
+  const staged = await staging.createNumbered(shape, {
+    columns: match ? sets : known,
+    key: match?.key,
+  });
   await staging.session.load(staged, batch.rows([...sets, ORDINAL], batch.range), () => {});
   if (!match) return { shape, staged, known, written: batch.sets, rows: quoteTable(staged) };
   const own = { ...match, staged };
-  if (own.key.length > 0) await staging.session.prepareStaging(own);
+  if (own.key.length > 0) await staging.session.prepareStaging?.(own);
   const written = assignedBy(batch);
   const columns = known.map((name) => `${written.includes(name) ? 's' : 't'}.${quoteName(name)}`);
   return {
@@ -123,7 +139,7 @@ async function candidatesOf(
     staged,
     known,
     written,
-    rows: `(${selectMatching(own, [`s.${ORDINAL}`, ...columns])})`,
+    rows: `(${selectMatching(own, [`s.${ROW}`, ...columns])})`,
   };
 }
 
@@ -136,7 +152,7 @@ async function probeAll(
   const each = async (probes: readonly Probe[]): Promise<Refusal[][]> => {
     const found: Refusal[][] = [];
     for (const { query, ...cause } of probes) {
-      const rows = await session.query(`${query} ORDER BY 1 LIMIT ${most}`);
+      const rows = await session.query(limited(session.dialect, query, most, '1'));
       if (rows.length > 0) found.push(rows.map(([row]) => ({ row: Number(row), ...cause })));
     }
     return found;
@@ -150,7 +166,7 @@ async function probeAll(
   const alone = await each([
     ...(await checkProbes(session, candidates)),
     ...keys.map((key) => storedKeyProbe(session, candidates, key)),
-    ...parentProbes(candidates),
+    ...parentProbes(session, candidates),
   ]);
   if (alone.length > 0) return alone.flat();
   // A row loses only to one that is stored. With repeats in two keys, that takes trying them in order.

@@ -1,5 +1,5 @@
 import type { ForeignKey, TableShape } from '@rowloom/mapping';
-import { quoteName, quoteTable, type TableName } from '@rowloom/sql';
+import { limited, quoteName, quoteTable, type TableName } from '@rowloom/sql';
 import type { NumberedRows, Session } from '../connector.ts';
 
 /**
@@ -17,13 +17,13 @@ export function withoutParent(
   ]);
   const joins = parents.map((parent, at) => {
     const on = names.map(([own, other]) => `p${at}.${other} = ${own}`);
-    return `LEFT JOIN ${quoteTable(parent)} AS p${at} ON ${on.join(' AND ')}`;
+    return `LEFT JOIN ${quoteTable(parent)} p${at} ON ${on.join(' AND ')}`;
   });
   const tests = names.flatMap(([own, other]) => [
     `${own} IS NOT NULL`,
     ...parents.map((_, at) => `p${at}.${other} IS NULL`),
   ]);
-  return `FROM ${rows} AS s ${joins.join(' ')} WHERE ${tests.join(' AND ')}`;
+  return `FROM ${rows} s ${joins.join(' ')} WHERE ${tests.join(' AND ')}`;
 }
 
 /** The foreign keys by which a table refers to itself. */
@@ -33,14 +33,15 @@ export function ownKeysOf({ foreignKeys = [], ...table }: TableShape): ForeignKe
 
 /** Whether a staged row refers to a row of its own table that is not stored yet. */
 export async function awaitsOwnRow(
-  session: Pick<Session, 'query'>,
+  session: Pick<Session, 'query' | 'dialect'>,
   shape: TableShape,
   { staged, columns }: Pick<NumberedRows, 'staged' | 'columns'>,
 ): Promise<boolean> {
   for (const key of ownKeysOf(shape)) {
     if (!key.pairs.every(({ column }) => columns.includes(column))) continue;
     const orphans = withoutParent(quoteTable(staged), key, [shape]);
-    if ((await session.query(`SELECT 1 ${orphans} LIMIT 1`)).length > 0) return true;
+    if ((await session.query(limited(session.dialect, `SELECT 1 AS one ${orphans}`, 1))).length > 0)
+      return true;
   }
   return false;
 }

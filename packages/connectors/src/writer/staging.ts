@@ -1,44 +1,53 @@
 import type { TableShape } from '@rowloom/mapping';
-import { createStaging, insertStaged, type TableName } from '@rowloom/sql';
+import {
+  createStaging,
+  insertStaged,
+  quoteName,
+  type StagingLayout,
+  type TableName,
+} from '@rowloom/sql';
+import { BIGINT } from '@rowloom/values';
 import { ConstraintError, ORDINAL, type WriteSession } from '../connector.ts';
 import { awaitsOwnRow } from './orphans.ts';
-
-export const ORDINAL_COLUMN = `CAST(NULL AS BIGINT) AS ${ORDINAL}`;
+import { savepointOf } from './savepoint.ts';
 
 /** The temporary tables of one transaction. */
 export class Staging {
   readonly session: WriteSession;
   #tables = 0;
+  #attempts = 0;
 
   constructor(session: WriteSession) {
     this.session = session;
   }
 
+  /** Oracle knows a temporary table by capitals. */
   newName(): TableName {
-    return { name: `rowloom_staged_${++this.#tables}` };
+    return { name: `${this.session.dialect.temporaryPrefix}ROWLOOM_STAGED_${++this.#tables}` };
   }
 
-  async create(
-    table: TableName,
-    columns: readonly string[],
-    further: readonly string[] = [],
-  ): Promise<TableName> {
+  async create(table: TableName, layout: StagingLayout): Promise<TableName> {
     const staged = this.newName();
-    await this.session.execute(createStaging(staged, table, columns, further));
+    await this.session.execute(createStaging(staged, table, layout, this.session.dialect));
     return staged;
+  }
+
+  /** It also has the column `ORDINAL`. */
+  createNumbered(table: TableName, layout: Omit<StagingLayout, 'further'>): Promise<TableName> {
+    const ordinal = `CAST(NULL AS ${this.session.dialect.valueType(BIGINT)}) AS ${quoteName(ORDINAL)}`;
+    return this.create(table, { ...layout, further: [ordinal] });
   }
 
   /** Work that the database refuses leaves nothing behind, and the transaction goes on. */
   async attempt<T>(work: () => Promise<T>): Promise<T | ConstraintError> {
-    const { session } = this;
-    await session.execute('SAVEPOINT batch');
+    const savepoint = await savepointOf(this.session, `batch_${++this.#attempts}`);
     const outcome = await work().catch(async (error) => {
       if (!(error instanceof ConstraintError)) throw error;
       // A trigger may have rolled back the whole transaction, and the savepoint with it.
-      await session.execute('ROLLBACK TO batch').catch(() => Promise.reject(error));
+      await savepoint.rewind().catch(() => Promise.reject(error));
       return error;
     });
-    await session.execute('RELEASE batch');
+    await savepoint.release();
     return outcome;
   }
 
@@ -50,10 +59,9 @@ export class Staging {
       this.session.execute(statement),
   ): Promise<number> {
     const { session } = this;
+    const work = (): Promise<number> => perform(insertStaged(shape, rows, session.dialect));
+    if (!session.aroundInsert) return work();
     const isTangled = await awaitsOwnRow(session, shape, rows);
-    const tidy = isTangled ? await session.expectEarlyChildren(shape) : undefined;
-    const count = await perform(insertStaged(shape, rows, session.dialect));
-    await tidy?.();
-    return count;
+    return session.aroundInsert({ shape, ...rows, isTangled }, work);
   }
 }

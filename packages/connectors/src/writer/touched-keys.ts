@@ -58,7 +58,12 @@ export class TouchedKeys {
     const columns = [
       ...new Set([...history.key.map(({ name }) => name), surrogateKey ?? []].flat()),
     ];
-    const dimension = { plan, history, surrogateKey, staged: await staging.create(table, columns) };
+    const dimension = {
+      plan,
+      history,
+      surrogateKey,
+      staged: await staging.create(table, { columns, key: history.key }),
+    };
     const keys = new TouchedKeys(session, dimension, !(await session.opacityOf(table)));
     for (const staged of moving) {
       const { batch, match } = staged;
@@ -90,7 +95,7 @@ export class TouchedKeys {
           `INSERT INTO ${quoteTable(staged)} (${found}) SELECT ${found} FROM ${quoteTable(plan.table)} WHERE ${isStaged(match)}`,
         );
     }
-    await session.prepareStaging({
+    await session.prepareStaging?.({
       dialect: session.dialect,
       table: plan.table,
       staged,

@@ -23,6 +23,7 @@ import { BatchWriter, type Witnesses } from './batch-writer.ts';
 import type { Applied, Batch, Changes, StagedBatch } from './changes.ts';
 import { guardDeleting, guardEmptying, guardRetiring, labelOf, refuseCascade } from './guards.ts';
 import { checkHistory, startsSoundly } from './history-check.ts';
+import { savepointOf } from './savepoint.ts';
 import { Staging } from './staging.ts';
 import { orderTables } from './table-order.ts';
 import { type Dimension, TouchedKeys } from './touched-keys.ts';
@@ -66,7 +67,7 @@ export class Writer implements TargetWriter {
 
   async lock(tables: readonly TableName[], timeoutMilliseconds: number): Promise<void> {
     try {
-      await this.session.begin(tables, timeoutMilliseconds);
+      await this.session.begin({ tables, timeoutMilliseconds });
     } catch (error) {
       if (codeOf(error) !== 'locked') throw error;
       const names = [...new Set(tables.map(labelOf))].join(' or ') || 'the database';
@@ -78,9 +79,9 @@ export class Writer implements TargetWriter {
   /** Returns what takes back all that is written after this. */
   async mark(): Promise<() => Promise<void>> {
     const [created, touched] = [this.#created.length, this.#touched.length];
-    await this.session.execute('SAVEPOINT stage');
+    const savepoint = await savepointOf(this.session, 'stage');
     return async () => {
-      await this.session.execute('ROLLBACK TO stage');
+      await savepoint.rewind();
       this.#created.length = created;
       this.#touched.length = touched;
     };
@@ -89,7 +90,8 @@ export class Writer implements TargetWriter {
   async stage(changes: Changes): Promise<Staged> {
     const { table, create } = changes.plan;
     if (create && !this.#created.includes(quoteTable(table))) {
-      await this.session.execute(createTable(create, this.session.dialect));
+      const { session } = this;
+      await (session.create?.(create) ?? session.execute(createTable(create, session.dialect)));
       this.#created.push(quoteTable(table));
     }
     const batches: StagedBatch[] = [];
@@ -202,12 +204,13 @@ export class Writer implements TargetWriter {
     applied.inserted = inserts.changed;
     applied.skipped = inserts.idle;
     if (inserts.changed > 0)
-      await this.session.advanceCounters(
+      await this.session.advanceCounters?.(
         plan.table,
         plan.columns.map(({ column }) => column),
       );
     // An index is built sooner over the first rows than beside them.
-    for (const statement of plan.create ? createIndexes(plan.create, this.session.dialect) : [])
+    const unindexed = this.session.create ? undefined : plan.create;
+    for (const statement of unindexed ? createIndexes(unindexed, this.session.dialect) : [])
       await this.session.execute(statement);
     await touched?.complete();
     if (touched) this.#touched.push(touched.dimension);

@@ -118,7 +118,7 @@ export class TableCapture {
     const names = columns.flatMap(({ name }) => findByName(shape.columns, name)?.name ?? []);
     const query = select({
       columns: fields(...names),
-      from: isQuery && node.sql !== undefined ? fromNative(node.sql) : fromTable(shape),
+      from: isQuery && node.sql !== undefined ? fromNative({ text: node.sql }) : fromTable(shape),
       where: sql.and([...filters.map(({ text }) => sql.native(text)), wanted]),
       orderBy: node.kind === 'source' ? [] : fields(...shape.primaryKey),
       limit,

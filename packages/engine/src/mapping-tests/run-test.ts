@@ -72,7 +72,7 @@ async function createAll(
   for (const own of groupBy(standIns, ({ table }) => table.database).values()) {
     const session = await connectorIn(environment, own[0].connection).openWriter(true);
     try {
-      await session.begin([], 0);
+      await session.begin();
       for (const one of own) await createStandIn(session, one, rowsFor(given, one.table, tables));
       await session.commit();
     } finally {

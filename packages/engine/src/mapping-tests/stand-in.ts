@@ -26,7 +26,7 @@ function declaredType({ type: text, takesDefault }: TestColumn, isSoleKey: boole
   const type = typeOf(text);
   if (isSoleKey && takesDefault && isWhole(type)) return 'INTEGER';
   if (type.kind === 'integer' || (type.kind === 'double' && type.single)) return 'ANY';
-  return type.kind === 'string' && type.padded ? '' : sqlite.columnType(type);
+  return type.kind === 'string' && type.padded ? '' : sqlite.columnType(type, 0);
 }
 
 function definitionOf({ table, name }: StandIn, primaryKey: readonly string[]): string {

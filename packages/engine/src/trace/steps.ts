@@ -1,4 +1,4 @@
-import { foldName } from '@rowloom/expression';
+import { foldName, typedParts } from '@rowloom/expression';
 import {
   type Analysis,
   groupKey,
@@ -15,6 +15,23 @@ import type { Sighting, Sightings } from './sightings.ts';
 import { tell } from './tellers.ts';
 
 const NAMED_COLUMNS = 6;
+
+/** What the conditions of a node were given, whether or not the row got through. */
+function testedValues(
+  { node, inputs, expressions }: ResolvedNode,
+  arrived: readonly Sighting[],
+): TracedValue[] {
+  if (node.kind !== 'filter' && node.kind !== 'router' && node.kind !== 'updateStrategy') return [];
+  const parts = [...expressions.values()].flatMap((typed) => [...typedParts(typed)]);
+  const tested = new Set(parts.flatMap((part) => (part.kind === 'port' ? part.name : [])));
+  return inputs
+    .flatMap(({ ports }) => ports)
+    .flatMap(({ name: port, from }) => {
+      const value =
+        from && arrived.find((one) => groupKey(one) === groupKey(from))?.values.get(from.port);
+      return value === undefined ? [] : { port, value, isNew: tested.has(port) };
+    });
+}
 
 function valuesOf({ node, outputs }: ResolvedNode, row: Sighting | undefined): TracedValue[] {
   const carried = new Set(
@@ -91,13 +108,14 @@ function stepAt(
     );
   const { summary, conditions = [] } = tell(node, { arrived, left, isWired });
   const groups = left.map(({ group }) => group);
+  const tested = testedValues(resolved, arrived);
   const step = {
     node: node.name,
     kind: node.kind,
     summary,
     conditions,
     groups,
-    values: valuesOf(resolved, left[0]),
+    values: tested.length > 0 ? tested : valuesOf(resolved, left[0]),
     changes: [],
   };
   const failure = sightings.errors.find(({ nodes, error }) =>

@@ -131,6 +131,7 @@ function analyseExpanded(graph: Expansion, around: Surroundings): Analysis {
     reach,
     parameters,
     state,
+    connections: around.connections,
     diagnostics,
     valid: !diagnostics.some(isError),
   };

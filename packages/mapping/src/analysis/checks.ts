@@ -133,7 +133,7 @@ export class Checks implements NodeScope {
   sql(text: string, place: FieldPlace, check: (sql: string) => void): void {
     let sql: string | undefined;
     try {
-      sql = spliceSql(text, this.parameters);
+      sql = spliceSql(text, this.parameters, this.connection?.kind);
       check(sql);
     } catch (error) {
       if (!(error instanceof RowloomError)) throw error;

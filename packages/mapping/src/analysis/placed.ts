@@ -1,9 +1,10 @@
 import { present } from '@rowloom/values';
+import { traitsOf } from '../files/connection.ts';
 import { type ConnectedNode, hasConnection, type MappingNode } from '../nodes/index.ts';
 import { joinName } from '../nodes/joins.ts';
 import type { SourceNode } from '../nodes/source.ts';
 import { swapped } from '../parameters/of-mapping.ts';
-import type { Surroundings } from './project-scope.ts';
+import type { ConnectionFacts, Surroundings } from './project-scope.ts';
 import type { ResolvedNode } from './resolved.ts';
 
 interface Named {
@@ -57,6 +58,10 @@ function withSchemas(
     : { ...bound, ...own };
 }
 
+export function connectionNamed(name: string, around: Surroundings): ConnectionFacts | undefined {
+  return around.connections?.find((one) => one.name === swapped(name, around));
+}
+
 /** A node with its parameters put in, on the connection that it is to use. */
 export function placed(
   written: MappingNode,
@@ -65,7 +70,7 @@ export function placed(
 ): Pick<ResolvedNode, 'bound' | 'connection'> {
   if (!hasConnection(written) || !hasConnection(bound)) return { bound };
   const name = swapped(bound.connection, around);
-  const connection = around.connections?.find((one) => one.name === name);
-  const named = withSchemas(bound, written, connection?.kind === 'postgres');
+  const connection = connectionNamed(bound.connection, around);
+  const named = withSchemas(bound, written, traitsOf(connection?.kind)?.hasSchemas === true);
   return { bound: { ...named, connection: name }, connection };
 }

@@ -9,7 +9,7 @@ import { bindNode, parameterProblems, textsOf, undeclaredInQuotes } from '../par
 import { parametersAt } from '../parameters/of-mapping.ts';
 import type { ResolvedParameters } from '../parameters/resolve.ts';
 import { Checks } from './checks.ts';
-import { placed } from './placed.ts';
+import { connectionNamed, placed } from './placed.ts';
 import type { Surroundings } from './project-scope.ts';
 import { type InputContext, type ResolvedInputs, resolveInputs } from './resolve-inputs.ts';
 import type { ResolvedNode } from './resolved.ts';
@@ -40,7 +40,11 @@ export function resolveNode(
   const texts = textsOf(node);
   for (const problem of parameterProblems(texts, parameters)) note(problem);
   for (const problem of undeclaredInQuotes(texts, parameters)) note(problem);
-  const { bound, connection } = placed(node, bindNode(node, parameters, note), around);
+  const { bound, connection } = placed(
+    node,
+    bindNode(node, parameters, note, (name) => connectionNamed(name, around)?.kind),
+    around,
+  );
   // The links of a mapplet that cannot be found would each be reported as well.
   const isMissing = node.kind === 'mapplet' && !node.relayed;
   const lists = inputListsOf(node);

@@ -52,6 +52,7 @@ export interface Analysis {
   readonly reach: Reach;
   readonly parameters: ResolvedParameters;
   readonly state: LoadState;
+  readonly connections?: readonly ConnectionFacts[];
   readonly diagnostics: readonly Diagnostic[];
   readonly valid: boolean;
 }

@@ -1,7 +1,12 @@
 import { RowloomError } from '@rowloom/values';
-import { type ConnectionSettings, defaultTls, type PostgresSettings } from './connection.ts';
+import {
+  type ConnectionSettings,
+  DATABASES,
+  defaultTls,
+  type ServerSettings,
+} from './connection.ts';
 
-const SSL_MODES = new Map<string, PostgresSettings['tls']>([
+const SSL_MODES = new Map<string, ServerSettings['tls']>([
   ['disable', 'off'],
   ['require', 'encrypt'],
   ['verify-ca', 'verify'],
@@ -9,15 +14,20 @@ const SSL_MODES = new Map<string, PostgresSettings['tls']>([
 ]);
 const OPTIONS = ['host', 'port', 'user', 'password', 'sslmode'];
 const READERS = new Map<string, (url: URL) => ConnectionSettings>([
-  ['postgres', postgresSettings],
-  ['postgresql', postgresSettings],
+  ['postgres', serverSettings('postgres', 'postgres')],
+  ['postgresql', serverSettings('postgres', 'postgres')],
+  ['mysql', serverSettings('mysql', 'root')],
+  ['mariadb', serverSettings('mysql', 'root')],
+  ['mssql', serverSettings('mssql', 'sa')],
+  ['sqlserver', serverSettings('mssql', 'sa')],
+  ['oracle', serverSettings('oracle', 'system')],
   ['smtp', mailSettings],
   ['http', webhookSettings],
   ['https', webhookSettings],
 ]);
 
 export const URL_FORMS =
-  'sqlite:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE, file:FOLDER, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK';
+  'sqlite:PATH, duckdb:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE (or mysql, mssql or oracle), file:FOLDER, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK';
 
 // No message quotes the address, because it may hold a password.
 function refuse(message: string): never {
@@ -26,7 +36,7 @@ function refuse(message: string): never {
 
 export function parseConnectionUrl(text: string): ConnectionSettings {
   const scheme = /^[a-z]+(?=:)/i.exec(text)?.[0].toLowerCase();
-  if (scheme === 'sqlite' || scheme === 'file')
+  if (scheme === 'sqlite' || scheme === 'duckdb' || scheme === 'file')
     return { kind: scheme, path: text.replace(/^\w+:(\/\/(?=\/))?/, '') };
   const read = READERS.get(scheme ?? '') ?? refuse(`The address must be one of ${URL_FORMS}.`);
   try {
@@ -63,7 +73,14 @@ function mailSettings(url: URL): ConnectionSettings {
   };
 }
 
-function postgresSettings(url: URL): PostgresSettings {
+function serverSettings(
+  kind: ServerSettings['kind'],
+  usualUser: string,
+): (url: URL) => ServerSettings {
+  return (url) => settingsAt(url, kind, usualUser);
+}
+
+function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): ServerSettings {
   checkEscapes(url);
   const options = url.searchParams;
   if ([...options.keys()].some((key) => !OPTIONS.includes(key))) {
@@ -72,14 +89,18 @@ function postgresSettings(url: URL): PostgresSettings {
   const host =
     options.get('host') ??
     (decodeURIComponent(url.hostname).replace(/^\[|\]$/g, '') || 'localhost');
-  const user = options.get('user') ?? (decodeURIComponent(url.username) || 'postgres');
+  const user = options.get('user') ?? (decodeURIComponent(url.username) || usualUser);
   const sslmode = options.get('sslmode');
   const tls = sslmode === null ? defaultTls(host) : SSL_MODES.get(sslmode);
   return {
-    kind: 'postgres',
+    kind,
     host,
-    port: Number(options.get('port') ?? (url.port || 5432)),
-    database: decodeURIComponent(url.pathname.slice(1)) || user,
+    port: Number(options.get('port') ?? (url.port || DATABASES[kind].port)),
+    database:
+      decodeURIComponent(url.pathname.slice(1)) ||
+      (kind === 'postgres'
+        ? user
+        : refuse(`The address must end in /${kind === 'oracle' ? 'SERVICE' : 'DATABASE'}.`)),
     user,
     password: options.get('password') ?? (decodeURIComponent(url.password) || undefined),
     tls: tls ?? refuse(`sslmode must be one of ${[...SSL_MODES.keys()].join(', ')}.`),

@@ -15,16 +15,18 @@ const server = {
   tls: z.enum(TLS_MODES),
 };
 
+const databaseFile = { path: filled, timeZone };
+const databaseServer = { ...server, database: filled, user: filled, timeZone };
+
 /** Any text in these settings may hold `${NAME}`, which stands for an environment variable. */
 export const connectionSettingsSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('sqlite'), path: filled, timeZone }),
-  z.strictObject({
-    kind: z.literal('postgres'),
-    ...server,
-    database: filled,
-    user: filled,
-    timeZone,
-  }),
+  z.strictObject({ kind: z.literal('sqlite'), ...databaseFile }),
+  z.strictObject({ kind: z.literal('duckdb'), ...databaseFile }),
+  z.strictObject({ kind: z.literal('postgres'), ...databaseServer }),
+  z.strictObject({ kind: z.literal('mysql'), ...databaseServer }),
+  z.strictObject({ kind: z.literal('mssql'), ...databaseServer }),
+  /** Its database is the name of a service. */
+  z.strictObject({ kind: z.literal('oracle'), ...databaseServer }),
   /** A folder. */
   z.strictObject({ kind: z.literal('file'), path: filled }),
   z.strictObject({ kind: z.literal('mail'), ...server, user: z.string().optional(), from: filled }),
@@ -42,9 +44,42 @@ export type ConnectionSettings = z.infer<typeof connectionSettingsSchema>;
 export type ConnectionKind = ConnectionSettings['kind'];
 export type SettingsOf<Kind extends ConnectionKind> = Extract<ConnectionSettings, { kind: Kind }>;
 export type SqliteSettings = SettingsOf<'sqlite'>;
-export type PostgresSettings = SettingsOf<'postgres'>;
+export type ServerSettings = Extract<ConnectionSettings, { database: string }>;
+export type DatabaseSettings = ServerSettings | SettingsOf<'sqlite' | 'duckdb'>;
 
-export const DATABASE_KINDS: readonly ConnectionKind[] = ['sqlite', 'postgres'];
+interface DatabaseTraits {
+  readonly label: string;
+  /** A file has none. */
+  readonly port?: number;
+  readonly hasSchemas: boolean;
+  /** Its connector has never run against a real server. */
+  readonly isUnproven?: boolean;
+}
+
+export const DATABASES = {
+  postgres: { label: 'PostgreSQL', port: 5432, hasSchemas: true },
+  mysql: { label: 'MySQL or MariaDB', port: 3306, hasSchemas: true },
+  mssql: { label: 'SQL Server', port: 1433, hasSchemas: true, isUnproven: true },
+  oracle: { label: 'Oracle', port: 1521, hasSchemas: true, isUnproven: true },
+  sqlite: { label: 'SQLite', hasSchemas: false },
+  duckdb: { label: 'DuckDB', hasSchemas: true },
+} satisfies Record<DatabaseSettings['kind'], DatabaseTraits>;
+
+export const UNPROVEN =
+  'This connector was written from the documentation, and has not yet run against a real server. Try it on a copy first.';
+
+export function traitsOf(kind: ConnectionKind | undefined): DatabaseTraits | undefined {
+  const all: Partial<Record<ConnectionKind, DatabaseTraits>> = DATABASES;
+  return kind && all[kind];
+}
+
+export function isDatabase(settings: ConnectionSettings): settings is DatabaseSettings {
+  return traitsOf(settings.kind) !== undefined;
+}
+
+export const DATABASE_KINDS: readonly ConnectionKind[] = connectionSettingsSchema.options
+  .map(({ shape }) => shape.kind.value)
+  .filter((kind) => traitsOf(kind));
 export const NOTICE_KINDS: readonly ConnectionKind[] = ['mail', 'webhook'];
 
 export function timeZoneOf(settings: ConnectionSettings | undefined): string | undefined {
@@ -79,10 +114,10 @@ export function addressOf(settings: ConnectionSettings): string {
 
 /** Where a connection leads, whoever logs in. */
 export function placeOf(settings: ConnectionSettings): string {
-  return addressOf(settings.kind === 'postgres' ? { ...settings, user: '' } : settings);
+  return addressOf('database' in settings ? { ...settings, user: '' } : settings);
 }
 
 /** Traffic that leaves the machine is verified unless the user says otherwise. */
-export function defaultTls(host: string): PostgresSettings['tls'] {
+export function defaultTls(host: string): ServerSettings['tls'] {
   return /^(localhost|127(\.\d+){3}|::1|\/.*)$/i.test(host) ? 'off' : 'verify';
 }

@@ -106,7 +106,7 @@ export function lookBackAdvice(
   const late =
     connection === 'postgres'
       ? 'It reaches further back for transactions that were open during the last run.'
-      : 'This database shows no open transactions, so a row that arrives later than that takes a full run.';
+      : 'Rowloom sees no open transactions in this database, so a row that arrives later than that takes a full run.';
   const isLocal =
     kind === 'time' && !port.type.startsWith('timestamptz') && lookBack < LOOK_BACK.time;
   const autumn = isLocal

@@ -1,6 +1,6 @@
 import { foldName } from '@rowloom/expression';
-import { groupBy } from '@rowloom/values';
-import { MAIN_GROUP } from '../links.ts';
+import { groupBy, present } from '@rowloom/values';
+import { formatEnd, MAIN_GROUP, type PortRef } from '../links.ts';
 import { isTableNode } from '../nodes/index.ts';
 import { eachTableOf } from '../nodes/joins.ts';
 import { columnName, tableLabel } from '../nodes/table-settings.ts';
@@ -25,7 +25,8 @@ export interface ColumnStep extends ColumnUse {
 
 export interface ColumnLineage extends Record<Direction, readonly ColumnStep[]> {
   readonly column: string;
-  readonly uses: readonly ColumnUse[];
+  /** Each with the further nodes that take its port, and would lose that. */
+  readonly uses: readonly (ColumnUse & { readonly takers: readonly string[] })[];
 }
 
 /** The ports of a mapping that stand for columns, by `pointKey`. */
@@ -56,6 +57,19 @@ export function columnPortsOf(
   );
 }
 
+function takersOf(lineage: PortLineage, start: PortRef): string[] {
+  const { nodes, linksFrom } = lineage.analysis;
+  const [ends, takers] = [new Set([formatEnd(start)]), new Set<string>()];
+  for (const end of ends)
+    for (const { node, port } of linksFrom.get(end) ?? []) {
+      takers.add(lineage.ownerOf(node));
+      for (const { name: group, ports } of nodes.get(node)?.outputs ?? [])
+        for (const { name } of ports.filter(({ carries }) => carries === port))
+          ends.add(formatEnd({ node, group, port: name }));
+    }
+  return [...takers];
+}
+
 /** Follows columns from mapping to mapping, through the tables that one writes and another reads. */
 export class ProjectLineage {
   readonly #mappings;
@@ -81,7 +95,12 @@ export class ProjectLineage {
     return (
       uses && {
         column: uses[0].use.column,
-        uses: uses.map(({ use }) => use),
+        uses: uses.map(({ use, point }) => ({
+          ...use,
+          takers: use.writes
+            ? []
+            : takersOf(present(this.#mappings.get(use.mapping)).lineage, point),
+        })),
         upstream: this.#chain(uses[0].use.column, 'upstream'),
         downstream: this.#chain(uses[0].use.column, 'downstream'),
       }

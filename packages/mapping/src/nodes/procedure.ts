@@ -1,6 +1,7 @@
 import { typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
 import type { Analysis } from '../analysis/resolved.ts';
+import { DATABASES, traitsOf } from '../files/connection.ts';
 import { statementsOf } from '../sql-text/statements.ts';
 import { formulaAt, type NodeKind, type NodeScope, nodeHeader } from './node-kind.ts';
 import { tableLabel, tableSettings } from './table-settings.ts';
@@ -48,11 +49,10 @@ export const procedure: NodeKind<ProcedureNode> = {
 function checkAddress(node: ProcedureNode, scope: NodeScope): void {
   const [kind, place] = [scope.connection?.kind, { field: 'connection' }];
   if (node.connection === '') scope.error('no-connection', 'Choose a connection.', place);
-  else if (kind === 'sqlite') {
-    const message =
-      'SQLite has no stored procedures. Put the statements into the pre-SQL or post-SQL of a task that runs this mapping.';
+  else if (kind === 'sqlite' || kind === 'duckdb') {
+    const message = `${DATABASES[kind].label} has no stored procedures. Put the statements into the pre-SQL or post-SQL of a task that runs this mapping.`;
     scope.error('wrong-connection', message, place);
-  } else if (kind !== undefined && kind !== 'postgres')
+  } else if (kind !== undefined && !traitsOf(kind))
     scope.error('wrong-connection', 'This connection is not a database.', place);
   else if (node.procedure === '')
     scope.error('no-procedure', 'Choose a procedure.', { field: 'procedure' });
@@ -63,7 +63,12 @@ function checkArguments(text: string, scope: NodeScope): void {
   const typographic = typographyLint(text, 'sql');
   if (typographic) scope.report(typographic, place);
   scope.sql(text, place, (sql) => {
-    if (statementsOf(`(${sql}\n)`).length > 1)
+    if (
+      statementsOf(
+        `(${sql}\n)`,
+        scope.connection?.kind === 'mssql' ? undefined : scope.connection?.kind,
+      ).length > 1
+    )
       scope.error('bad-arguments', 'Put commas between the arguments, and no semicolon.', place);
   });
 }

@@ -1,5 +1,6 @@
 import { didYouMean, sameName, typographyLint } from '@rowloom/expression';
 import { type RowFlag, RowloomError } from '@rowloom/values';
+import type { ConnectionKind } from '../files/connection.ts';
 import { SqlCursor } from '../sql-text/cursor.ts';
 import {
   PORT_PREFIX,
@@ -19,9 +20,9 @@ export function hasOverride({ updateOverride }: TargetNode): boolean {
 }
 
 /** What follows the word UPDATE in an override whose parameters have been put in. */
-export function overrideBody(sql: string): string {
-  const [statement = '', ...others] = statementsOf(sql);
-  const cursor = new SqlCursor(statement);
+export function overrideBody(sql: string, kind?: ConnectionKind): string {
+  const [statement = '', ...others] = statementsOf(sql, kind === 'mssql' ? undefined : kind);
+  const cursor = new SqlCursor(statement, kind);
   while (cursor.isInComment || /^(?:\s|--|\/\*)/.test(statement.slice(cursor.at))) {
     if (cursor.step() === '') break;
   }
@@ -72,8 +73,11 @@ export function checkOverride(
       'The UPDATE is not finished. Say which rows it is to change.',
       PLACE,
     );
+  const kind = scope.connection?.kind;
   scope.sql(text, PLACE, (sql) => {
-    for (const port of new Set(portReferencesIn(overrideBody(sql)).map((one) => one.port)))
+    for (const port of new Set(
+      portReferencesIn(overrideBody(sql, kind), kind).map((one) => one.port),
+    ))
       checkReference(port, node, scope);
   });
 }

@@ -7,6 +7,7 @@ import {
   tokenise,
 } from '@rowloom/expression';
 import { type Diagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
+import type { ConnectionKind } from '../files/connection.ts';
 import { formulasOf, hasConnection, type MappingNode } from '../nodes/index.ts';
 import { type Formula, formulaAt } from '../nodes/node-kind.ts';
 import { quotedMentions, spliceSql } from '../sql-text/splice.ts';
@@ -59,6 +60,7 @@ export function bindNode(
   node: MappingNode,
   parameters: ResolvedParameters,
   report: (problem: Diagnostic) => void,
+  kindOf: (connection: string) => ConnectionKind | undefined,
 ): MappingNode {
   if (!hasConnection(node) && !formulasOf(node).some(({ isSql }) => isSql)) return node;
   const bound = 'load' in node && node.load ? { ...node, load: { ...node.load } } : { ...node };
@@ -73,7 +75,9 @@ export function bindNode(
     }
   };
   for (const name of variableNamesOf(bound)) attempt(name, boundName);
-  for (const code of formulasOf(bound)) if (code.isSql) attempt(code, spliceSql);
+  const kind = hasConnection(bound) ? kindOf(bound.connection) : undefined;
+  for (const code of formulasOf(bound))
+    if (code.isSql) attempt(code, (sql) => spliceSql(sql, parameters, kind));
   return bound;
 }
 

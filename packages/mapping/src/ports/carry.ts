@@ -90,9 +90,7 @@ export function carryPorts(
         for (const { columns: own } of alike)
           if (!own.some((one) => foldName(one.name) === foldName(full)))
             own.push({ name: full, type: formatType(type ?? STRING) });
-        notes.add(
-          `A run creates ${node.table} with the new columns. If the table exists by now, add them to it first.`,
-        );
+        notes.add(`If ${node.table} exists already, Problems offers to add the new columns to it.`);
       }
       if (column === undefined) missing.push(name);
       if (column === undefined || fed.has(`${node.name}.${column}`)) continue;

@@ -1,5 +1,5 @@
 import { foldName } from '@rowloom/expression';
-import { formatType, parseType, RowloomError, tabSeparated } from '@rowloom/values';
+import { countOf, formatType, parseType, RowloomError, tabSeparated } from '@rowloom/values';
 import { nameProblem, portNameSchema } from '../files/names.ts';
 
 export interface PortRow {
@@ -88,4 +88,15 @@ export function formatPorts(ports: readonly PortRow[]): string {
       ...(expression === undefined ? [] : [expression]),
     ]),
   );
+}
+
+/** Reads a column of types for some ports, in their order. Undefined if the text has several columns. */
+export function parseTypesFor(names: readonly string[], text: string): PortRow[] | undefined {
+  if (text.includes('\t')) return undefined;
+  const types = text.trim().split(/\r\n?|\n/);
+  if (types.length > names.length) {
+    const message = `There are ${types.length} types for ${countOf(names.length, 'port')}. Nothing was pasted.`;
+    throw new RowloomError('bad-paste', message);
+  }
+  return parsePorts(types.map((type, at) => `${names[at]}\t${type}`).join('\n'), false);
 }

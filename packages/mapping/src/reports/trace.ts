@@ -22,7 +22,7 @@ export type RowQuestion = z.infer<typeof rowQuestionSchema>;
 export interface TracedValue {
   readonly port: string;
   readonly value: Cell;
-  /** It is read or computed at this node, and not just passed on. */
+  /** It is read, computed or tested at this node, and not just passed on. */
   readonly isNew: boolean;
   /** The expression that gave it. */
   readonly expression?: string;

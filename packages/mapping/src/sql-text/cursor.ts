@@ -1,4 +1,8 @@
-const CLOSERS: Readonly<Record<string, string>> = { "'": "'", '"': '"', '`': '`', '[': ']' };
+import type { ConnectionKind } from '../files/connection.ts';
+import { type Lexis, lexisOf } from './lexis.ts';
+
+const RAW_TEXT = /(?<=(?:^|[^\p{L}\p{N}_$#])n?q)'(\S)/iuy;
+const PAIRS: Readonly<Record<string, string>> = { '[': ']', '(': ')', '{': '}', '<': '>' };
 const DOLLAR_QUOTE = /\$(?:[\p{L}_][\p{L}\p{N}_]*)?\$/uy;
 const WORD_END = /[\p{L}\p{N}_$]$/u;
 const ESCAPE_PREFIX = /(?:^|[^\p{L}\p{N}_$])e$/iu;
@@ -8,6 +12,7 @@ const BEFORE_SUBSCRIPT = /(?<=[\p{L}\p{N}_)\]"]|\barray\s+)/iuy;
 /** Walks through SQL, and knows whether it is in code, in quotes or in a comment. */
 export class SqlCursor {
   readonly text: string;
+  readonly lexis: Lexis;
   at = 0;
   /** What ends the quotes that it is in. */
   closer: string | undefined;
@@ -19,7 +24,8 @@ export class SqlCursor {
   #commentDepth = 0;
   #subscriptDepth = 0;
 
-  constructor(text: string) {
+  constructor(text: string, kind?: ConnectionKind) {
+    this.lexis = lexisOf(kind);
     this.text = text;
   }
 
@@ -56,8 +62,9 @@ export class SqlCursor {
       return 1;
     }
     if (this.closer !== undefined) return this.#inQuotes(this.closer);
-    if (this.#has('/*') || (this.#commentDepth > 0 && this.#has('*/'))) {
-      this.#commentDepth += this.#has('/*') ? 1 : -1;
+    const opens = this.#has('/*') && (this.lexis.nestsComments || this.#commentDepth === 0);
+    if (opens || (this.#commentDepth > 0 && this.#has('*/'))) {
+      this.#commentDepth += opens ? 1 : -1;
       return 2;
     }
     return this.#commentDepth > 0 ? 1 : this.#inCode();
@@ -65,29 +72,36 @@ export class SqlCursor {
 
   #inQuotes(closer: string): number {
     if (this.hasEscapes && this.#has('\\')) return 2;
-    if (closer !== ']' && this.#has(closer + closer)) return 2;
-    if (this.#has(closer)) this.closer = undefined;
-    return 1;
+    const isDoubled = closer === ']' ? this.lexis.doublesBrackets : closer.length === 1;
+    if (isDoubled && this.#has(closer + closer)) return 2;
+    if (!this.#has(closer)) return 1;
+    this.closer = undefined;
+    return closer.length;
   }
 
   #inCode(): number {
     const { text, at } = this;
     const character = text.charAt(at);
     const before = text.slice(Math.max(0, at - 2), at);
-    this.#isInLineComment = this.#has('--');
-    if (character === '[' && this.#opensSubscript()) this.#subscriptDepth++;
-    else this.closer = CLOSERS[character];
+    const { closers, lineComment, hasPostgresMarks, hasRawTexts } = this.lexis;
+    this.#isInLineComment = this.#match(lineComment) !== null;
+    const [opener, mark] = (hasRawTexts && this.#match(RAW_TEXT)) || [];
+    this.closer = mark === undefined ? closers[character] : `${PAIRS[mark] ?? mark}'`;
+    if (!hasPostgresMarks) return opener?.length ?? 1;
+    if (character === '[' && (this.#subscriptDepth > 0 || this.#match(BEFORE_SUBSCRIPT))) {
+      this.#subscriptDepth++;
+      this.closer = undefined;
+    }
     if (character === ']' && this.#subscriptDepth > 0) this.#subscriptDepth--;
     if (character === "'") this.hasEscapes ||= ESCAPE_PREFIX.test(before);
     else this.hasEscapes &&= this.#isInLineComment || /\s/.test(character);
     if (this.body !== undefined || character !== '$' || WORD_END.test(before)) return 1;
-    DOLLAR_QUOTE.lastIndex = at;
-    this.body = DOLLAR_QUOTE.exec(text)?.[0];
+    this.body = this.#match(DOLLAR_QUOTE)?.[0];
     return this.body?.length ?? 1;
   }
 
-  #opensSubscript(): boolean {
-    BEFORE_SUBSCRIPT.lastIndex = this.at;
-    return this.#subscriptDepth > 0 || BEFORE_SUBSCRIPT.test(this.text);
+  #match(sticky: RegExp): RegExpExecArray | null {
+    sticky.lastIndex = this.at;
+    return sticky.exec(this.text);
   }
 }

@@ -1,4 +1,5 @@
 import { MENTION, NAME_PATTERN } from '@rowloom/expression';
+import type { ConnectionKind } from '../files/connection.ts';
 import { SqlCursor } from './cursor.ts';
 
 export const PORT_PREFIX = ':TU.';
@@ -13,8 +14,8 @@ export interface PortReference {
 }
 
 /** Each `:TU.port` that is outside quotes and comments. */
-export function portReferencesIn(sql: string): PortReference[] {
-  const cursor = new SqlCursor(sql);
+export function portReferencesIn(sql: string, kind?: ConnectionKind): PortReference[] {
+  const cursor = new SqlCursor(sql, kind);
   const found: PortReference[] = [];
   while (cursor.at < sql.length) {
     REFERENCE.lastIndex = cursor.at;

@@ -7,6 +7,7 @@ import {
   textOfParameter,
 } from '@rowloom/expression';
 import { familyOf, RowloomError } from '@rowloom/values';
+import type { ConnectionKind } from '../files/connection.ts';
 import { undeclared, withFragments } from '../parameters/resolve.ts';
 import { SqlCursor } from './cursor.ts';
 
@@ -29,18 +30,22 @@ function escaped(text: string, { hasEscapes }: SqlCursor): string {
 function inCode({ use, type, value }: ParameterValue, cursor: SqlCursor, before: string): string {
   if (value === null) return 'NULL';
   if (use === 'name') return nameInSql(value);
-  if (type.kind === 'boolean') return value === '1' ? 'TRUE' : 'FALSE';
+  if (type.kind === 'boolean')
+    return cursor.lexis.hasPostgresMarks ? (value === '1' ? 'TRUE' : 'FALSE') : value;
   // After a minus sign, a second one would start a comment.
   if (familyOf(type) === 'number') return value.startsWith('-') ? `(${value})` : value;
   // Right after a letter, an & or another quote, a quote has another meaning.
   const gap = /[\p{L}\p{N}_$&']/u.test(before) ? ' ' : '';
-  return gap + quoted(escaped(value, cursor), "'");
+  return gap + (cursor.lexis.textPrefix ?? '') + quoted(escaped(value, cursor), "'");
 }
 
-/** Neither a body between dollars nor a name in brackets has a way to escape. */
+/** A body between dollars, a name in brackets and a raw text have no way to escape. */
 function checkPlace({ name }: ParameterValue, text: string, { body, closer }: SqlCursor): void {
   const [unsafe] =
-    (closer === ']' && /[^\p{L}\p{M}\p{N}_#. ]/u.exec(text)) || (body && /\$/.exec(text)) || [];
+    (closer === ']' && /[^\p{L}\p{M}\p{N}_#. ]/u.exec(text)) ||
+    (body && /\$/.exec(text)) ||
+    (closer?.[1] && /'/.exec(text)) ||
+    [];
   if (unsafe === undefined) return;
   const message = `The value of ${name} has a ${unsafe}, which cannot be kept as text at this place.`;
   throw new RowloomError('unsafe-value', message);
@@ -52,7 +57,7 @@ function spelled(parameter: ParameterValue, cursor: SqlCursor, before: string): 
   const text = textOfParameter(parameter);
   checkPlace(parameter, text, cursor);
   if (closer === undefined) return inCode(parameter, cursor, before);
-  return quoted(escaped(text, cursor), closer).slice(1, -1);
+  return closer.length > 1 ? text : quoted(escaped(text, cursor), closer).slice(1, -1);
 }
 
 function mentionAt({ text, at, isInComment }: SqlCursor): string | undefined {
@@ -78,8 +83,8 @@ export function quotedMentions(sql: string): string[] {
  * Puts parameters into a database's own SQL. A fragment is pasted as it is; any other value is quoted as
  * its place needs, and so stays a value.
  */
-export function spliceSql(written: string, parameters: Parameters): string {
-  const cursor = new SqlCursor(withFragments(written, parameters));
+export function spliceSql(written: string, parameters: Parameters, kind?: ConnectionKind): string {
+  const cursor = new SqlCursor(withFragments(written, parameters), kind);
   const { text } = cursor;
   const lastDollars = [...text.matchAll(/\$\$(?![\p{L}_{])/gu)].at(-1)?.index ?? -1;
   const pieces: string[] = [];

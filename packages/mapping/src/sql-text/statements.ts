@@ -1,4 +1,5 @@
 import { RowloomError } from '@rowloom/values';
+import type { ConnectionKind } from '../files/connection.ts';
 import { SqlCursor } from './cursor.ts';
 
 const ENDS_TRANSACTION =
@@ -6,9 +7,27 @@ const ENDS_TRANSACTION =
 /** The body of a SQLite trigger, or of a standard function, has semicolons of its own. */
 const OPENS_BLOCK = /^create\b(?:\s+\w+)?\s+trigger\b.*\bbegin\b|\bbegin\s+atomic\b/is;
 
+const ENDS_WITHIN_BLOCK = /\b(?:commit|rollback|savepoint|(?:begin|save)\s+tran(?:saction)?)\b/i;
+
+/** SQL Server takes a script as one batch, with its variables. So does Oracle take a block of PL/SQL. */
+function isOneBlock(code: string, kind: ConnectionKind | undefined): boolean {
+  return kind === 'mssql' || (kind === 'oracle' && /^\s*(?:begin|declare)\b/i.test(code));
+}
+
+function refuseEnding(verb: string | undefined): void {
+  if (!verb) return;
+  const message = `${verb.toUpperCase()} is not allowed here. Rowloom runs this in one transaction, and commits it.`;
+  throw new RowloomError('ends-transaction', message);
+}
+
 /** The statements of a script that is to run within one transaction, which none of them may end. */
-export function statementsOf(script: string): string[] {
-  const cursor = new SqlCursor(`${script}\n;`);
+export function statementsOf(script: string, kind?: ConnectionKind): string[] {
+  const whole = withoutProse(script, kind);
+  if (isOneBlock(whole, kind)) {
+    refuseEnding(ENDS_WITHIN_BLOCK.exec(whole)?.[0]);
+    return whole.trim() === '' ? [] : [script.replace(/^\/\s*$(?![\s\S])/m, '').trim()];
+  }
+  const cursor = new SqlCursor(`${script}\n;`, kind);
   const statements: string[] = [];
   let [start, code] = [0, ''];
   while (cursor.at < cursor.text.length) {
@@ -24,11 +43,7 @@ export function statementsOf(script: string): string[] {
       code += piece;
       continue;
     }
-    const [verb] = ENDS_TRANSACTION.exec(bare) ?? [];
-    if (verb) {
-      const message = `${verb.toUpperCase()} is not allowed here. Rowloom runs this in one transaction, and commits it.`;
-      throw new RowloomError('ends-transaction', message);
-    }
+    refuseEnding(ENDS_TRANSACTION.exec(bare)?.[0]);
     if (bare !== '') statements.push(cursor.text.slice(start, cursor.at - 1).trim());
     [start, code] = [cursor.at, ''];
   }
@@ -38,10 +53,10 @@ export function statementsOf(script: string): string[] {
 }
 
 /** SQL with blanks in place of its comments and texts. A text in a body between dollars stays, since that may run it. */
-export function withoutProse(sql: string): string {
-  const cursor = new SqlCursor(sql);
+export function withoutProse(sql: string, kind?: ConnectionKind): string {
+  const cursor = new SqlCursor(sql, kind);
   const isProse = (): boolean =>
-    cursor.isInComment || (cursor.closer === "'" && cursor.body === undefined);
+    cursor.isInComment || (cursor.closer?.endsWith("'") === true && cursor.body === undefined);
   let code = '';
   while (cursor.at < sql.length) {
     const [wasProse, piece] = [isProse(), cursor.step()];

@@ -94,6 +94,7 @@ export function bindScript(
   { connection, sql }: Script,
   parameters: Analysis['parameters'],
   usual: string | undefined,
+  connections: ProjectScope['connections'],
 ): BoundScript {
   for (const { name, problem, origin } of parametersIn([sql, connection ?? ''], parameters)) {
     if (problem) throw new RowloomError('bad-parameter', problem);
@@ -102,7 +103,8 @@ export function bindScript(
   const name = connection ? boundName(connection, parameters) : usual;
   if (name === undefined)
     throw new RowloomError('no-connection', 'Choose the connection of this SQL.');
-  return { connection: name, statements: statementsOf(spliceSql(sql, parameters)) };
+  const kind = connections?.find((one) => one.name === name)?.kind;
+  return { connection: name, statements: statementsOf(spliceSql(sql, parameters, kind), kind) };
 }
 
 export function scriptsOf(
@@ -112,6 +114,6 @@ export function scriptsOf(
 ): BoundScript[] {
   const usual = databaseTargetsOf(analysis)[0]?.connection;
   return (load.variant?.[when] ?? [])
-    .map((script) => bindScript(script, analysis.parameters, usual))
+    .map((script) => bindScript(script, analysis.parameters, usual, analysis.connections))
     .filter(({ statements }) => statements.length > 0);
 }

@@ -1,5 +1,12 @@
 import { didYouMean } from '@rowloom/expression';
-import { canConvert, type DataType, holds, isUndeclaredDecimal } from '@rowloom/values';
+import {
+  canConvert,
+  type DataType,
+  formatType,
+  holds,
+  isUndeclaredDecimal,
+  NON_EMPTY,
+} from '@rowloom/values';
 import { typeOf } from '../files/names.ts';
 import { fittingType } from '../nodes/fitting.ts';
 import { columnName, type TableColumn } from '../nodes/table-settings.ts';
@@ -13,6 +20,8 @@ export interface ColumnPair {
   readonly target: TableColumn;
   /** The target's own type, if it respells the text that the source gives. */
   readonly respelledAs?: string;
+  /** The source may give empty text, which the target stores as NULL. */
+  readonly losesEmpty?: boolean;
 }
 
 /** A column that the load fills itself. */
@@ -62,15 +71,23 @@ export function paired(
   if (isUndeclaredDecimal(to) && from.kind !== 'string' && !holds(to, from))
     Object.assign(target, { stored: target.type, type: source.type });
   const respelledAs = stored?.respelledAs;
-  const given = findByName(shapes.source.columns, columnName(source))?.respelledAs;
+  const read = findByName(shapes.source.columns, columnName(source));
+  const given = read?.respelledAs;
+  const lacksEmpty = (column?: ColumnShape): boolean =>
+    column?.limits.includes('no-empty-text') === true;
+  const pair = {
+    source,
+    target,
+    losesEmpty: from.kind === 'string' && lacksEmpty(stored) && !lacksEmpty(read),
+  };
   // Without its precision, a type keeps all that it holds with one.
   const isKept = respelledAs === given || respelledAs === given?.replace(/\(.*\)/, '');
-  return isKept ? { source, target } : { source, target, respelledAs };
+  return isKept ? pair : { ...pair, respelledAs };
 }
 
 /** The type to give a value before it is compared with the target's, if it needs one. */
-export function fittedType({ source, target }: ColumnPair): string | undefined {
-  return fittingType(typeOf(source.type), typeOf(target.type));
+export function fittedType({ source, target, losesEmpty }: ColumnPair): string | undefined {
+  return losesEmpty ? formatType(NON_EMPTY) : fittingType(typeOf(source.type), typeOf(target.type));
 }
 
 export function sourcePorts(pairs: readonly ColumnPair[]): string[] {
@@ -95,6 +112,7 @@ export function shapeToCreate(
     ...column,
     hasDefault: false,
     generated: false,
+    limits: column.type.kind === 'string' && !column.type.padded ? (target.textLimits ?? []) : [],
   }));
   const inherited = orderBy !== undefined && key?.length ? [] : source.shape.primaryKey;
   const primaryKey = own(true).length > 0 ? own(true).map(({ name }) => name) : inherited;

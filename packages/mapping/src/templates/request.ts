@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { HistorySetting } from '../nodes/history.ts';
 import type { TableAddress } from '../nodes/table-settings.ts';
-import type { TableShape } from '../table-shape.ts';
+import type { StorageLimit, TableShape } from '../table-shape.ts';
 
 export const TEMPLATE_KINDS = ['copy', 'append', 'scd1', 'scd2', 'scd3', 'fact'] as const;
 
@@ -68,6 +68,11 @@ export interface Dimension extends DimensionUse {
 export interface TemplateRequest extends Readonly<TemplateOptions> {
   readonly source: TableAddress & { readonly shape: TableShape };
   /** Has no shape if the table is yet to be created. */
-  readonly target: TableAddress & { readonly shape?: TableShape; readonly isFile?: boolean };
+  readonly target: TableAddress & {
+    readonly shape?: TableShape;
+    readonly isFile?: boolean;
+    /** Those of the text columns that its database would create. */
+    readonly textLimits?: readonly StorageLimit[];
+  };
   readonly dimensions?: readonly Dimension[];
 }

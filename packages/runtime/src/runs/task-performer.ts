@@ -5,6 +5,7 @@ import {
   addressOf,
   bindScript,
   boundName,
+  isDatabase,
   keyOfParameter,
   type ResolvedParameters,
   requireValues,
@@ -24,6 +25,7 @@ import {
   type Step,
   variantsOf,
 } from '@rowloom/workflow';
+import { scopeOf } from '../project-files.ts';
 import { saveInProject } from '../saved-state.ts';
 import { withScratch } from '../scratch.ts';
 import { runCommand } from './command.ts';
@@ -73,12 +75,12 @@ export class TaskPerformer implements Performer {
     }
   }
 
-  /** A table is locked by whoever writes it. So is a SQLite file, whose writer may also keep readers out. */
+  /** A table is locked by whoever writes it. So is a database in a file, whose writer may also keep readers out. */
   holdingsOf(step: Step, values: ResolvedParameters): Holdings {
     const { plan, workspace } = this.#context;
     const fileOf = (connection: string): string[] => {
       const { [connection]: settings } = workspace.settingsOf([connection]);
-      return settings?.kind === 'sqlite' ? [addressOf(settings)] : [];
+      return settings && isDatabase(settings) && 'path' in settings ? [addressOf(settings)] : [];
     };
     if (step.task.kind === 'sql')
       return { reads: [], writes: fileOf(withValues(step.task.connection, values)) };
@@ -147,7 +149,7 @@ export class TaskPerformer implements Performer {
     const { workspace, branches, options, record } = this.#context;
     const { into = [] } = task;
     const parameters = values();
-    const script = bindScript(task, parameters, undefined);
+    const script = bindScript(task, parameters, undefined, scopeOf(workspace.project).connections);
     note({ queries: [{ node: 'SQL', sql: script.statements.join(';\n') }] });
     const { lockTimeoutMilliseconds } = options;
     const request = {

@@ -1,5 +1,6 @@
 import { scripts } from '@rowloom/connectors';
 import {
+  addColumns,
   applySaved,
   describeTable,
   describeUserQuery,
@@ -37,6 +38,7 @@ export const JOBS = {
   listTables,
   describeTable,
   describeUserQuery,
+  addColumns,
   readTablePage,
   readGreatest,
   readValues,

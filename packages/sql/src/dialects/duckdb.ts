@@ -1,7 +1,19 @@
-import { type Dialect, STANDARD_FUNCTIONS } from '../dialect.ts';
+import type { DataType } from '@rowloom/values';
+import type { Dialect } from '../dialect.ts';
+import { STANDARD_FUNCTIONS } from '../functions.ts';
+import { comparingRows, STANDARD, textKeysBy } from './standard.ts';
 import { standardColumnType, standardValueType } from './standard-types.ts';
 
+/** Its bare DECIMAL has three places, and it has neither lengths nor most precisions of time. */
+function columnType(type: DataType): string {
+  if (type.kind === 'timestamp') return type.zoned ? 'TIMESTAMPTZ' : 'TIMESTAMP';
+  return type.kind === 'string' || type.kind === 'decimal'
+    ? standardValueType(type)
+    : standardColumnType(type);
+}
+
 export const duckdb: Dialect = {
+  ...STANDARD,
   name: 'DuckDB',
   functions: {
     ...STANDARD_FUNCTIONS,
@@ -68,12 +80,11 @@ export const duckdb: Dialect = {
     leaveZone: "timezone('UTC', timezone($1, $2))",
     enterZone: "timezone($1, timezone('UTC', $2))",
   },
-  update: 'UPDATE',
-  insert: (table, columns) => `INSERT INTO ${table} (${columns})`,
-  rowHandle: ['rowid'],
-  image: (columns) => `CAST(row(${columns.join(', ')}) AS TEXT)`,
-  keyForms: (stored, staged) => [[stored, staged]],
-  valueType: standardValueType,
-  columnType: standardColumnType,
+  ...comparingRows({
+    handle: ['rowid'],
+    image: (columns) => `CAST(row(${columns.join(', ')}) AS TEXT)`,
+  }),
+  keyForms: textKeysBy((column) => `encode(CAST(${column} AS TEXT))`),
+  columnType,
   tryCast: (operand, _from, to) => `TRY_CAST(${operand} AS ${standardValueType(to)})`,
 };

@@ -1,5 +1,7 @@
 import { asDecimal, type DataType, familyOf, wholeDigits } from '@rowloom/values';
-import { type Dialect, STANDARD_FUNCTIONS } from '../dialect.ts';
+import type { Dialect } from '../dialect.ts';
+import { STANDARD_FUNCTIONS } from '../functions.ts';
+import { comparingRows, STANDARD, textKeysBy } from './standard.ts';
 import { standardColumnType, standardValueType } from './standard-types.ts';
 
 function valueType(type: DataType): string {
@@ -17,6 +19,7 @@ function rangeTest(number: string, type: DataType): string {
 }
 
 export const postgres: Dialect = {
+  ...STANDARD,
   name: 'PostgreSQL',
   functions: {
     ...STANDARD_FUNCTIONS,
@@ -27,24 +30,17 @@ export const postgres: Dialect = {
     regexReplace: 'regexp_replace($1, $2, $3)',
     toHex: "encode($1, 'hex')",
   },
-  update: 'UPDATE',
   insert: (table, columns) => `INSERT INTO ${table} (${columns}) OVERRIDING SYSTEM VALUE`,
   noting: (update, columns, into) =>
     `WITH changed AS (${update} RETURNING ${columns.map((name) => `t.${name}`).join(', ')})
     INSERT INTO ${into} (${columns.join(', ')}) SELECT * FROM changed`,
-  rowHandle: ['tableoid', 'ctid'],
-  image: (columns) => `CAST(ROW(${columns.join(', ')}) AS TEXT) COLLATE "C"`,
+  ...comparingRows({
+    handle: ['tableoid', 'ctid'],
+    image: (columns) => `CAST(ROW(${columns.join(', ')}) AS TEXT) COLLATE "C"`,
+  }),
   namesIndexes: true,
-  // The plain pair lets an index find the rows. The second undoes citext and loose collations.
-  keyForms(stored, staged, type) {
-    const exact = (column: string): string => `CAST(${column} AS TEXT) COLLATE "C"`;
-    return type.kind === 'string'
-      ? [
-          [stored, staged],
-          [exact(stored), exact(staged)],
-        ]
-      : [[stored, staged]];
-  },
+  // The cast undoes citext.
+  keyForms: textKeysBy((column) => `CAST(${column} AS TEXT) COLLATE "C"`),
   valueType,
   columnType: (type) => (type.kind === 'binary' ? 'BYTEA' : standardColumnType(type)),
   // Before version 16 there is no way to ask whether text would convert.

@@ -1,5 +1,7 @@
 import type { DataType } from '@rowloom/values';
-import { type Dialect, STANDARD_FUNCTIONS } from '../dialect.ts';
+import type { Dialect } from '../dialect.ts';
+import { STANDARD_FUNCTIONS } from '../functions.ts';
+import { comparingRows, STANDARD, updateFrom } from './standard.ts';
 import { standardColumnType, standardValueType } from './standard-types.ts';
 
 /** A column of numeric affinity keeps this many digits of a number that has a fraction. */
@@ -64,6 +66,7 @@ function joined(texts: readonly string[]): string {
 }
 
 export const sqlite: Dialect = {
+  ...STANDARD,
   name: 'SQLite',
   // A time is text in any spelling. The day lets an index find it whatever its offset, and what is no
   // ISO date is kept, so that it is reported: most of that sorts before the year 1300.
@@ -75,14 +78,15 @@ export const sqlite: Dialect = {
     timeUpTo: '(coalesce(julianday($1) < julianday($2) + 1e-5, 1))',
   },
   // OR ABORT overrides a table's own ON CONFLICT clause, which would drop or replace rows unseen.
-  update: 'UPDATE OR ABORT',
+  update: updateFrom('UPDATE OR ABORT'),
   insert: (table, columns) => `INSERT OR ABORT INTO ${table} (${columns})`,
-  rowHandle: ['_rowid_'],
-  image: (columns) => joined(columns.map((column) => `quote(${column})`)),
+  ...comparingRows({
+    handle: ['_rowid_'],
+    image: (columns) => joined(columns.map((column) => `quote(${column})`)),
+  }),
   // A cast to DATE or TIMESTAMP would be numeric, and keep only the year.
   valueType: (type) =>
     type.kind === 'date' || type.kind === 'timestamp' ? 'TEXT' : standardValueType(type),
   columnType,
   keyForms,
-  tryCast: () => undefined,
 };

@@ -1,12 +1,10 @@
 import { useReactFlow } from '@xyflow/react';
 import { useEffect, useEffectEvent } from 'react';
-import { FAR } from '../../board/places.ts';
+import { FAR, MEASURING_MS } from '../../board/places.ts';
 import { useIsInView } from '../../board/use-in-view.ts';
 import { useEditor } from '../editor.ts';
 import { canvasOf } from './canvas-state.ts';
 
-/** Time for React Flow to measure a card that has grown. */
-const MEASURING_MS = 60;
 /** So few expanded cards are shown together, since they are likely to be wired to each other. */
 const MOST_TOGETHER = 3;
 

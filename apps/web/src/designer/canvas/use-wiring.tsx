@@ -4,17 +4,21 @@ import {
   analyse,
   connect,
   edgesOf,
+  formatEnd,
   type GroupRef,
   groupKey,
+  inputPorts,
   insertOnEdge,
   type KindName,
   landingGroup,
   linkInOrder,
   type Mapping,
   NODE_KINDS,
+  outputPorts,
   type Position,
   wiringProblem,
 } from '@rowloom/mapping';
+import { canConvert, formatType, present } from '@rowloom/values';
 import { Tile } from '../../board/card.tsx';
 import { CARD, freePlace, STEP, useReveal } from '../../board/places.ts';
 import type { WireEnd } from '../../board/under-pointer.ts';
@@ -76,9 +80,24 @@ export function useWiring(): Wiring {
       ? picked.ports
       : new Set([port]);
   };
+  const portsAt = (start: WireEnd, end: WireEnd) => {
+    const { from, to } = endsOf(start, end);
+    const isAt =
+      ({ handle }: WireEnd) =>
+      ({ name }: { name: string }): boolean =>
+        name === parseHandle(handle).port;
+    return [
+      outputPorts(analysis, from).find(isAt(start)),
+      inputPorts(analysis, groupKey(to)).find(isAt(end)),
+    ] as const;
+  };
   const problemOf: Wiring['problemOf'] = (start, end) => {
     const { from, to } = endsOf(start, end);
-    return wiringProblem(analysis, from, groupKey(to));
+    const [output, input] = portsAt(start, end);
+    const isMisfit = output?.type && input?.type && !canConvert(output.type, input.type);
+    return isMisfit
+      ? `${output.name} is ${formatType(present(output.type))}, which cannot become ${formatType(present(input.type))}.`
+      : wiringProblem(analysis, from, groupKey(to));
   };
   const chooseKind: Wiring['chooseKind'] = (prompt, run) =>
     choose(
@@ -110,6 +129,11 @@ export function useWiring(): Wiring {
             ? linkInOrder(mapping, analysis, from, ports, { ...to, port })
             : connect(mapping, from, groupKey(to), project, ports);
       });
+      const [, input] = portsAt(start, end);
+      if (linked > 0 && input?.from)
+        notifications.show({
+          message: `This replaced the link from ${formatEnd(input.from)} to ${input.name}.`,
+        });
       if (linked === 0)
         notifications.show({
           message: 'No port has an obvious partner there. Choose the links in the field map.',

@@ -5,6 +5,7 @@ import {
   type ProcedureNode,
   procedureLabel,
   tableLabel,
+  traitsOf,
 } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -26,7 +27,7 @@ function ProcedureField({ node }: { node: ProcedureNode }): ReactNode {
   const resolved = useAnalysed().analysis.nodes.get(node.name)?.bound;
   const bound = resolved?.kind === 'procedure' ? resolved : node;
   const { connection } = bound;
-  const enabled = useConnectionKind(connection) === 'postgres';
+  const enabled = traitsOf(useConnectionKind(connection))?.port !== undefined;
   const { data = [], error } = useQuery(
     trpc.catalogue.routines.queryOptions({ connection }, { enabled }),
   );

@@ -81,6 +81,8 @@ export function AddButton({ label, onClick }: { label: string; onClick(): void }
 interface Draft {
   readonly text: string;
   readonly problem?: string;
+  /** Nothing has been typed. */
+  readonly isSettled?: true;
   setText(text: string): void;
   finish(text?: string): void;
   onKeyDown(event: KeyboardEvent): void;
@@ -101,6 +103,7 @@ export function useDraft(
   return {
     text: typed ?? value,
     problem,
+    isSettled: typed === undefined || undefined,
     setText: setTyped,
     finish,
     onKeyDown({ key }) {
@@ -123,6 +126,7 @@ export function DraftAutocomplete({
       onDropdownOpen={() => setOpen(true)}
       onDropdownClose={() => setOpen(false)}
       value={draft.text}
+      data-settled={draft.isSettled}
       onChange={draft.setText}
       onOptionSubmit={draft.finish}
       onBlur={() => draft.finish()}
@@ -143,7 +147,7 @@ interface NameInputProps
 }
 
 export function NameInput({ label, value, check, onCommit, ...look }: NameInputProps): ReactNode {
-  const { text, problem, setText, finish, onKeyDown } = useDraft(value, check, onCommit);
+  const { text, problem, isSettled, setText, finish, onKeyDown } = useDraft(value, check, onCommit);
   return (
     <Tooltip label={problem} opened={problem !== undefined} color="red.9">
       <TextInput
@@ -151,6 +155,7 @@ export function NameInput({ label, value, check, onCommit, ...look }: NameInputP
         aria-label={label}
         spellCheck={false}
         value={text}
+        data-settled={isSettled}
         error={problem !== undefined}
         onFocus={(event) => look.autoFocus && event.target.select()}
         onChange={(event) => setText(event.target.value)}

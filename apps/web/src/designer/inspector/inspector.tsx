@@ -14,7 +14,6 @@ import { useStore } from 'zustand';
 import { SettingsHead } from '../../board/settings-head.tsx';
 import type { Command } from '../../commands/registry.ts';
 import { PortLineagePanel } from '../../lineage/port-lineage.tsx';
-import { useLineageCommands } from '../../lineage/use-lineage-commands.tsx';
 import { useSelectedPort } from '../../lineage/use-selected-port.ts';
 import { useOverview } from '../../shell/overview.ts';
 import { Banner, IconButton } from '../../shell/parts.tsx';
@@ -246,9 +245,8 @@ function Settings({ commands }: { commands: readonly Command[] }): ReactNode {
   return <EdgeSettings key={edgeId(from, to)} from={from} to={to} node={node} />;
 }
 
-export function Inspector(): ReactNode {
+export function Inspector({ commands }: { commands: readonly Command[] }): ReactNode {
   const port = useSelectedPort();
-  const commands = useLineageCommands();
   useLanding();
   return (
     <>

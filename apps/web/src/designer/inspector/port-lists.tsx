@@ -25,7 +25,7 @@ import { AddButton, NameInput, Section, TypeInput } from './inputs.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortTable } from './port-table.tsx';
 import { useCarry } from './use-carry.ts';
-import { useReadColumns, useRefreshTable } from './use-read-columns.ts';
+import { useRefreshTable } from './use-read-columns.ts';
 
 interface PortProps {
   readonly node: MappingNode;
@@ -105,14 +105,11 @@ export function DeclaredPorts({
 
 export function Columns({ node }: { node: TableNode }): ReactNode {
   const editor = useEditor();
-  const [readColumns, refreshTable] = [useReadColumns(node), useRefreshTable()];
+  const refreshTable = useRefreshTable(true);
   const isFile = useAnalysed().analysis.nodes.get(node.name)?.connection?.kind === 'file';
-  const { connection, schema, table } = node;
+  const { connection, table } = node;
   const sql = 'sql' in node ? node.sql : undefined;
-  const refresh = (): Promise<void> =>
-    refreshTable(node)
-      .then(() => readColumns({ connection, schema, table }))
-      .catch(notifyError);
+  const refresh = (): Promise<void> => refreshTable(node).catch(notifyError);
   const add = (): void =>
     editor.editNode(node, ({ columns }) =>
       columns.push({ name: freeName('column', portNames(node)), type: 'string' }),

@@ -120,7 +120,9 @@ export function PortTable<Item>({
     if (target instanceof HTMLInputElement && !/[\t\n]/.test(text.trim())) return;
     event.preventDefault();
     event.stopPropagation();
-    edits.paste(text);
+    const isOfType = target instanceof Element && target.matches('[aria-label^="Type of"]');
+    const below = shown.slice(cellAt(target)?.row).map(({ name }) => name);
+    edits.paste(text, isOfType ? below : undefined);
   };
 
   const row = ({ item, index, name }: (typeof shown)[number], at: number): ReactNode => (
@@ -190,7 +192,9 @@ export function PortTable<Item>({
         <IconButton
           icon={IconClipboard}
           label={`Paste ${table.list} from a spreadsheet`}
-          onClick={() => navigator.clipboard.readText().then(edits.paste, notifyError)}
+          onClick={() =>
+            navigator.clipboard.readText().then((text) => edits.paste(text), notifyError)
+          }
         />
       </div>
       {heading}

@@ -25,7 +25,7 @@ export function useCarry(): (
       message:
         notes.join(' ') ||
         (ports.length === 0 && 'Their columns in the target have links already.'),
-      autoClose: notes.length === 0 && 4000,
+      autoClose: notes.length === 0 ? 4000 : 15_000,
       closeButtonProps: { 'aria-label': 'Dismiss' },
     });
   };

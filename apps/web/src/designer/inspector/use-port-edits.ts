@@ -6,6 +6,7 @@ import {
   movePorts,
   type PortTableRef,
   parsePorts,
+  parseTypesFor,
   pastePorts,
   portsIn,
   removePorts,
@@ -18,7 +19,8 @@ export interface PortEdits {
   remove(): void;
   move(step: 1 | -1): void;
   text(): string;
-  paste(text: string): void;
+  /** @param below the ports from the cell on, if that is one of a type */
+  paste(text: string, below?: readonly string[]): void;
 }
 
 /** What can be done with the chosen rows of a port table. Each is one step to undo. */
@@ -36,9 +38,10 @@ export function usePortEdits(
     move: (step) =>
       editor.editNode(node, (draft) => movePorts(portsIn(draft, table), chosen, step)),
     text: () => formatPorts(portsIn(node, table).filter(({ name }) => chosen.has(name))),
-    paste(text) {
+    paste(text, below) {
       try {
-        const rows = parsePorts(text, holdsExpressions(table));
+        const rows =
+          (below && parseTypesFor(below, text)) ?? parsePorts(text, holdsExpressions(table));
         editor.editNode(node, (draft) => pastePorts(draft, table, rows));
         notifications.show({
           message: `Pasted ${countOf(rows.length, 'port')}.`,

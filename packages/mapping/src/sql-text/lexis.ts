@@ -1,0 +1,44 @@
+import type { ConnectionKind } from '../files/connection.ts';
+
+/** How a database's SQL marks texts, names and comments. */
+export interface Lexis {
+  /** What ends the quotes that a mark opens. */
+  readonly closers: Readonly<Record<string, string>>;
+  /** `$$…$$`, `E'…'`, and brackets that belong to an array. */
+  readonly hasPostgresMarks?: boolean;
+  readonly nestsComments?: boolean;
+  readonly lineComment: RegExp;
+  /** `]]` stands for a bracket within a name. */
+  readonly doublesBrackets?: boolean;
+  /** `q'[…]'`, in which nothing is escaped. */
+  readonly hasRawTexts?: boolean;
+  /** What keeps a text from being turned into the database's own character set. */
+  readonly textPrefix?: string;
+}
+
+const QUOTES = { "'": "'", '"': '"' };
+const DASHES = /--/y;
+
+/** PostgreSQL's, DuckDB's and SQLite's together. */
+const USUAL: Lexis = {
+  closers: { ...QUOTES, '`': '`', '[': ']' },
+  hasPostgresMarks: true,
+  nestsComments: true,
+  lineComment: DASHES,
+};
+
+const OTHERS: Partial<Record<ConnectionKind, Lexis>> = {
+  mysql: { closers: { ...QUOTES, '`': '`' }, lineComment: /#|--(?=[\s\p{Cc}]|$)/uy },
+  mssql: {
+    closers: { ...QUOTES, '[': ']' },
+    nestsComments: true,
+    lineComment: DASHES,
+    doublesBrackets: true,
+    textPrefix: 'N',
+  },
+  oracle: { closers: QUOTES, lineComment: DASHES, hasRawTexts: true },
+};
+
+export function lexisOf(kind: ConnectionKind | undefined): Lexis {
+  return (kind && OTHERS[kind]) ?? USUAL;
+}
