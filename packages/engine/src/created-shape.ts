@@ -18,7 +18,8 @@ export function createdShape(
 ): TableShape {
   const { created } = connectorIn(environment, creator.connection);
   const keys = keysOf(creator, [], analysis);
-  return plannedShape(creator, (column) =>
-    created(typeOf(column.type), keyWidthOf(keys, columnName(column))),
-  );
+  return plannedShape(creator, (column) => {
+    const { type, limits } = created(typeOf(column.type), keyWidthOf(keys, columnName(column)));
+    return { type, limits };
+  });
 }

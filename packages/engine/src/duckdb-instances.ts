@@ -1,5 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import { CLOSED_SETTINGS } from './closed-settings.ts';
+import { CLOSED_SETTINGS } from '@rowloom/connectors';
 
 /** Beyond this, DuckDB spills to the scratch folder. */
 export const USUAL_MEGABYTES = 512;

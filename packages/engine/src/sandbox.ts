@@ -2,11 +2,11 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance, StatementType } from '@duckdb/node-api';
 import type { UserQuery } from '@rowloom/compiler';
+import { CLOSED_SETTINGS } from '@rowloom/connectors';
 import { didYouMean } from '@rowloom/expression';
 import { findByName, freeName } from '@rowloom/mapping';
 import { duckdb, quoteName, quoteText } from '@rowloom/sql';
 import { type DataType, messageOf, RowloomError } from '@rowloom/values';
-import { CLOSED_SETTINGS } from './closed-settings.ts';
 
 const RESULT = 'rowloom result';
 

@@ -7,6 +7,7 @@ import { columnName, type TableColumn, type TableSettings } from './nodes/table-
 export type StorageLimit =
   | 'no-nul-character'
   | 'no-empty-text'
+  | 'no-empty-bytes'
   | 'no-nan'
   | 'no-infinity'
   | 'fifteen-digits'

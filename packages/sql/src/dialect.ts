@@ -68,8 +68,8 @@ export interface Dialect {
 
   /** CREATE, DROP and TRUNCATE commit the transaction that they are in. */
   readonly commitsDefinitions?: boolean;
-  /** It finds a free name for an index that is given none. */
-  readonly namesIndexes?: boolean;
+  /** What stands between CREATE INDEX and ON, given a name. */
+  indexNamed(name: string): string;
   readonly temporaryPrefix: string;
   createTemporary(table: Temporary): string;
   /** A table that is made from a query keeps the NOT NULL or the identity of its columns. */

@@ -2,6 +2,8 @@ import type { DataType } from '@rowloom/values';
 import type { Dialect, StoredColumn } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, type TableName } from './quote.ts';
 
+const LONGEST_NAME = 120;
+
 export interface ColumnDefinition {
   readonly name: string;
   readonly type: DataType;
@@ -47,9 +49,8 @@ export function createIndexes(
   dialect: Dialect,
 ): string[] {
   return indexes.map((columns) => {
-    // A table that has been renamed keeps the names of its indexes.
-    const name = `IF NOT EXISTS ${quoteName([table.name, ...columns, 'idx'].join('_'))} `;
-    return `CREATE INDEX ${dialect.namesIndexes ? '' : name}ON ${quoteTable(table)} (${quoteNames(columns)})`;
+    const name = quoteName([table.name, ...columns, 'idx'].join('_').slice(-LONGEST_NAME));
+    return `CREATE INDEX ${dialect.indexNamed(name)} ON ${quoteTable(table)} (${quoteNames(columns)})`;
   });
 }
 

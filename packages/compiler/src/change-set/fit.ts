@@ -47,6 +47,10 @@ const LIMITS: Record<Exclude<StorageLimit, 'no-empty-text'>, LimitRule> = {
     reason: 'cannot be stored by the database',
     breaks: (value) => sql.call('isNaN', value),
   },
+  'no-empty-bytes': {
+    reason: 'has no bytes, which the database would store as NULL',
+    breaks: (value) => sql.equal(sql.call('toHex', value), sql.text('')),
+  },
   'no-infinity': {
     reason: 'cannot be stored by the database',
     breaks: (value) => sql.not(sql.call('isFinite', value)),

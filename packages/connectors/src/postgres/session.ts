@@ -31,6 +31,7 @@ import type {
   WriteSession,
 } from '../connector.ts';
 import type { HeldConnection } from '../held-connection.ts';
+import { wholeRows } from '../whole-rows.ts';
 import { activityOf } from './activity.ts';
 import {
   countersOf,
@@ -44,7 +45,6 @@ import { checksOf, opacityOf } from './constraints.ts';
 import { statementFailure } from './errors.ts';
 import { columnOfType } from './types.ts';
 import { updateEach } from './update-each.ts';
-import { wholeRows } from './whole-rows.ts';
 
 /** The driver's own parsers would round numbers and move dates to the host's zone. */
 const AS_TEXT = { getTypeParser: () => (text: string) => text };

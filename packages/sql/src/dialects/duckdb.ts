@@ -85,6 +85,8 @@ export const duckdb: Dialect = {
     image: (columns) => `CAST(row(${columns.join(', ')}) AS TEXT)`,
   }),
   keyForms: textKeysBy((column) => `encode(CAST(${column} AS TEXT))`),
+  // It has one, whose rows no query can convert.
+  lacksReturning: true,
   columnType,
   tryCast: (operand, _from, to) => `TRY_CAST(${operand} AS ${standardValueType(to)})`,
 };

@@ -76,6 +76,7 @@ export const mssql: Dialect = {
   call: (routine, kind, args) =>
     kind === 'procedure' ? `EXECUTE ${routine} ${args}` : `SELECT ${routine}(${args})`,
   savepoint: { set: 'SAVE TRANSACTION', rewind: 'ROLLBACK TRANSACTION' },
+  indexNamed: (name) => name,
   temporaryPrefix: '#',
   createTemporary: ({ name, columns, from }) => `SELECT ${columns} INTO ${name} FROM ${from}`,
   copiesRules: true,

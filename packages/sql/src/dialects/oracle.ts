@@ -54,6 +54,7 @@ export const oracle: Dialect = {
       : `DECLARE rowloom_result VARCHAR2(32767); BEGIN rowloom_result := ${routine}(${args}); END;`,
   savepoint: { set: 'SAVEPOINT', rewind: 'ROLLBACK TO SAVEPOINT' },
   commitsDefinitions: true,
+  indexNamed: (name) => name,
   temporaryPrefix: 'ORA$PTT_',
   // This is the one kind of table that is created without a commit.
   createTemporary: ({ name, columns, from }) =>

@@ -38,7 +38,8 @@ export const postgres: Dialect = {
     handle: ['tableoid', 'ctid'],
     image: (columns) => `CAST(ROW(${columns.join(', ')}) AS TEXT) COLLATE "C"`,
   }),
-  namesIndexes: true,
+  // It finds a free name itself.
+  indexNamed: () => '',
   // The cast undoes citext.
   keyForms: textKeysBy((column) => `CAST(${column} AS TEXT) COLLATE "C"`),
   valueType,

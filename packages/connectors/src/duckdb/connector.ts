@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { SettingsOf } from '@rowloom/mapping';
+import { duckdb } from '@rowloom/sql';
+import { RowloomError } from '@rowloom/values';
+import { type Connector, DATABASE_MISSING } from '../connector.ts';
+import { DuckdbSession } from './session.ts';
+import { columnOfType } from './types.ts';
+
+/** As the catalogue spells the types that Rowloom creates. */
+const SPELLINGS: Readonly<Record<string, string>> = {
+  TEXT: 'VARCHAR',
+  REAL: 'FLOAT',
+  'DOUBLE PRECISION': 'DOUBLE',
+  TIMESTAMPTZ: 'TIMESTAMP WITH TIME ZONE',
+};
+
+/** The same before and after the file is created. */
+function realPathOf(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync(path)
+    : join(realPathOf(dirname(path)), basename(path));
+}
+
+export function duckdbConnector(
+  name: string,
+  settings: SettingsOf<'duckdb'>,
+  scratch?: string,
+): Connector {
+  const path = realPathOf(settings.path);
+  const open = async (create: boolean): Promise<DuckdbSession> => {
+    if (create) mkdirSync(dirname(path), { recursive: true });
+    else if (!existsSync(path))
+      throw new RowloomError(
+        DATABASE_MISSING,
+        `Connection ${name}: there is no file ${settings.path}.`,
+      );
+    return new DuckdbSession(name, { path, scratch });
+  };
+  return {
+    identity: `duckdb:${path}`,
+    created(type) {
+      const native = duckdb.columnType(type, 0);
+      return columnOfType('', SPELLINGS[native] ?? native);
+    },
+    openReader: () => open(false),
+    openWriter: open,
+  };
+}

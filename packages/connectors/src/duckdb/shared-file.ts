@@ -1,0 +1,85 @@
+import { setTimeout } from 'node:timers/promises';
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { quoteText } from '@rowloom/sql';
+import { CLOSED_SETTINGS } from './closed-settings.ts';
+import { isLocked } from './errors.ts';
+
+const TRY_EVERY = 100;
+
+export interface Access {
+  /** Its real path. */
+  readonly path: string;
+  readonly writes: boolean;
+  /** The one folder that its SQL may reach. */
+  readonly scratch?: string;
+  readonly timeoutMilliseconds: number;
+}
+
+export interface Lease {
+  readonly connection: DuckDBConnection;
+  release(): void;
+}
+
+interface Opened {
+  readonly instance: Promise<DuckDBInstance>;
+  readonly writes: boolean;
+  users: number;
+}
+
+/** A process may open a file only once. Others can open it too only while none writes. */
+const OPENED = new Map<string, Opened>();
+
+async function open({ path, writes, scratch }: Access): Promise<DuckDBInstance> {
+  const instance = await DuckDBInstance.create(path, {
+    ...CLOSED_SETTINGS,
+    access_mode: writes ? 'READ_WRITE' : 'READ_ONLY',
+    memory_limit: '512MB',
+  });
+  const connection = await instance.connect();
+  const reach = scratch
+    ? `SET temp_directory = ${quoteText(`${scratch}/spill-${OPENED.size}`)}; SET allowed_directories = [${quoteText(scratch)}];`
+    : '';
+  await connection.run(
+    `SET GLOBAL TimeZone = 'UTC'; ${reach} SET enable_external_access = false; SET lock_configuration = true`,
+  );
+  connection.closeSync();
+  return instance;
+}
+
+/** Undefined while this process has the file only for reading, and it is wanted for writing. */
+async function share(access: Access): Promise<Lease | undefined> {
+  const { path, writes } = access;
+  const opened = OPENED.get(path) ?? { instance: open(access), writes, users: 0 };
+  if (writes && !opened.writes) return undefined;
+  OPENED.set(path, opened);
+  opened.users++;
+  const leave = (instance?: DuckDBInstance): void => {
+    if (--opened.users > 0) return;
+    OPENED.delete(path);
+    instance?.closeSync();
+  };
+  const instance = await opened.instance.catch((error) => {
+    leave();
+    throw error;
+  });
+  const connection = await instance.connect();
+  return {
+    connection,
+    release() {
+      connection.closeSync();
+      leave(instance);
+    },
+  };
+}
+
+/** Waits for other processes to let go of the file. Undefined if they do not. */
+export async function lease(access: Access): Promise<Lease | undefined> {
+  const until = Date.now() + access.timeoutMilliseconds;
+  for (;;) {
+    const held = await share(access).catch((error) =>
+      isLocked(error) ? undefined : Promise.reject(error),
+    );
+    if (held || Date.now() >= until) return held;
+    await setTimeout(TRY_EVERY);
+  }
+}

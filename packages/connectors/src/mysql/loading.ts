@@ -1,0 +1,106 @@
+import { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import { quoteName, quoteNames, quoteTable, quoteText, type TableName } from '@rowloom/sql';
+import type { Cell } from '@rowloom/values';
+import type { Batches } from '../drivers/cell-session.ts';
+import { refusal } from './errors.ts';
+import { columnOfType, nativeOfField } from './types.ts';
+import type { Wire } from './wire.ts';
+
+const ESCAPES: Readonly<Record<string, string>> = { '\\': '\\', '\t': 't', '\n': 'n', '\r': 'r' };
+const PLAIN = new Map(Object.entries(ESCAPES).map(([plain, letter]) => [letter, plain]));
+/** These say nothing of the rows: a statement is unsafe for the binary log, or has an outdated spelling. */
+const HARMLESS = ['1592', '1287'];
+
+/** Lines as `Rows.lines` gives them. */
+export async function* linesOf(batches: Batches): AsyncGenerator<Buffer> {
+  const fieldOf = (cell: Cell): string =>
+    cell?.replace(/[\\\t\n\r]/g, (mark) => `\\${ESCAPES[mark]}`) ?? '\\N';
+  for await (const batch of batches)
+    yield Buffer.from(batch.map((row) => `${row.map(fieldOf).join('\t')}\n`).join(''));
+}
+
+export interface Loading {
+  readonly table: TableName;
+  readonly columns: readonly string[];
+  /** Those of the columns that come as true and false. */
+  readonly truths: readonly string[];
+  readonly lines: AsyncIterable<Buffer>;
+}
+
+type Conversion = ((text: string) => string) | undefined;
+
+async function conversionsOf(
+  wire: Wire,
+  { table, columns, truths }: Loading,
+): Promise<Conversion[]> {
+  const { fields = [] } = await wire.ask({
+    sql: `SELECT ${quoteNames(columns)} FROM ${quoteTable(table)} LIMIT 0`,
+  });
+  return fields.map((field, at) => {
+    const { kind } = columnOfType('', nativeOfField(field)).type;
+    if (kind === 'binary') return (text) => `UNHEX(SUBSTRING(${text}, 3))`;
+    return kind === 'boolean' || truths.includes(columns[at] ?? '')
+      ? (text) => `${text} IN ('true', '1')`
+      : undefined;
+  });
+}
+
+/** LOAD DATA LOCAL skips and adjusts rows with no more than a warning, and any statement rounds with a note. */
+async function runExactly(wire: Wire, sql: string, file?: Readable): Promise<number> {
+  const { changed, warnings } = await wire.run(sql, file);
+  if (warnings === 0) return changed;
+  const listed = await wire.texts('SHOW WARNINGS');
+  const [, , message] = listed.find(([, code]) => !HARMLESS.includes(code ?? '')) ?? [];
+  if (message || listed.length < warnings)
+    throw refusal(wire.name, message ?? 'It gave more warnings than it lists');
+  return changed;
+}
+
+export async function loadData(wire: Wire, loading: Loading): Promise<number> {
+  const conversions = await conversionsOf(wire, loading);
+  const names = loading.columns.map(quoteName);
+  const fields = names.map((name, at) => (conversions[at] ? `@rowloom_${at}` : name));
+  const sets = conversions.flatMap((convert, at) =>
+    convert ? `${names[at]} = ${convert(`@rowloom_${at}`)}` : [],
+  );
+  const format = `CHARACTER SET utf8mb4 FIELDS TERMINATED BY X'09' ENCLOSED BY '' ESCAPED BY X'5C' LINES TERMINATED BY X'0A'`;
+  const statement = `LOAD DATA LOCAL INFILE 'rows' INTO TABLE ${quoteTable(loading.table)} ${format} (${fields.join(', ')})`;
+  const file = Readable.from(loading.lines, { highWaterMark: 1 });
+  try {
+    return await runExactly(
+      wire,
+      sets.length > 0 ? `${statement} SET ${sets.join(', ')}` : statement,
+      file,
+    );
+  } finally {
+    file.destroy();
+  }
+}
+
+function literalOf(field: string): string {
+  if (field === '\\N') return 'NULL';
+  const text = field.replace(/\\(.)/g, (_, letter: string) => PLAIN.get(letter) ?? letter);
+  return text.includes('\0') ? `_utf8mb4 X'${Buffer.from(text).toString('hex')}'` : quoteText(text);
+}
+
+/** For a server that takes no files. Each chunk of lines is one statement. */
+export async function insertValues(wire: Wire, loading: Loading): Promise<number> {
+  const conversions = await conversionsOf(wire, loading);
+  const rowOf = (line: string): string =>
+    `(${line
+      .split('\t')
+      .map(literalOf)
+      .map((value, at) => conversions[at]?.(value) ?? value)
+      .join(', ')})`;
+  const start = `INSERT INTO ${quoteTable(loading.table)} (${quoteNames(loading.columns)}) VALUES `;
+  const decoder = new StringDecoder();
+  let [rest, stored] = ['', 0];
+  for await (const chunk of loading.lines) {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    if (lines.length > 0) stored += await runExactly(wire, start + lines.map(rowOf).join(', '));
+  }
+  return stored;
+}
