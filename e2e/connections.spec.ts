@@ -2,8 +2,8 @@ import { expect } from '@playwright/test';
 import {
   HAS_POSTGRES,
   openPostgres,
-  POSTGRES_PASSWORD,
-  POSTGRES_USER,
+  SERVER_PASSWORD,
+  SERVER_USER,
 } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
 
@@ -28,7 +28,7 @@ test('a PostgreSQL connection is added, tested, browsed, and loaded from a templ
     Host: hostname,
     Port: port,
     Database: pathname.slice(1),
-    User: POSTGRES_USER,
+    User: SERVER_USER,
   };
   for (const [label, value] of Object.entries(fields))
     await page.getByLabel(`${label} *`, { exact: true }).fill(value);
@@ -37,7 +37,7 @@ test('a PostgreSQL connection is added, tested, browsed, and loaded from a templ
   await expect(page.getByRole('alert')).toContainText(
     'the server refused the password of user rowloom',
   );
-  await page.getByLabel('Password', { exact: true }).fill(POSTGRES_PASSWORD);
+  await page.getByLabel('Password', { exact: true }).fill(SERVER_PASSWORD);
   await designer.button('Test').click();
   await expect(page.getByRole('alert')).toContainText('It works, and has 1 table.');
   await designer.button('Save').click();
@@ -61,6 +61,6 @@ test('a PostgreSQL connection is added, tested, browsed, and loaded from a templ
   expect(
     await database.rows('SELECT count(*), sum("SAL") FROM emp_history WHERE valid_to IS NULL'),
   ).toEqual([['14', '29025.00']]);
-  expect((await Promise.all(answers)).join()).not.toContain(POSTGRES_PASSWORD);
+  expect((await Promise.all(answers)).join()).not.toContain(SERVER_PASSWORD);
   await database.close();
 });

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { parseConnectionUrl } from '../packages/mapping/src/index.ts';
-import { HAS_POSTGRES, openPostgres, POSTGRES_PASSWORD } from '../packages/testing/src/index.ts';
+import { HAS_POSTGRES, openPostgres, SERVER_PASSWORD } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
 
 test.skip(!HAS_POSTGRES, 'PostgreSQL is not installed');
@@ -28,7 +28,7 @@ test('joined tables, a later stage with an update override, and a procedure are 
     User: settings.user,
   }))
     await page.getByLabel(`${label} *`, { exact: true }).fill(String(value));
-  await page.getByLabel('Password', { exact: true }).fill(POSTGRES_PASSWORD);
+  await page.getByLabel('Password', { exact: true }).fill(SERVER_PASSWORD);
   await designer.button('Save').click();
   await expect(page.getByRole('list', { name: 'Tables of pg' })).toBeVisible();
   await designer.create('mapping', 'stocktaking');

@@ -179,6 +179,7 @@ export interface WriteSession extends Session {
 }
 
 export interface Connector {
+  readonly dialect: Dialect;
   /** The same for two connections that must share a transaction. */
   readonly identity: string;
   /** Connecting takes time, and depends on nothing that a run does. */

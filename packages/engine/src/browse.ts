@@ -44,7 +44,7 @@ export async function listTables(request: ConnectionRequest): Promise<TableEntry
   const folder = folderOf(request);
   if (folder) return folder.files().map((name) => ({ name, kind: 'file' }));
   return browsing(request, async (session) =>
-    (await session.listTables()).filter(({ name }) => name !== STATE_TABLE),
+    (await session.listTables()).filter(({ name }) => name.toLowerCase() !== STATE_TABLE),
   );
 }
 

@@ -10,16 +10,24 @@ import {
 import { keyWidthOf } from '@rowloom/sql';
 import { connectorIn, type Environment } from './environment.ts';
 
-/** The table that a target creates, with the types that its database will give the columns. */
+/** The table that a target creates, with the names and the types that its database will give it. */
 export function createdShape(
   creator: TargetNode,
   analysis: Analysis,
   environment: Pick<Environment, 'connections'>,
 ): TableShape {
-  const { created } = connectorIn(environment, creator.connection);
+  const { created, dialect } = connectorIn(environment, creator.connection);
   const keys = keysOf(creator, [], analysis);
-  return plannedShape(creator, (column) => {
+  const shape = plannedShape(creator, (column) => {
     const { type, limits } = created(typeOf(column.type), keyWidthOf(keys, columnName(column)));
     return { type, limits };
   });
+  const named = dialect.createdName;
+  return {
+    ...shape,
+    schema: shape.schema && named(shape.schema),
+    name: named(shape.name),
+    columns: shape.columns.map((column) => ({ ...column, name: named(column.name) })),
+    primaryKey: shape.primaryKey.map(named),
+  };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { compile, StageQueries } from '@rowloom/compiler';
 import { analyse, liveNodes, mappingSchema } from '@rowloom/mapping';
 import { fields, Printer, postgres, quoteName, select, sql } from '@rowloom/sql';
-import { DATABASES, POSTGRES, REPOSITORY } from '@rowloom/testing';
+import { ALL_DATABASES, POSTGRES, REPOSITORY } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { describeTables } from '../src/catalogue.ts';
 import { withReaders } from '../src/readers.ts';
@@ -23,7 +23,7 @@ async function demoOn(kind, name) {
 const NOTHING = { status: 'succeeded', inserted: 0, updated: 0, deleted: 0, rejected: 0 };
 const DEPARTMENT_30 = 'INSERT INTO EMP_DIM_SRC SELECT * FROM EMP WHERE DEPTNO = 30';
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`the demo's jobs on ${kind.name}`, () => {
     test('SCD type 1', async () => {
       const bench = await demoOn(kind, 'emp_type1');

@@ -145,7 +145,7 @@ test.each([
   'postgres://u:12/hunter@h/d',
   'postgres://u:12#hunter@h/d',
   'postgres://u:hunter2@h/d?pasword=1',
-  'oracle://u:hunter2@h/d',
+  'db2://u:hunter2@h/d',
 ])('the address %s is refused without being repeated', (url) =>
   expect(() => parseConnectionUrl(url)).toThrow(/^(?!.*hunter)The address/),
 );

@@ -84,6 +84,7 @@ export async function newMapping(
       textLimits: targetKind === 'oracle' ? ['no-empty-text'] : [],
     },
     dimensions: described,
+    kinds: { source: workspace.connections.settings(source.connection).kind, target: targetKind },
   });
   const { project } = workspace;
   if (replace && project.has('mapping', name)) project.save('mapping', name, mapping);

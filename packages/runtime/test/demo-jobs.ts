@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FILE_KINDS, parseConnectionUrl } from '@rowloom/mapping';
-import { REPOSITORY, SQLITE, temporaryFolder } from '@rowloom/testing';
+import { REPOSITORY, temporaryFolder } from '@rowloom/testing';
 import { onTestFinished } from 'vitest';
 import { findRunnable, listSaved, Monitor, Project, validate, Workspace } from '../src/index.ts';
 
@@ -10,14 +10,22 @@ const INSTALLATION = {
   demo: join(REPOSITORY, 'examples/demo'),
 };
 
-/** The demo's own trigger is SQLite's. */
-const POSTGRES_TRIGGER = `
-  CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    NEW.MODIFIED_DATE = clock_timestamp() AT TIME ZONE 'Asia/Kolkata'; RETURN NEW;
-  END $$;
-  CREATE TRIGGER EMP_MODIFIED BEFORE UPDATE ON EMP FOR EACH ROW EXECUTE FUNCTION stamp()`;
-
 const script = (name) => readFileSync(join(INSTALLATION.demo, 'sql', `${name}.sql`), 'utf8');
+
+const BEFORE_UPDATE = 'CREATE TRIGGER EMP_MODIFIED BEFORE UPDATE ON EMP FOR EACH ROW';
+
+/** What stamps a changed row with the time in India. In DuckDB, the test does. */
+const TRIGGERS = {
+  sqlite: script('india-trigger'),
+  postgres: `CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      NEW.MODIFIED_DATE = clock_timestamp() AT TIME ZONE 'Asia/Kolkata'; RETURN NEW;
+    END $$; ${BEFORE_UPDATE} EXECUTE FUNCTION stamp()`,
+  mysql: `${BEFORE_UPDATE} SET NEW.MODIFIED_DATE = UTC_TIMESTAMP(6) + INTERVAL 330 MINUTE`,
+  duckdb: 'SELECT 1',
+  mssql: `CREATE TRIGGER EMP_MODIFIED ON EMP AFTER UPDATE AS UPDATE EMP
+    SET MODIFIED_DATE = DATEADD(minute, 330, SYSUTCDATETIME()) WHERE EMPLOYEE_ID IN (SELECT EMPLOYEE_ID FROM inserted)`,
+  oracle: `${BEFORE_UPDATE} BEGIN :NEW.MODIFIED_DATE := SYSTIMESTAMP AT TIME ZONE '+05:30'; END;`,
+};
 
 /** A copy of the demo's files, with one source and the warehouse in databases of some kind. */
 export class Demo {
@@ -29,8 +37,7 @@ export class Demo {
     });
     await demo.source.exec(script(sourceName));
     await demo.warehouse.exec(script('warehouse'));
-    if (sourceName === 'india')
-      await demo.source.exec(kind === SQLITE ? script('india-trigger') : POSTGRES_TRIGGER);
+    if (sourceName === 'india') await demo.source.exec(TRIGGERS[kind.connector]);
     return demo;
   }
 
@@ -54,8 +61,12 @@ export class Demo {
     this.workspace.connections.save(name, { ...parseConnectionUrl(url), timeZone }, 'overwrite');
   }
 
-  nextDay() {
-    return this.source.exec(script(`${this.sourceName}-next-day`));
+  async nextDay() {
+    await this.source.exec(script(`${this.sourceName}-next-day`));
+    if (this.sourceName === 'india' && this.source.url.startsWith('duckdb:'))
+      await this.source.exec(
+        "UPDATE EMP SET MODIFIED_DATE = now() AT TIME ZONE 'Asia/Kolkata' WHERE EMPLOYEE_ID = 108",
+      );
   }
 
   edit(kind, name, change) {

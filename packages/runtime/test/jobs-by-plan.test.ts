@@ -1,5 +1,5 @@
 import { applyFix } from '@rowloom/mapping';
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { editSaved, fixGraph } from '../src/index.ts';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
@@ -14,7 +14,7 @@ async function expectCopied({ source, warehouse }) {
     expect(await warehouse.rows(query)).toEqual(await source.rows(query));
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`the incremental load from a plan on ${kind.name}`, () => {
     test('a task loads in full, then incrementally, and in full again once its date is cleared', async () => {
       const demo = await Demo.on(kind, 'erp');
@@ -63,6 +63,8 @@ for (const kind of DATABASES) {
       });
       await expectCopied(demo);
     });
+
+    if (!DATABASES.includes(kind)) return;
 
     test('the texts work as they are printed, once the editor has straightened them', async () => {
       const demo = await Demo.on(kind, 'erp');

@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { fixGraph } from '../src/index.ts';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
@@ -12,7 +12,7 @@ function inKolkata(utc) {
   return time.toLocaleString('sv', { timeZone: 'Asia/Kolkata' });
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`the incremental load by variable on ${kind.name}`, () => {
     test('each of the three ways loads 9 rows, and then the one that changed', async () => {
       const demo = await Demo.on(kind, 'india');
@@ -62,6 +62,8 @@ for (const kind of DATABASES) {
       });
       expect(await demo.saved(MAX_DATE)).toBe(latest);
     });
+
+    if (!DATABASES.includes(kind)) return;
 
     test('a failed run leaves the values and the file alone, and the next loads the change', async () => {
       const demo = await Demo.on(kind, 'india');

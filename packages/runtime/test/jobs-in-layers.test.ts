@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
 
@@ -19,7 +19,7 @@ function sell({ source }, id, region, created) {
   return source.exec(`INSERT INTO SALES_MVT VALUES (${id}, 'Reed', '${region}', 5, ${time})`);
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`the fact through three layers on ${kind.name}`, () => {
     test('the first run has the rows of a full one, and later runs add only what is new', async () => {
       const demo = await Demo.on(kind, 'erp');
@@ -48,6 +48,8 @@ for (const kind of DATABASES) {
       });
       expect([await demo.saved(WATERMARK)]).toEqual(latest);
     });
+
+    if (!DATABASES.includes(kind)) return;
 
     test('when the data mart fails the value stays, and a restart loads each fact once', async () => {
       const demo = await Demo.on(kind, 'erp');

@@ -66,6 +66,8 @@ export interface Dialect {
   call(routine: string, kind: 'procedure' | 'function', args: string): string;
   readonly savepoint: { readonly set: string; readonly rewind: string; readonly release?: string };
 
+  /** What a new table or column is called, so that the database's users can name it as they usually do. */
+  createdName(name: string): string;
   /** CREATE, DROP and TRUNCATE commit the transaction that they are in. */
   readonly commitsDefinitions?: boolean;
   /** What stands between CREATE INDEX and ON, given a name. */

@@ -72,7 +72,8 @@ function faultTests(history: HistoryColumns, dialect: Dialect): [HistoryFault, s
   if (start && end) {
     const next = `lead(${start}) OVER (${dialect.lacksLeadFrame ? inTurn : versions})`;
     tests.push(['backwards', `${end} < ${start}`]);
-    tests.push(['overlap', `${next} < ${end} OR (${end} IS NULL AND ${next} IS NOT NULL)`]);
+    // MariaDB gets IS NOT NULL of a window function wrong.
+    tests.push(['overlap', `${next} < ${end} OR (${end} IS NULL AND ${next} = ${next})`]);
   }
   const step = version ?? (currents.length === 0 ? validFrom : undefined);
   if (step) tests.push(['versions', `count(*) OVER (${partition}, ${quoteName(step.name)}) > 1`]);

@@ -1,7 +1,7 @@
 import { type Cell, type DataType, formatType, present, RowloomError } from '@rowloom/values';
 import type { Dialect } from './dialect.ts';
 import type { From, Query, Select, Selected } from './query.ts';
-import { quoteName, quoteNames, quoteTable, quoteText } from './quote.ts';
+import { quoteName, quoteNames, quoteTable } from './quote.ts';
 import type { Ordering, Scalar, Window } from './scalar.ts';
 
 /** The values of parameters, in their exact text forms. */
@@ -131,7 +131,7 @@ export class Printer {
       if (type.kind === 'boolean') return this.dialect.truth(text === 'true');
       if (type.kind === 'integer' && /^\d+$/.test(text)) return text;
     }
-    return `CAST(${text === null ? 'NULL' : quoteText(text)} AS ${this.dialect.valueType(type)})`;
+    return `CAST(${text === null ? 'NULL' : this.dialect.text(text)} AS ${this.dialect.valueType(type)})`;
   }
 
   #among({ operand, values }: Extract<Scalar, { kind: 'in' }>): string {

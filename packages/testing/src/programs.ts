@@ -18,6 +18,14 @@ export function postgresProgram(name: string): string | undefined {
 
 export const HAS_POSTGRES: boolean = postgresProgram('initdb') !== undefined;
 
+export function mariadbProgram(name: string): string | undefined {
+  return onPath(name, ['/usr/sbin']);
+}
+
+export const HAS_MARIADB: boolean = ['mariadbd', 'mariadb-install-db'].every(mariadbProgram);
+
+export const HAS_OPENSSL: boolean = onPath('openssl') !== undefined;
+
 export const CHROMIUM: string | undefined =
   process.env.ROWLOOM_TEST_CHROMIUM ??
   onPath('chromium-headless-shell') ??

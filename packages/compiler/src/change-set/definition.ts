@@ -2,6 +2,7 @@ import {
   type Analysis,
   columnName,
   creatorOf,
+  findByName,
   isSameTable,
   type TargetNode,
   targetsOf,
@@ -51,19 +52,19 @@ export function definitionOf(
   drafts: readonly [InstanceDraft, ...InstanceDraft[]],
   analysis: Analysis,
 ): TableDefinition {
-  const [{ table, node: first }] = drafts;
+  const [{ table, shape, node: first }] = drafts;
   const node = creatorOf(targetsOf(analysis), first) ?? first;
+  const named = (name: string): string => findByName(shape.columns, name)?.name ?? name;
+  const instances = drafts.map((one) => one.node);
+  const { primaryKey, indexes = [] } = keysOf(node, instances, analysis);
   return {
     table,
     columns: node.columns.map((column) => ({
-      name: columnName(column),
+      name: named(columnName(column)),
       type: typeOf(column.type),
       nullable: !column.notNull,
     })),
-    ...keysOf(
-      node,
-      drafts.map((one) => one.node),
-      analysis,
-    ),
+    primaryKey: primaryKey.map(named),
+    indexes: indexes.map((columns) => columns.map(named)),
   };
 }

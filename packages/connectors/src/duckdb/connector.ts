@@ -38,6 +38,7 @@ export function duckdbConnector(
     return new DuckdbSession(name, { path, scratch });
   };
   return {
+    dialect: duckdb,
     identity: `duckdb:${path}`,
     created(type) {
       const native = duckdb.columnType(type, 0);

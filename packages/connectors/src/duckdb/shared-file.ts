@@ -24,6 +24,7 @@ interface Opened {
   readonly instance: Promise<DuckDBInstance>;
   readonly writes: boolean;
   users: number;
+  hasWriter?: boolean;
 }
 
 /** A process may open a file only once. Others can open it too only while none writes. */
@@ -46,14 +47,16 @@ async function open({ path, writes, scratch }: Access): Promise<DuckDBInstance> 
   return instance;
 }
 
-/** Undefined while this process has the file only for reading, and it is wanted for writing. */
+/** Undefined if the file is wanted for writing, while this process has it only for reading or has a writer. */
 async function share(access: Access): Promise<Lease | undefined> {
   const { path, writes } = access;
   const opened = OPENED.get(path) ?? { instance: open(access), writes, users: 0 };
-  if (writes && !opened.writes) return undefined;
+  if (writes && (!opened.writes || opened.hasWriter)) return undefined;
   OPENED.set(path, opened);
   opened.users++;
+  opened.hasWriter ||= writes;
   const leave = (instance?: DuckDBInstance): void => {
+    if (writes) opened.hasWriter = false;
     if (--opened.users > 0) return;
     OPENED.delete(path);
     instance?.closeSync();

@@ -8,6 +8,7 @@ import { openWire } from './wire.ts';
 
 export function mssqlConnector(name: string, settings: ServerSettings): Connector {
   return {
+    dialect: mssql,
     identity: `mssql:${addressOf(settings)}`,
     isServer: true,
     created: (type, keyWidth) =>

@@ -1,5 +1,5 @@
 import type { TableShape } from '@rowloom/mapping';
-import { quoteText, type TableName } from '@rowloom/sql';
+import { mysql, type TableName } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import type { Check, Dependant, Routine, TableEntry } from '../connector.ts';
 import {
@@ -21,11 +21,11 @@ function schemaIn(column: string): string {
 }
 
 function schemaOf({ schema }: TableName): string {
-  return schema === undefined ? 'DATABASE()' : quoteText(schema);
+  return schema === undefined ? 'DATABASE()' : mysql.text(schema);
 }
 
 function isOf(table: TableName, [schema, name] = ['table_schema', 'table_name']): string {
-  return `${schema} = ${schemaOf(table)} AND ${name} = ${quoteText(table.name)}`;
+  return `${schema} = ${schemaOf(table)} AND ${name} = ${mysql.text(table.name)}`;
 }
 
 function triggersOf(table: TableName): string {
@@ -73,7 +73,7 @@ export async function findTable(wire: Wire, table: TableName): Promise<FoundTabl
       : `LOWER(table_schema) = LOWER(${schemaOf(table)})`;
   return (
     (await among(isOf(table))) ??
-    among(`${schema} AND LOWER(table_name) = LOWER(${quoteText(table.name)})`)
+    among(`${schema} AND LOWER(table_name) = LOWER(${mysql.text(table.name)})`)
   );
 }
 
@@ -117,13 +117,13 @@ export async function dependantsOf(wire: Wire, table: TableName): Promise<Depend
   );
 }
 
-/** MySQL, and MariaDB for some texts, shows a condition with escapes that it would not read again. */
+/** MySQL shows a condition with escapes that it would not read again. */
 export async function checksOf(wire: Wire, table: TableName, isMariaDb: boolean): Promise<Check[]> {
   if (!isMariaDb) return [];
   const rows =
     await wire.texts(`SELECT constraint_name, check_clause FROM information_schema.check_constraints
     WHERE ${isOf(table, ['constraint_schema', 'table_name'])} ORDER BY 1`);
-  return checksFrom(rows).filter(({ condition }) => !condition.includes('\\'));
+  return checksFrom(rows);
 }
 
 export async function opacityOf(wire: Wire, table: TableName): Promise<string | undefined> {

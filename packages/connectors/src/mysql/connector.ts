@@ -6,6 +6,7 @@ import { columnOfType } from './types.ts';
 
 export function mysqlConnector(name: string, settings: ServerSettings): Connector {
   return {
+    dialect: mysql,
     identity: `mysql:${addressOf(settings)}`,
     isServer: true,
     created(type, keyWidth) {

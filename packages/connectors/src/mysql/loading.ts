@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { quoteName, quoteNames, quoteTable, quoteText, type TableName } from '@rowloom/sql';
+import { mysql, quoteName, quoteNames, quoteTable, type TableName } from '@rowloom/sql';
 import type { Cell } from '@rowloom/values';
 import type { Batches } from '../drivers/cell-session.ts';
 import { refusal } from './errors.ts';
@@ -38,7 +38,10 @@ async function conversionsOf(
     sql: `SELECT ${quoteNames(columns)} FROM ${quoteTable(table)} LIMIT 0`,
   });
   return fields.map((field, at) => {
-    const { kind } = columnOfType('', nativeOfField(field)).type;
+    const native = nativeOfField(field);
+    const { kind } = columnOfType('', native).type;
+    // 24 would become 2024 without a word.
+    if (native === 'year') return (text) => `IF(${text} + 0 BETWEEN 1 AND 99, 100, ${text} + 0)`;
     if (kind === 'binary') return (text) => `UNHEX(SUBSTRING(${text}, 3))`;
     return kind === 'boolean' || truths.includes(columns[at] ?? '')
       ? (text) => `${text} IN ('true', '1')`
@@ -80,8 +83,7 @@ export async function loadData(wire: Wire, loading: Loading): Promise<number> {
 
 function literalOf(field: string): string {
   if (field === '\\N') return 'NULL';
-  const text = field.replace(/\\(.)/g, (_, letter: string) => PLAIN.get(letter) ?? letter);
-  return text.includes('\0') ? `_utf8mb4 X'${Buffer.from(text).toString('hex')}'` : quoteText(text);
+  return mysql.text(field.replace(/\\(.)/g, (_, letter: string) => PLAIN.get(letter) ?? letter));
 }
 
 /** For a server that takes no files. Each chunk of lines is one statement. */

@@ -121,14 +121,11 @@ export class MysqlSession extends CellSession implements WriteSession {
     });
     // A result does not tell the character sets of its columns.
     return queryShape(
-      fields.map((field) =>
-        columnOfType(
-          field.name,
-          nativeOfField(field),
-          '',
-          field.columnType === 8 || field.columnType === 3 ? null : '',
+      fields
+        .map((field) => columnOfType(field.name, nativeOfField(field)))
+        .map((column) =>
+          column.type.kind === 'string' ? { ...column, searchable: false } : column,
         ),
-      ),
     );
   }
 

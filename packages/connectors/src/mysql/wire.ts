@@ -1,3 +1,4 @@
+import { connect, type Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { ServerSettings } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
@@ -11,9 +12,9 @@ import { readerOf, type Stored } from './values.ts';
 const CONNECT_TIMEOUT = 10_000;
 const DAY_SECONDS = 86_400;
 
-/** With these, names and texts are quoted as the standard says, and no value is adjusted to fit. */
+/** With these, names are quoted as the standard says, and no value is adjusted to fit. */
 const SESSION_SETTINGS = `SET SESSION
-  sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',
+  sql_mode = 'ANSI_QUOTES,STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',
   time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0, foreign_key_checks = 1, unique_checks = 1,
   sql_select_limit = 18446744073709551615, group_concat_max_len = 1048576,
   net_write_timeout = ${DAY_SECONDS}, net_read_timeout = ${DAY_SECONDS}, wait_timeout = ${DAY_SECONDS}`;
@@ -31,6 +32,11 @@ function isHeader(result: unknown): result is ResultSetHeader {
   return typeof result === 'object' && result !== null && 'affectedRows' in result;
 }
 
+/** The driver does not tell TLS an IP address. That would then want a certificate for localhost, unless the socket has `_host`. */
+function socketTo(host: string, port: number): Socket {
+  return Object.assign(connect({ host, port, noDelay: true, keepAlive: true }), { _host: host });
+}
+
 /** One connection, through which statements go as they are. */
 export class Wire {
   readonly name: string;
@@ -45,7 +51,9 @@ export class Wire {
     const { host, port, database, user, password, tls } = settings;
     const verifies = tls === 'verify';
     const connection = {
-      ...(host.startsWith('/') ? { socketPath: host } : { host, port }),
+      ...(host.startsWith('/')
+        ? { socketPath: host }
+        : { host, stream: () => socketTo(host, port) }),
       database,
       user,
       password,

@@ -9,6 +9,7 @@ export function oracleConnector(name: string, settings: ServerSettings): Connect
   const open = async (): Promise<OracleSession> =>
     OracleSession.over(await openWire(name, settings));
   return {
+    dialect: oracle,
     identity: `oracle:${addressOf(settings)}`,
     isServer: true,
     created: (type, keyWidth) => columnOfType('', oracle.columnType(type, keyWidth)),

@@ -80,7 +80,8 @@ const COLUMNS = `
 const UNIQUE_KEYS = `
   SELECT i.indisprimary AS primary, ARRAY(
     SELECT a.attname::text FROM pg_attribute a
-    WHERE a.attrelid = i.indrelid AND a.attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])) AS columns
+    WHERE a.attrelid = i.indrelid AND a.attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1])
+    ORDER BY array_position(i.indkey::int2[], a.attnum)) AS columns
   FROM pg_index i
   WHERE i.indrelid = ?::oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL`;
 

@@ -1,4 +1,5 @@
 import { addressOf, type ServerSettings } from '@rowloom/mapping';
+import { postgres } from '@rowloom/sql';
 import type { Client } from 'pg';
 import { connectionFailure } from '../connection-failure.ts';
 import type { Connector } from '../connector.ts';
@@ -32,6 +33,7 @@ export function postgresConnector(name: string, settings: ServerSettings): Conne
     return session;
   };
   return {
+    dialect: postgres,
     identity: `postgres:${addressOf(settings)}`,
     isServer: true,
     created: (type) => ({ type, limits: limitsOf(type) }),

@@ -34,6 +34,7 @@ export function sqliteConnector(name: string, { path }: SqliteSettings): Connect
     }
   };
   return {
+    dialect: sqlite,
     identity: `sqlite:${existsSync(path) ? realpathSync(path) : path}`,
     created: (type) => ({ type, limits: columnOfType('', sqlite.columnType(type, 0)).limits }),
     openReader: () => open('read'),

@@ -6,11 +6,13 @@ import { labelOf } from '../writer/guards.ts';
 /**
  * The first table whose other rows would be changed by a foreign key if some rows were deleted.
  * @param rows the SQL that follows FROM in a query for those rows
+ * @param again the same, in a form that can stand in one statement with `rows`
  */
 export async function reachedByDeleting(
   session: Pick<Session, 'query' | 'dependants' | 'describe' | 'dialect'>,
   shape: TableShape,
   rows: string,
+  again: string | undefined = session.dialect.opensTemporaryOnce ? undefined : rows,
 ): Promise<string | undefined> {
   for (const { table, columns } of await session.dependants(shape)) {
     const { foreignKeys = [] } = (await session.describe(table)) ?? {};
@@ -32,8 +34,8 @@ export async function reachedByDeleting(
       Number((await session.query(`SELECT count(*) FROM ${from} WHERE ${refers}`))[0]?.[0]);
     const count = await referring(quoteTable(table));
     if (count === 0) continue;
-    const mayGoToo = quoteTable(table) === quoteTable(shape) && !session.dialect.opensTemporaryOnce;
-    if (!mayGoToo || count > (await referring(`(SELECT ${own.join(', ')} FROM ${rows}) going`)))
+    const mayGoToo = quoteTable(table) === quoteTable(shape) && again !== undefined;
+    if (!mayGoToo || count > (await referring(`(SELECT ${own.join(', ')} FROM ${again}) going`)))
       return labelOf(table);
   }
   return undefined;

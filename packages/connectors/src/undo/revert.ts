@@ -15,6 +15,7 @@ import {
 import { type Cell, countOf, present, RowloomError } from '@rowloom/values';
 import { ConstraintError, type Rows } from '../connector.ts';
 import { countUpTo, labelOf } from '../writer/guards.ts';
+import { ownKeysOf } from '../writer/orphans.ts';
 import type { Staging } from '../writer/staging.ts';
 import { reachedByDeleting } from './dependants.ts';
 import { handleOf, keptColumns, type UndoStep } from './steps.ts';
@@ -108,7 +109,14 @@ async function takeBack(staging: Staging, step: UndoStep, staged: TableName): Pr
   const match = await pair(staging, step, staged);
   if (step.operation === 'update')
     return void (await session.execute(updatePaired(match, step.sets)));
-  const reached = await reachedByDeleting(session, step.shape, quoteTable(staged));
+  const ownKeys = ownKeysOf(step.shape).flatMap(({ pairs }) => pairs.map(({ column }) => column));
+  const twin = ownKeys.length > 0 ? await staging.twinOf(staged, [...new Set(ownKeys)]) : staged;
+  const reached = await reachedByDeleting(
+    session,
+    step.shape,
+    quoteTable(staged),
+    quoteTable(twin),
+  );
   if (reached)
     refuse(
       `Rows of ${reached} have come to refer to rows that it inserted into ${labelOf(step.shape)}.`,

@@ -24,6 +24,7 @@ interface Probe extends Omit<Refusal, 'row'> {
 /** The rows that a batch would leave in its table. */
 interface Candidates {
   readonly shape: TableShape;
+  /** A table with the columns that they are given. */
   readonly staged: KeyMatch['staged'];
   /** A query in brackets, with `ORDINAL` and those columns whose values are known. */
   readonly rows: string;
@@ -50,10 +51,7 @@ async function checkProbes(session: WriteSession, candidates: Candidates): Promi
   });
 }
 
-function parentProbes(
-  { dialect }: WriteSession,
-  { shape, staged, rows, known, written }: Candidates,
-): Probe[] {
+function parentProbes({ shape, staged, rows, known, written }: Candidates): Probe[] {
   return (shape.foreignKeys ?? []).flatMap((key) => {
     const columns = key.pairs.map(({ column }) => column);
     if (key.deferred || !columns.every((one) => known.includes(one))) return [];
@@ -61,7 +59,6 @@ function parentProbes(
     const isAmongThem =
       ownKeysOf(shape).includes(key) &&
       key.pairs.every(({ refersTo }) => written.includes(refersTo));
-    if (isAmongThem && dialect.opensTemporaryOnce) return [];
     const orphans = withoutParent(rows, key, isAmongThem ? [key.parent, staged] : [key.parent]);
     const reason = `its foreign key refers to no row of ${labelOf(key.parent)}.`;
     return { query: `SELECT s.${ROW} ${orphans}`, columns, reason };
@@ -129,14 +126,15 @@ async function candidatesOf(
     key: match?.key,
   });
   await staging.session.load(staged, batch.rows([...sets, ORDINAL], batch.range), () => {});
-  if (!match) return { shape, staged, known, written: batch.sets, rows: quoteTable(staged) };
+  const twin = ownKeysOf(shape).length > 0 ? await staging.twinOf(staged, sets) : staged;
+  if (!match) return { shape, staged: twin, known, written: batch.sets, rows: quoteTable(staged) };
   const own = { ...match, staged };
   if (own.key.length > 0) await staging.session.prepareStaging?.(own);
   const written = assignedBy(batch);
   const columns = known.map((name) => `${written.includes(name) ? 's' : 't'}.${quoteName(name)}`);
   return {
     shape,
-    staged,
+    staged: twin,
     known,
     written,
     rows: `(${selectMatching(own, [`s.${ROW}`, ...columns])})`,
@@ -166,7 +164,7 @@ async function probeAll(
   const alone = await each([
     ...(await checkProbes(session, candidates)),
     ...keys.map((key) => storedKeyProbe(session, candidates, key)),
-    ...parentProbes(session, candidates),
+    ...parentProbes(candidates),
   ]);
   if (alone.length > 0) return alone.flat();
   // A row loses only to one that is stored. With repeats in two keys, that takes trying them in order.

@@ -3,6 +3,8 @@ import {
   createStaging,
   insertStaged,
   quoteName,
+  quoteNames,
+  quoteTable,
   type StagingLayout,
   type TableName,
 } from '@rowloom/sql';
@@ -36,6 +38,20 @@ export class Staging {
   createNumbered(table: TableName, layout: Omit<StagingLayout, 'further'>): Promise<TableName> {
     const ordinal = `CAST(NULL AS ${this.session.dialect.valueType(BIGINT)}) AS ${quoteName(ORDINAL)}`;
     return this.create(table, { ...layout, further: [ordinal] });
+  }
+
+  /** A table with the rows of a staging table, which one statement can name beside that. */
+  async twinOf(staged: TableName, columns: readonly string[]): Promise<TableName> {
+    const { dialect } = this.session;
+    if (!dialect.opensTemporaryOnce) return staged;
+    const twin = this.newName();
+    const names = {
+      name: quoteTable(twin),
+      columns: quoteNames(columns),
+      from: quoteTable(staged),
+    };
+    await this.session.execute(dialect.createTemporary({ ...names, key: [] }));
+    return twin;
   }
 
   /** Work that the database refuses leaves nothing behind, and the transaction goes on. */

@@ -16,7 +16,7 @@ export class SqlCursor {
   at = 0;
   /** What ends the quotes that it is in. */
   closer: string | undefined;
-  /** The quotes are PostgreSQL's E'…', in which a backslash escapes. So are any that carry these on. */
+  /** A backslash escapes in these quotes, as in PostgreSQL's E'…' and any that carry those on. */
   hasEscapes = false;
   /** The tag of PostgreSQL's `$$…$$` that it is in. Within that, it goes on reading SQL. */
   body: string | undefined;
@@ -87,6 +87,7 @@ export class SqlCursor {
     this.#isInLineComment = this.#match(lineComment) !== null;
     const [opener, mark] = (hasRawTexts && this.#match(RAW_TEXT)) || [];
     this.closer = mark === undefined ? closers[character] : `${PAIRS[mark] ?? mark}'`;
+    if (this.lexis.escapesTexts) this.hasEscapes = character === "'";
     if (!hasPostgresMarks) return opener?.length ?? 1;
     if (character === '[' && (this.#subscriptDepth > 0 || this.#match(BEFORE_SUBSCRIPT))) {
       this.#subscriptDepth++;

@@ -8,6 +8,8 @@ export interface Lexis {
   readonly hasPostgresMarks?: boolean;
   readonly nestsComments?: boolean;
   readonly lineComment: RegExp;
+  /** A backslash escapes in every text. */
+  readonly escapesTexts?: boolean;
   /** `]]` stands for a bracket within a name. */
   readonly doublesBrackets?: boolean;
   /** `q'[…]'`, in which nothing is escaped. */
@@ -28,7 +30,11 @@ const USUAL: Lexis = {
 };
 
 const OTHERS: Partial<Record<ConnectionKind, Lexis>> = {
-  mysql: { closers: { ...QUOTES, '`': '`' }, lineComment: /#|--(?=[\s\p{Cc}]|$)/uy },
+  mysql: {
+    closers: { ...QUOTES, '`': '`' },
+    lineComment: /#|--(?=[\s\p{Cc}]|$)/uy,
+    escapesTexts: true,
+  },
   mssql: {
     closers: { ...QUOTES, '[': ']' },
     nestsComments: true,

@@ -23,7 +23,7 @@ function nameInSql(name: string): string {
   return parts.map((part) => (/^[\p{L}\p{N}_]+$/u.test(part) ? part : quoted(part, '"'))).join('.');
 }
 
-function escaped(text: string, { hasEscapes }: SqlCursor): string {
+function escaped(text: string, hasEscapes: boolean | undefined): string {
   return hasEscapes ? text.replaceAll('\\', '\\\\') : text;
 }
 
@@ -36,7 +36,11 @@ function inCode({ use, type, value }: ParameterValue, cursor: SqlCursor, before:
   if (familyOf(type) === 'number') return value.startsWith('-') ? `(${value})` : value;
   // Right after a letter, an & or another quote, a quote has another meaning.
   const gap = /[\p{L}\p{N}_$&']/u.test(before) ? ' ' : '';
-  return gap + (cursor.lexis.textPrefix ?? '') + quoted(escaped(value, cursor), "'");
+  return (
+    gap +
+    (cursor.lexis.textPrefix ?? '') +
+    quoted(escaped(value, cursor.hasEscapes || cursor.lexis.escapesTexts), "'")
+  );
 }
 
 /** A body between dollars, a name in brackets and a raw text have no way to escape. */
@@ -57,7 +61,7 @@ function spelled(parameter: ParameterValue, cursor: SqlCursor, before: string): 
   const text = textOfParameter(parameter);
   checkPlace(parameter, text, cursor);
   if (closer === undefined) return inCode(parameter, cursor, before);
-  return closer.length > 1 ? text : quoted(escaped(text, cursor), closer).slice(1, -1);
+  return closer.length > 1 ? text : quoted(escaped(text, cursor.hasEscapes), closer).slice(1, -1);
 }
 
 function mentionAt({ text, at, isInComment }: SqlCursor): string | undefined {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ConnectionKind } from '../files/connection.ts';
 import type { HistorySetting } from '../nodes/history.ts';
 import type { TableAddress } from '../nodes/table-settings.ts';
 import type { StorageLimit, TableShape } from '../table-shape.ts';
@@ -75,4 +76,5 @@ export interface TemplateRequest extends Readonly<TemplateOptions> {
     readonly textLimits?: readonly StorageLimit[];
   };
   readonly dimensions?: readonly Dimension[];
+  readonly kinds?: Readonly<Record<'source' | 'target', ConnectionKind>>;
 }

@@ -1,4 +1,4 @@
-import { BIGINT, familyOf, formatType } from '@rowloom/values';
+import { decimal, familyOf, formatType } from '@rowloom/values';
 import { typeOf } from '../files/names.ts';
 import type { TableColumn } from '../nodes/table-settings.ts';
 import type { Stamp } from './absent-keys.ts';
@@ -89,14 +89,16 @@ export class UnknownMember {
   /** One row if the table lacks the member, and else none. Returns their group, and the port of the surrogate key. */
   #addAbsence([column, row]: readonly [number, number]): [rows: string, port: string] {
     const draft = this.#draft;
-    const { source, target } = draft.request;
+    const { target, kinds } = draft.request;
+    const end = kinds?.source === 'file' ? 'target' : 'source';
+    const from = kinds?.[end] === 'oracle' ? ' FROM dual' : '';
     const name = draft.claim('unknown_key');
     const summary = 'Gives one row, with the surrogate key of the unknown member.';
     const one = Object.assign(draft.add('source', 'unknown', [column, row], summary), {
       auxiliary: true,
-      connection: source.connection,
-      sql: `SELECT CAST(${this.#number} AS BIGINT) AS ${name}`,
-      columns: [{ name, type: formatType(BIGINT) }],
+      connection: draft.request[end].connection,
+      sql: `SELECT CAST(${this.#number} AS DECIMAL(18,0)) AS "${name}"${from}`,
+      columns: [{ name, type: formatType(decimal(18, 0)) }],
     });
     const purpose = `Looks for the unknown member in ${target.table}.`;
     const lookup = draft.add('lookup', 'unknown', [column + 1, row], purpose);

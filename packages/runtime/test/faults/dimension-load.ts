@@ -7,12 +7,22 @@ import { expect, onTestFinished } from 'vitest';
 import { eventually, Site } from '../site.ts';
 
 const SPY = new URL('./spy.js', import.meta.url).href;
+const ROWS_AT_ONCE = 1000;
 const TABLES = ['dim', 'rowloom_state'];
 
 /** Many rows share each stamp, so that a fault falls among ties. */
 export function customers(from, to, city, stamp) {
-  return `WITH RECURSIVE n (i) AS (SELECT ${from} UNION ALL SELECT i + 1 FROM n WHERE i < ${to})
-    INSERT INTO customer SELECT i, '${city}' || i, '${stamp}' FROM n`;
+  const statements = [];
+  for (let start = from; start <= to; start += ROWS_AT_ONCE) {
+    const ids = Array.from(
+      { length: Math.min(ROWS_AT_ONCE, to - start + 1) },
+      (_, at) => start + at,
+    );
+    statements.push(
+      `INSERT INTO customer VALUES ${ids.map((id) => `(${id}, '${city}${id}', '${stamp}')`)}`,
+    );
+  }
+  return statements.join(';');
 }
 
 /** A process whose parent has gone may wait a while to be reaped. */
@@ -97,7 +107,7 @@ export class DimensionLoad {
   /** All that the target holds, apart from the instants. A version names the one that starts at its end. */
   async content() {
     const rows = await this.target.rows(`
-      SELECT d.sk, d.id, d.city, d.stamp, d.valid_to IS NULL, n.sk
+      SELECT d.sk, d.id, d.city, d.stamp, CASE WHEN d.valid_to IS NULL THEN 1 END, n.sk
       FROM dim d LEFT JOIN dim n ON n.id = d.id AND n.valid_from = d.valid_to ORDER BY d.sk`);
     const saved = await this.target.rows(`SELECT value FROM rowloom_state
       WHERE name LIKE 'watermark/%' OR name LIKE 'sequence/%' ORDER BY name`);

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../site.ts';
@@ -26,14 +26,15 @@ function kill(pid) {
   }
 }
 
-for (const [turn, kind] of DATABASES.entries()) {
+for (const [turn, kind] of ALL_DATABASES.entries()) {
   describe.skipIf(!kind.available)(`a type 2 load on ${kind.name} that is killed`, () => {
     test('in each phase, and around its commit, leaves all or nothing (3, 32)', LIMIT, async () => {
       const load = await DimensionLoad.between(kind, kind);
       expect(load.moments.slice(-2)).toEqual(['told to commit', 'committed']);
       for (const [at, moment] of load.moments.entries()) {
-        const some = [VICTIMS[(at + turn) % VICTIMS.length]];
-        for (const victims of IS_LONG || moment === 'committed' ? VICTIMS : some) {
+        const isDue = (at + turn) % 2 === 0 || moment.includes('commit');
+        const some = isDue ? [VICTIMS[(at + turn) % VICTIMS.length]] : [];
+        for (const victims of IS_LONG ? VICTIMS : some) {
           const run = start(load.site, 'load', { moment, victims });
           const { status } = await run.finished;
           const { left } = await load.expectRecovery(run.workers());
@@ -47,7 +48,7 @@ for (const [turn, kind] of DATABASES.entries()) {
     test('at random points leaves all or nothing', LIMIT, async ({ annotate }) => {
       const load = await DimensionLoad.between(kind, kind, IS_LONG ? 30_000 : 2000);
       const point = fc.noBias(fc.tuple(fc.nat(999), fc.constantFrom(...VICTIMS)));
-      const numRuns = Math.ceil(KILLS / DATABASES.length);
+      const numRuns = Math.ceil(KILLS / ALL_DATABASES.length);
       const points = fc.sample(point, { seed: SEED + turn, numRuns });
       const tally = {};
       for (const [thousandths, victims] of points) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** Stands between Rowloom and a throwaway PostgreSQL, and can drop a connection. */
+/** Stands between Rowloom and a throwaway server, and can drop a connection. */
 export async function proxyFor({ url }) {
   const address = new URL(url);
   const { hostname, port } = address;
@@ -14,6 +14,8 @@ export async function proxyFor({ url }) {
     input.on('error', () => output.destroy()).on('end', () => output.end());
     input.on('data', (chunk) => {
       if (output.writableEnded) return;
+      if (armed?.from === 'answer' && from === 'client' && chunk.includes(armed.text))
+        armed = { from: 'server', text: '' };
       const at = armed?.from === from ? chunk.indexOf(armed.text) : -1;
       if (at < 0) return void output.write(chunk);
       // An orderly end is the harder one to tell from the end of the rows.
@@ -36,7 +38,7 @@ export async function proxyFor({ url }) {
   address.port = String(server.address().port);
   return {
     url: address.href,
-    /** Drops the next connection on which one side sends a text, just before that. */
+    /** Drops the next connection on which `client` or `server` sends a text, just before that, or before the `answer` to it. */
     dropAt(from, text) {
       armed = { from, text };
     },

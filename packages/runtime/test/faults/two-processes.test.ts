@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { eventually, Site } from '../site.ts';
 import { DimensionLoad, generate, start } from './dimension-load.ts';
@@ -14,7 +14,7 @@ async function collide(site, name, other) {
   return Promise.all([first, second].map(async (run) => JSON.parse((await run.finished).stdout)));
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`two processes on ${kind.name}`, () => {
     test('that start one load make each version once (22)', async () => {
       const load = await DimensionLoad.between(kind, kind);
@@ -31,10 +31,10 @@ for (const kind of DATABASES) {
       const dwh = site.database('dwh', await kind.open());
       await dwh.exec(`CREATE TABLE dim (sk BIGINT, id INTEGER, city TEXT, valid_from TIMESTAMP, valid_to TIMESTAMP);
         INSERT INTO dim VALUES (800, 9, 'Bern', '2025-01-01 00:00:00', NULL)`);
-      await site.db.exec('CREATE TABLE lead AS SELECT id + 3 AS id, city FROM customer');
-      for (const table of ['customer', 'lead'])
+      await site.db.exec('CREATE TABLE prospect AS SELECT id + 3 AS id, city FROM customer');
+      for (const table of ['customer', 'prospect'])
         await generate(site, `scd2 ${table} --source db:${table} --target dwh:dim --key id`);
-      const runs = await collide(site, 'customer', 'lead');
+      const runs = await collide(site, 'customer', 'prospect');
       expect(runs.map(({ inserted }) => inserted)).toEqual([3, 3]);
       const keys = await dwh.rows('SELECT sk FROM dim ORDER BY sk');
       expect(keys.join(' ')).toBe('800 801 802 803 804 805 806');

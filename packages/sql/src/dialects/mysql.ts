@@ -1,6 +1,6 @@
 import { type DataType, isUndeclaredDecimal } from '@rowloom/values';
 import type { Dialect, StoredColumn } from '../dialect.ts';
-import { quoteName } from '../quote.ts';
+import { quoteName, quoteText } from '../quote.ts';
 import { assignments, deleteByAlias, STANDARD, textKeysBy } from './standard.ts';
 import { standardColumnType } from './standard-types.ts';
 
@@ -64,10 +64,11 @@ function indexOf(key: readonly StoredColumn[]): string {
   return parts.length > 0 ? ` (INDEX (${parts.slice(0, 16).join(', ')}))` : '';
 }
 
-/** For MySQL and MariaDB, in a session with ANSI_QUOTES and NO_BACKSLASH_ESCAPES. */
+/** For MySQL and MariaDB, in a session with ANSI_QUOTES. */
 export const mysql: Dialect = {
   ...STANDARD,
   name: 'MySQL',
+  text: (value) => quoteText(value.replaceAll('\\', '\\\\').replaceAll('\0', '\\0')),
   keepsOrder: 'LIMIT 18446744073709551615',
   lacksNullOrder: true,
   lacksLeadFrame: true,

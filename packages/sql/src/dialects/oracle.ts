@@ -53,6 +53,7 @@ export const oracle: Dialect = {
       ? `BEGIN ${routine}(${args}); END;`
       : `DECLARE rowloom_result VARCHAR2(32767); BEGIN rowloom_result := ${routine}(${args}); END;`,
   savepoint: { set: 'SAVEPOINT', rewind: 'ROLLBACK TO SAVEPOINT' },
+  createdName: (name) => (/^[a-z][\w$#]*$/i.test(name) ? name.toUpperCase() : name),
   commitsDefinitions: true,
   indexNamed: (name) => name,
   temporaryPrefix: 'ORA$PTT_',

@@ -48,6 +48,7 @@ export const STANDARD = {
   update: updateFrom('UPDATE'),
   call: (routine, kind, args) => `${kind === 'procedure' ? 'CALL' : 'SELECT'} ${routine}(${args})`,
   savepoint: { set: 'SAVEPOINT', rewind: 'ROLLBACK TO SAVEPOINT', release: 'RELEASE SAVEPOINT' },
+  createdName: (name) => name,
   // A table that has been renamed keeps the names of its indexes.
   indexNamed: (name) => `IF NOT EXISTS ${name}`,
   temporaryPrefix: '',
