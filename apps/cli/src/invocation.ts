@@ -7,6 +7,7 @@ export const WRONG_USAGE = 2;
 
 interface GlobalOptions {
   readonly project: string;
+  readonly env?: string;
   readonly json?: boolean;
 }
 
@@ -24,10 +25,18 @@ export function printResult(command: Command, json: unknown, lines: readonly str
   else console.log(lines.join('\n'));
 }
 
+/** The project, seen from the environment that was asked for. An empty name is refused like any unknown one. */
+export function openProject(command: Command): Project {
+  const { project: folder, env } = globalOptions(command);
+  const project = Project.open(folder, env);
+  if (project.shownEnvironment) console.error(`Environment: ${project.environment}`);
+  return project;
+}
+
 export async function inWorkspace(
   command: Command,
   work: (workspace: Workspace) => Promise<void> | void,
-  project: Project = Project.open(globalOptions(command).project),
+  project: Project = openProject(command),
 ): Promise<void> {
   const workspace = new Workspace(project, INSTALLATION);
   try {

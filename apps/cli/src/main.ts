@@ -1,6 +1,8 @@
+import { ENVIRONMENT_VARIABLE } from '@rowloom/mapping';
 import { describeDiagnostic, toDiagnostic } from '@rowloom/values';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { addConnectionCommands } from './commands/connection.ts';
+import { addEnvironmentCommands } from './commands/environment.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addLineageCommands } from './commands/lineage.ts';
@@ -26,6 +28,7 @@ const program = new Command('rowloom')
   .description('Design, preview and run mappings that load dimensions and facts.')
   .version(ROWLOOM_VERSION)
   .option('--project <dir>', 'the project folder', '.')
+  .addOption(new Option('--env <name>', 'the environment to work in').env(ENVIRONMENT_VARIABLE))
   .option('--json', 'print JSON, and nothing else, on standard output')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
@@ -33,6 +36,7 @@ const program = new Command('rowloom')
 addInitCommand(program);
 addStartCommand(program);
 addConnectionCommands(program);
+addEnvironmentCommands(program);
 addNewCommand(program);
 addRenameCommand(program);
 addValidateCommand(program);

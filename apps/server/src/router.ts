@@ -1,5 +1,6 @@
 import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
+import { environments } from './routers/environments.ts';
 import { explorer } from './routers/explorer.ts';
 import { functions } from './routers/functions.ts';
 import { lineage } from './routers/lineage.ts';
@@ -17,6 +18,7 @@ export const appRouter = router({
   explorer,
   demo,
   connections,
+  environments,
   catalogue,
   mappings,
   workflows,

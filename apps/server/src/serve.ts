@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { Monitor, Scheduler, type Workspace } from '@rowloom/runtime';
+import { CONFIRMED_HEADER, ENVIRONMENT_HEADER } from '@rowloom/mapping';
+import { OpenEnvironments, Scheduler, type Workspace } from '@rowloom/runtime';
 import { codeOf, RowloomError } from '@rowloom/values';
 import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import express, { type ErrorRequestHandler, type Express } from 'express';
@@ -35,9 +36,10 @@ export async function serve(
 ): Promise<RunningServer> {
   // It outlives a restart, so that an open tab can go on saving.
   const token = workspace.project.privateKey('token').toString('base64url');
-  const monitor = new Monitor(workspace);
-  const server = createServer(appFor(workspace, monitor, token, designer));
+  const environments = new OpenEnvironments(workspace);
+  const server = createServer(appFor(environments, token, designer));
   const { state } = await workspace.store();
+  const { shownEnvironment } = workspace.project;
   // A browser keeps unsaved edits by address, so a project goes back to the port that it had.
   const usual = Number((await state.all())[PORT_STATE] ?? DEFAULT_PORT);
   const bound = await listen(server, port ?? usual).catch((error) => {
@@ -47,15 +49,15 @@ export async function serve(
   });
   await state.save({ [PORT_STATE]: String(bound) });
   workspace.workers.warm();
-  const scheduler = new Scheduler(workspace, monitor, onProblem);
+  const scheduler = new Scheduler(workspace, environments.served.monitor, onProblem);
   scheduler.start();
   return {
-    address: `http://127.0.0.1:${bound}/?token=${token}`,
+    address: `http://127.0.0.1:${bound}/?${shownEnvironment ? `env=${shownEnvironment}&` : ''}token=${token}`,
     async close() {
       server.close();
       server.closeAllConnections();
       await scheduler.stop();
-      await monitor.close();
+      await environments.close();
     },
   };
 }
@@ -71,7 +73,7 @@ const plainError: ErrorRequestHandler = (error, _request, response, _next) => {
   response.sendStatus(error.status ?? 500);
 };
 
-function appFor(workspace: Workspace, monitor: Monitor, token: string, designer: string): Express {
+function appFor(environments: OpenEnvironments, token: string, designer: string): Express {
   const directives = {
     upgradeInsecureRequests: null,
     fontSrc: ["'self'", 'data:'],
@@ -82,7 +84,12 @@ function appFor(workspace: Workspace, monitor: Monitor, token: string, designer:
     router: appRouter,
     allowMethodOverride: true,
     maxBodySize: MAX_REQUEST_BYTES,
-    createContext: ({ req }) => ({ workspace, monitor, authorised: hasToken(req, token) }),
+    createContext: ({ req }) => ({
+      environments,
+      environment: req.get(ENVIRONMENT_HEADER),
+      confirmed: req.get(CONFIRMED_HEADER),
+      authorised: hasToken(req, token),
+    }),
   });
   return express()
     .use(
@@ -90,7 +97,7 @@ function appFor(workspace: Workspace, monitor: Monitor, token: string, designer:
       helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }),
     )
     .use('/api', api)
-    .get('/rejects/:id/:task', rejectsAsCsv(monitor, token))
+    .get('/rejects/:id/:task', rejectsAsCsv(environments, token))
     .use(
       '/assets',
       express.static(`${designer}/assets`, { immutable: true, maxAge: '1y', fallthrough: false }),

@@ -1,11 +1,15 @@
-import type { Monitor, Workspace } from '@rowloom/runtime';
+import { UNCONFIRMED } from '@rowloom/mapping';
+import { isProtected, type OpenEnvironments } from '@rowloom/runtime';
 import { type Diagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
 import { initTRPC, TRPCError } from '@trpc/server';
 import { ZodError } from 'zod';
 
 export interface Context {
-  readonly workspace: Workspace;
-  readonly monitor: Monitor;
+  readonly environments: OpenEnvironments;
+  /** That of the tab which asks. The served one, when absent. */
+  readonly environment?: string;
+  /** The environment in which the user has agreed to this write. */
+  readonly confirmed?: string;
   readonly authorised: boolean;
 }
 
@@ -31,7 +35,7 @@ const trpc = initTRPC.context<Context>().create({
 export const router = trpc.router;
 
 /** Every procedure is made from this one, and so needs the token. */
-export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
+const guarded = trpc.procedure.use(async ({ ctx, next }) => {
   if (!ctx.authorised) {
     const cause = new RowloomError(
       'no-token',
@@ -44,4 +48,16 @@ export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
   if (cause instanceof ZodError) throw new TRPCError({ code: 'BAD_REQUEST', cause });
   if (cause instanceof RowloomError) throw new TRPCError({ code: 'UNPROCESSABLE_CONTENT', cause });
   return result;
+});
+
+export const procedure = guarded.use(({ ctx, next }) =>
+  next({ ctx: ctx.environments.get(ctx.environment) }),
+);
+
+/** For what changes a database, a folder or a saved value. */
+export const writing = procedure.use(({ ctx: { workspace, confirmed }, next }) => {
+  const { project } = workspace;
+  if (!isProtected(project) || confirmed === project.environment) return next();
+  const message = `Nothing was written, since ${project.environment} is protected and this was not confirmed.`;
+  throw new RowloomError(UNCONFIRMED, message);
 });

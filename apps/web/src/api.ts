@@ -1,31 +1,45 @@
 import { notifications } from '@mantine/notifications';
+import { CONFIRMED_HEADER, ENVIRONMENT_HEADER, UNCONFIRMED } from '@rowloom/mapping';
 import type { AppRouter } from '@rowloom/server';
 import { type Diagnostic, describeDiagnostic, toDiagnostic } from '@rowloom/values';
 import { QueryClient } from '@tanstack/react-query';
 import { createTRPCClient, httpLink, isTRPCClientError } from '@trpc/client';
 import type { inferRouterOutputs } from '@trpc/server';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+import { confirmingLink } from './environments/confirming-link.ts';
+import { TabEnvironment } from './environments/tab-environment.ts';
 
 export type Outputs = inferRouterOutputs<AppRouter>;
 
-/** Moves the token from the address into this origin's storage, so that it is not copied with a link. */
-function takeToken(): string {
+/** Takes a part out of the address, so that it is not copied with a link. */
+function takeFromAddress(part: string): string | undefined {
   const address = new URL(location.href);
-  const given = address.searchParams.get('token');
-  if (given) {
-    localStorage.setItem('token', given);
-    address.searchParams.delete('token');
-    history.replaceState(null, '', address);
-  }
-  return localStorage.getItem('token') ?? '';
+  const given = address.searchParams.get(part);
+  if (!given) return undefined;
+  address.searchParams.delete(part);
+  history.replaceState(null, '', address);
+  return given;
 }
 
-const token = takeToken();
-
-export const AUTHORIZATION = { authorization: `Bearer ${token}` };
+const token = takeFromAddress('token') ?? localStorage.getItem('token') ?? '';
+localStorage.setItem('token', token);
 
 /** Tells this project from another that was once served at the same address. */
 export const PROJECT_ID: string = token.slice(0, 8);
+
+export const tabEnvironment: TabEnvironment = new TabEnvironment(
+  PROJECT_ID,
+  takeFromAddress('env'),
+);
+
+/** Every request needs these. */
+export function requestHeaders(): Record<string, string> {
+  const { name } = tabEnvironment;
+  return {
+    authorization: `Bearer ${token}`,
+    ...(name && { [ENVIRONMENT_HEADER]: encodeURIComponent(name) }),
+  };
+}
 
 export const UNREACHABLE = 'unreachable';
 
@@ -41,6 +55,7 @@ export function describeError(error: unknown): string {
 }
 
 export function notifyError(error: unknown): void {
+  if (problemOf(error).code === UNCONFIRMED) return;
   notifications.show({ color: 'red', message: describeError(error), autoClose: 8000 });
 }
 
@@ -61,10 +76,14 @@ export const queryClient = new QueryClient({
 
 export const client = createTRPCClient<AppRouter>({
   links: [
+    confirmingLink(tabEnvironment),
     httpLink({
       url: '/api',
       methodOverride: 'POST',
-      headers: AUTHORIZATION,
+      headers: ({ op: { context } }) => ({
+        ...requestHeaders(),
+        [CONFIRMED_HEADER]: String(context.confirmed ?? ''),
+      }),
     }),
   ],
 });

@@ -18,6 +18,7 @@ export * from './editing/rewire.ts';
 export * from './editing/swap-sides.ts';
 export * from './files/connection.ts';
 export * from './files/connection-url.ts';
+export * from './files/environment.ts';
 export * from './files/file-kinds.ts';
 export * from './files/folders.ts';
 export * from './files/function.ts';

@@ -6,6 +6,7 @@ import {
   passwordOf,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
+import { changeEnvironment, environmentFileOf } from './environments.ts';
 import type { Project } from './project.ts';
 import { Secrets } from './secrets.ts';
 
@@ -16,7 +17,7 @@ function accountOf(settings: ConnectionSettings): string {
   return JSON.stringify([settings.kind, settings.host, settings.port, settings.user]);
 }
 
-/** The project's connections, with their passwords kept out of their files. */
+/** The connections of one environment, with their passwords kept out of their files. */
 export class Connections {
   readonly #project: Project;
   readonly #secrets: Secrets;
@@ -26,13 +27,40 @@ export class Connections {
     this.#secrets = new Secrets(project);
   }
 
+  names(): string[] {
+    const first = this.#project.in().list('connection');
+    const shared = this.#shared().filter((name) => first.includes(name));
+    return [...this.#project.list('connection'), ...shared].sort((a, b) =>
+      a.localeCompare(b, 'en'),
+    );
+  }
+
+  isShared(name: string): boolean {
+    return this.#shared().includes(name);
+  }
+
+  /** Uses a connection of the first environment here too. */
+  share(name: string): void {
+    const { environment, isFirstEnvironment } = this.#project;
+    if (isFirstEnvironment) {
+      const message = `${environment} is the first environment, whose connections the others can share. Choose one of those.`;
+      throw new RowloomError('not-allowed', message);
+    }
+    this.#project.in().read('connection', name);
+    if (this.#project.has('connection', name)) {
+      const message = `${environment} has a connection ${name} of its own. Remove that first.`;
+      throw new RowloomError('name-taken', message);
+    }
+    changeEnvironment(this.#project, { shared: [...new Set([...this.#shared(), name])].sort() });
+  }
+
   /** The settings as they are in the file, which are safe to show. */
   settings(name: string): ConnectionSettings {
-    return this.#project.read('connection', name).content.settings;
+    return this.#homeOf(name).read('connection', name).content.settings;
   }
 
   hasPassword(name: string): boolean {
-    return this.#secrets.get(name, accountOf(this.settings(name))) !== undefined;
+    return this.#passwordOf(name, this.settings(name)) !== undefined;
   }
 
   /** @param settings a password that is absent is kept, and one that is empty is removed */
@@ -41,12 +69,14 @@ export class Connections {
     const isSecret = password !== undefined && !isEnvironmentReference(password);
     const shown = isSecret ? { ...settings, password: undefined } : settings;
     this.#project[mode]('connection', name, { formatVersion: FORMAT_VERSION, settings: shown });
+    this.#unshare(name);
     if (isSecret && password !== '') this.#secrets.put(name, accountOf(settings), password);
     else if (password !== undefined || mode === 'create') this.#secrets.remove(name);
   }
 
   remove(name: string): void {
-    this.#project.remove('connection', name);
+    if (!this.isShared(name)) this.#project.remove('connection', name);
+    this.#unshare(name);
     this.#secrets.remove(name);
   }
 
@@ -63,11 +93,34 @@ export class Connections {
       });
     if ('path' in settings)
       return { ...settings, path: resolve(this.#project.root, expand(settings.path)) };
-    const given = settings.password ?? this.#secrets.get(name, accountOf(settings));
+    const given = settings.password ?? this.#passwordOf(name, settings);
     const password = isEnvironmentReference(settings.password ?? '') ? expand(given ?? '') : given;
     if (settings.kind === 'webhook') return { ...settings, password };
     const [host, user] = [expand(settings.host), expand(settings.user ?? '')];
     if (settings.kind === 'mail') return { ...settings, host, user, password };
     return { ...settings, host, user, password, database: expand(settings.database) };
+  }
+
+  /** A connection of the environment's own comes before one that it says it shares. */
+  #shared(): string[] {
+    if (this.#project.isFirstEnvironment) return [];
+    const { shared = [] } = environmentFileOf(this.#project);
+    return shared.filter((name) => !this.#project.has('connection', name));
+  }
+
+  #unshare(name: string): void {
+    if (this.#project.isFirstEnvironment) return;
+    const { shared = [] } = environmentFileOf(this.#project);
+    const others = shared.filter((one) => one !== name);
+    if (others.length < shared.length)
+      changeEnvironment(this.#project, { shared: others.length > 0 ? others : undefined });
+  }
+
+  #homeOf(name: string): Project {
+    return this.isShared(name) ? this.#project.in() : this.#project;
+  }
+
+  #passwordOf(name: string, settings: ConnectionSettings): string | undefined {
+    return new Secrets(this.#homeOf(name)).get(name, accountOf(settings));
   }
 }

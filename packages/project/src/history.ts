@@ -3,6 +3,7 @@ import type { RunReport, RunSummary, TaskReport } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Knex } from 'knex';
 import { isAlive } from './process-liveness.ts';
+import type { Project } from './project.ts';
 import { fail } from './store-failure.ts';
 
 /** A process id may have been given out again, so a run that has been silent for this long has ended too. */
@@ -57,8 +58,10 @@ async function checkAlone(store: Knex, { name, runId }: RunReport): Promise<void
 /** The runs of a project, wherever they were started. */
 export class History {
   readonly #store: Knex;
+  readonly #project: Project;
 
-  constructor(store: Knex) {
+  constructor(store: Knex, project: Project) {
+    this.#project = project;
     this.#store = store;
   }
 
@@ -115,7 +118,13 @@ export class History {
 
   async get(id: string): Promise<RunReport> {
     const row = await this.#runs().where({ id }).first();
-    if (!row) throw new RowloomError('not-found', `The history has no run ${id}.`);
+    if (!row) {
+      const { shownEnvironment: name } = this.#project;
+      throw new RowloomError(
+        'not-found',
+        `The history${name ? ` of ${name}` : ''} has no run ${id}.`,
+      );
+    }
     const tasks = await this.#store('tasks')
       .where({ position: row.position })
       .orderBy('rank')

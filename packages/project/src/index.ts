@@ -1,4 +1,5 @@
 export * from './connections.ts';
+export * from './environments.ts';
 export * from './folder-file.ts';
 export * from './history.ts';
 export { MAX_FILE_BYTES, parseJsonFile } from './json-file.ts';

@@ -14,13 +14,16 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import {
   FILE_SCHEMAS,
+  FIRST_ENVIRONMENT,
   type FileContents,
   type FileKind,
   FORMAT_VERSION,
   itemNameSchema,
+  lacking,
   nameProblem,
   type ProjectSettings,
   projectSchema,
+  UNKNOWN_ENVIRONMENT,
 } from '@rowloom/mapping';
 import { codeOf, RowloomError } from '@rowloom/values';
 import writeAtomically from 'write-file-atomic';
@@ -50,14 +53,51 @@ function revisionOf(bytes: Uint8Array | string): string {
   return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 }
 
-/** A project folder: JSON files that belong in git, and a private folder that does not. */
+/**
+ * A project folder: JSON files that belong in git, and a private folder that does not. It is seen from
+ * one environment, which has connections and a part of the private folder to itself.
+ */
 export class Project {
   readonly root: string;
   settings: ProjectSettings;
+  /** Absent in the first environment. */
+  readonly #further: string | undefined;
 
-  private constructor(root: string) {
+  private constructor(root: string, environment?: string) {
     this.root = root;
     this.settings = this.readSettings();
+    if (environment === undefined || environment === this.firstEnvironment) return;
+    if (!this.environments().includes(environment)) {
+      const message = `The project has no environment ${environment}. It has ${this.environments().join(', ')}.`;
+      throw new RowloomError(UNKNOWN_ENVIRONMENT, message);
+    }
+    this.#further = environment;
+  }
+
+  get firstEnvironment(): string {
+    return this.readSettings().firstEnvironment ?? FIRST_ENVIRONMENT;
+  }
+
+  get isFirstEnvironment(): boolean {
+    return this.#further === undefined;
+  }
+
+  get environment(): string {
+    return this.#further ?? this.firstEnvironment;
+  }
+
+  /** The name of its environment, unless the project has no other. */
+  get shownEnvironment(): string | undefined {
+    return this.environments().length > 1 ? this.environment : undefined;
+  }
+
+  environments(): string[] {
+    return [...new Set([this.firstEnvironment, ...this.list('environment')])];
+  }
+
+  /** The same project, seen from another environment or else from the first. */
+  in(environment?: string): Project {
+    return new Project(this.root, environment);
   }
 
   /** As they are now, and not as they were when the project was opened. */
@@ -65,8 +105,8 @@ export class Project {
     return parseJsonFile(readFileSync(join(this.root, MARKER)), projectSchema, MARKER);
   }
 
-  markAsDemo(): void {
-    this.settings = { ...this.readSettings(), demo: true };
+  changeSettings(changed: Pick<ProjectSettings, 'demo' | 'firstEnvironment'>): void {
+    this.settings = { ...this.readSettings(), ...changed };
     writeAtomically.sync(join(this.root, MARKER), formatJsonFile(this.settings));
   }
 
@@ -74,8 +114,8 @@ export class Project {
     return existsSync(join(folder, MARKER));
   }
 
-  static open(folder: string): Project {
-    if (Project.exists(folder)) return new Project(resolve(folder));
+  static open(folder: string, environment?: string): Project {
+    if (Project.exists(folder)) return new Project(resolve(folder), environment);
     const advice = 'Make one with "rowloom init", or name one with --project.';
     throw new RowloomError('no-project', `${resolve(folder)} is not a Rowloom project. ${advice}`);
   }
@@ -90,8 +130,17 @@ export class Project {
     return Project.open(folder);
   }
 
-  /** A path in the private folder. Its parent exists on return. */
+  /** A path in the environment's part of the private folder. Its parent exists on return. */
   privatePath(...parts: readonly string[]): string {
+    return this.commonPath(...this.#ownFolder, ...parts);
+  }
+
+  get #ownFolder(): string[] {
+    return this.#further === undefined ? [] : ['environments', this.#further];
+  }
+
+  /** A path in the private folder that is the same in all environments. */
+  commonPath(...parts: readonly string[]): string {
     const path = join(this.root, PRIVATE_FOLDER, ...parts);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const ignore = join(this.root, PRIVATE_FOLDER, '.gitignore');
@@ -101,7 +150,7 @@ export class Project {
 
   /** 32 random bytes that the project keeps under a name, made when first asked for. */
   privateKey(name: string): Buffer {
-    const path = this.privatePath(name);
+    const path = this.commonPath(name);
     if (!existsSync(path)) {
       const draft = `${path}.${process.pid}`;
       writeFileSync(draft, randomBytes(32), { mode: 0o600 });
@@ -118,7 +167,7 @@ export class Project {
   }
 
   list(kind: FileKind): string[] {
-    const folder = join(this.root, `${kind}s`);
+    const folder = join(this.root, this.#folderOf(kind));
     const files = existsSync(folder) ? readdirSync(folder) : [];
     const names = files
       .filter((file) => file.endsWith('.json'))
@@ -128,7 +177,7 @@ export class Project {
 
   /** Changes whenever the file does, and is quicker to get than its revision. */
   stampOf(kind: FileKind, name: string): string {
-    const stats = statSync(join(this.root, fileOf(kind, name)), { throwIfNoEntry: false });
+    const stats = statSync(join(this.root, this.#fileOf(kind, name)), { throwIfNoEntry: false });
     return [stats?.ino, stats?.size, stats?.mtimeMs].join();
   }
 
@@ -137,10 +186,9 @@ export class Project {
   }
 
   read<Kind extends FileKind>(kind: Kind, name: string): Saved<FileContents[Kind]> {
-    const file = fileOf(kind, name);
+    const file = this.#fileOf(kind, name);
     const path = join(this.root, file);
-    if (!existsSync(path))
-      throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
+    if (!existsSync(path)) throw this.#missing(kind, name);
     if (statSync(path).size > MAX_FILE_BYTES) {
       throw new RowloomError(
         'damaged-file',
@@ -153,7 +201,7 @@ export class Project {
   }
 
   pathOf(kind: FileKind, name: string): string {
-    return join(this.root, fileOf(kind, name));
+    return join(this.root, this.#fileOf(kind, name));
   }
 
   /** The files that have some text, in any letter case. Much quicker than reading each. */
@@ -206,7 +254,7 @@ export class Project {
     content: FileContents[Kind],
     revision?: string,
   ): string {
-    const file = fileOf(kind, name);
+    const file = this.#fileOf(kind, name);
     const path = join(this.root, file);
     const stored = existsSync(path) ? revisionOf(readFileSync(path)) : undefined;
     // A save whose answer was lost is sent again, and finds its own result.
@@ -225,7 +273,7 @@ export class Project {
   }
 
   overwrite<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
-    const path = join(this.root, fileOf(kind, name));
+    const path = join(this.root, this.#fileOf(kind, name));
     const text = textOf(kind, content);
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically.sync(path, text);
@@ -234,9 +282,8 @@ export class Project {
 
   /** Moves the file into the private folder, from where it can be recovered. Returns what `restore` needs. */
   remove(kind: FileKind, name: string): number {
-    const path = join(this.root, fileOf(kind, name));
-    if (!existsSync(path))
-      throw new RowloomError('not-found', `The project has no ${kind} ${name}.`);
+    const path = join(this.root, this.#fileOf(kind, name));
+    if (!existsSync(path)) throw this.#missing(kind, name);
     const removedAt = this.#keepCopy(kind, name);
     rmSync(path);
     return removedAt;
@@ -248,6 +295,22 @@ export class Project {
     copyFileSync(this.#copyPath(kind, name, removedAt), path);
   }
 
+  #fileOf(kind: FileKind, name: string): string {
+    const problem = nameProblem(itemNameSchema, name);
+    if (problem)
+      throw new RowloomError('bad-name', `"${name}" cannot be the name of a ${kind}. ${problem}.`);
+    return `${this.#folderOf(kind)}/${name}.json`;
+  }
+
+  #folderOf(kind: FileKind): string {
+    return [...(kind === 'connection' ? this.#ownFolder : []), `${kind}s`].join('/');
+  }
+
+  #missing(kind: FileKind, name: string): RowloomError {
+    const environment = kind === 'connection' ? this.shownEnvironment : undefined;
+    return new RowloomError('not-found', lacking(`${kind} ${name}`, environment));
+  }
+
   #keepCopy(kind: FileKind, name: string): number {
     const now = Date.now();
     copyFileSync(this.pathOf(kind, name), this.#copyPath(kind, name, now));
@@ -255,7 +318,7 @@ export class Project {
   }
 
   #copyPath(kind: FileKind, name: string, at: number): string {
-    return this.privatePath('deleted', `${kind}-${name}-${at}.json`);
+    return this.commonPath('deleted', `${kind}-${name}-${at}.json`);
   }
 }
 
@@ -273,11 +336,4 @@ function checked<Kind extends FileKind>(
     'invalid',
     `The ${kind} is not valid ${describeIssue(result.error, content)}`,
   );
-}
-
-function fileOf(kind: FileKind, name: string): string {
-  const problem = nameProblem(itemNameSchema, name);
-  if (problem)
-    throw new RowloomError('bad-name', `"${name}" cannot be the name of a ${kind}. ${problem}.`);
-  return `${kind}s/${name}.json`;
 }

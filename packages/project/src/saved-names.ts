@@ -21,7 +21,7 @@ function deletedClaims(folder: string): string[] {
 /** What a new file must call its saved state, if that of another goes by its name. A deleted file may come back. */
 export function ownSavedName(project: Project, name: string): string | undefined {
   const isClaimed =
-    deletedClaims(project.privatePath('deleted')).includes(name) ||
+    deletedClaims(project.commonPath('deleted')).includes(name) ||
     RUNNABLE.some((kind) =>
       project.mentioning(kind, `"${name}"`).some((one) => project.savedAsOf(kind, one) === name),
     );

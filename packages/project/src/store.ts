@@ -11,9 +11,9 @@ export class Store {
   readonly state: ProjectState;
   readonly #knex: Knex;
 
-  private constructor(knex: Knex) {
+  private constructor(knex: Knex, project: Project) {
     this.#knex = knex;
-    this.history = new History(knex);
+    this.history = new History(knex, project);
     this.state = new ProjectState(knex);
   }
 
@@ -35,7 +35,7 @@ export class Store {
       await store.destroy();
       fail(error);
     }
-    return new Store(store);
+    return new Store(store, project);
   }
 
   close(): Promise<void> {

@@ -63,7 +63,7 @@ export async function addDemo(workspace: Workspace): Promise<void> {
     const message = `The demo would replace ${taken}, so nothing was added. Run "rowloom init --demo" in an empty folder.`;
     throw new RowloomError('name-taken', message);
   }
-  project.markAsDemo();
+  project.changeSettings({ demo: true });
   await resetDemo(workspace, true);
 }
 

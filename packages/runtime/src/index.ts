@@ -1,5 +1,12 @@
 export type { TableEntry, TablePage } from '@rowloom/engine';
-export { Project } from '@rowloom/project';
+export {
+  addEnvironment,
+  Connections,
+  changeEnvironment,
+  isProtected,
+  Project,
+  removeEnvironment,
+} from '@rowloom/project';
 export * from './committed.ts';
 export * from './demo.ts';
 export * from './entities.ts';
@@ -9,6 +16,7 @@ export * from './lineage.ts';
 export * from './listings.ts';
 export * from './mapping-tests/index.ts';
 export * from './new-mapping.ts';
+export * from './open-environments.ts';
 export * from './outline.ts';
 export * from './parameter-uses.ts';
 export type { ActivePlan } from './plans/active-plan.ts';

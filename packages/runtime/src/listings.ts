@@ -1,6 +1,7 @@
 import type { ConnectionSettings } from '@rowloom/mapping';
+import { Connections, isProtected, type Project } from '@rowloom/project';
 import { messageOf, RowloomError } from '@rowloom/values';
-import type { ScheduledWorkflow } from './scheduler.ts';
+import { type ScheduledWorkflow, scheduleIn } from './scheduler.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface ListedConnection {
@@ -8,16 +9,21 @@ export interface ListedConnection {
   /** Never with a password. Absent if the file cannot be read. */
   readonly settings?: ConnectionSettings;
   readonly hasPassword?: boolean;
+  /** It is that of the first environment. */
+  readonly isShared?: boolean;
   readonly problem?: string;
 }
 
-export function listConnections({ project, connections }: Workspace): ListedConnection[] {
-  return project.list('connection').map((name) => {
+export function listConnections({
+  connections,
+}: Pick<Workspace, 'connections'>): ListedConnection[] {
+  return connections.names().map((name) => {
     try {
       return {
         name,
         settings: connections.settings(name),
         hasPassword: connections.hasPassword(name),
+        isShared: connections.isShared(name) || undefined,
       };
     } catch (error) {
       return { name, problem: messageOf(error) };
@@ -25,11 +31,31 @@ export function listConnections({ project, connections }: Workspace): ListedConn
   });
 }
 
-/** The workflows that have a schedule. One whose file cannot be read is left out. */
+export interface ListedEnvironment {
+  readonly name: string;
+  readonly isProtected?: boolean;
+  readonly connections: readonly ListedConnection[];
+  readonly problem?: string;
+}
+
+/** The first comes first. */
+export function listEnvironments(project: Project): ListedEnvironment[] {
+  return project.environments().map((name) => {
+    try {
+      const own = project.in(name);
+      const connections = listConnections({ connections: new Connections(own) });
+      return { name, isProtected: isProtected(own), connections };
+    } catch (error) {
+      return { name, connections: [], problem: messageOf(error) };
+    }
+  });
+}
+
+/** The workflows that have a schedule in the workspace's environment. One whose file cannot be read is left out. */
 export function listSchedules({ project }: Workspace): ScheduledWorkflow[] {
   return project.list('workflow').flatMap((workflow) => {
     try {
-      const { schedule } = project.read('workflow', workflow).content;
+      const schedule = scheduleIn(project, workflow);
       return schedule ? [{ workflow, schedule }] : [];
     } catch (error) {
       if (error instanceof RowloomError) return [];

@@ -98,7 +98,7 @@ export function parameterUsers(files: ProjectFiles, set: string): ParameterUser[
   const tasks = workflows
     .flatMap((name) => files.workflow(name).tasks)
     .filter((task) => task.kind === 'mapping');
-  const isProject = set === PROJECT_PARAMETERS;
+  const isProject = !set.startsWith(sourceParameters(''));
   const mappings = isProject ? readable('mapping') : readersOf(files, set, tasks);
   const reaches = (task: Task): boolean =>
     isProject ||

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
+  environmentParameters,
   type Graph,
   type ParameterFile,
   type ParameterSetting,
@@ -13,7 +14,7 @@ import {
   timeZoneOf,
   type Workflow,
 } from '@rowloom/mapping';
-import type { Project } from '@rowloom/project';
+import { Connections, type Project } from '@rowloom/project';
 import { messageOf, RowloomError } from '@rowloom/values';
 import type { ProjectFiles } from '@rowloom/workflow';
 import { readFunctions } from './functions.ts';
@@ -30,7 +31,11 @@ function orProblem<T>(read: () => T): T | { problem: string } {
   }
 }
 
-export function scopeOf(project: Project): Required<ProjectScope> {
+export type KnownScope = ProjectScope & Required<Omit<ProjectScope, 'environment'>>;
+
+export function scopeOf(project: Project): KnownScope {
+  const connections = new Connections(project);
+  const environment = project.shownEnvironment;
   const sets = project.list('parameter');
   const problems: string[] = [];
   const parametersOf = (name: string): readonly ParameterSetting[] => {
@@ -41,11 +46,15 @@ export function scopeOf(project: Project): Required<ProjectScope> {
     return (read && 'parameters' in read && read.parameters) || [];
   };
   return {
-    connections: project.list('connection').map((name) => ({
+    environment:
+      environment === undefined
+        ? undefined
+        : { name: environment, parameters: parametersOf(environmentParameters(environment)) },
+    connections: connections.names().map((name) => ({
       name,
       parameters: parametersOf(sourceParameters(name)),
       ...orProblem(() => {
-        const { settings } = project.read('connection', name).content;
+        const settings = connections.settings(name);
         return { kind: settings.kind, timeZone: timeZoneOf(settings), place: placeOf(settings) };
       }),
     })),

@@ -1,4 +1,5 @@
 import type { Schedule } from '@rowloom/mapping';
+import type { Project } from '@rowloom/project';
 import { messageOf, RowloomError } from '@rowloom/values';
 import { timesOf } from '@rowloom/workflow';
 import type { Monitor } from './runs/monitor.ts';
@@ -24,7 +25,15 @@ export interface ScheduledWorkflow {
   readonly schedule: Schedule;
 }
 
-/** Starts the workflows that are due. Several servers on one project start each time once. */
+/** The schedule of a workflow, if it is for the environment that the project is seen from. */
+export function scheduleIn(project: Project, workflow: string): Schedule | undefined {
+  const { schedule } = project.read('workflow', workflow).content;
+  const isHere =
+    schedule?.environments?.includes(project.environment) ?? project.isFirstEnvironment;
+  return isHere ? schedule : undefined;
+}
+
+/** Starts the workflows that are due in one environment. Several servers on one project start each time once. */
 export class Scheduler {
   readonly #workspace: Workspace;
   readonly #monitor: Monitor;
@@ -84,7 +93,7 @@ export class Scheduler {
     const stamp = project.stampOf('workflow', name);
     const known = this.#read.get(name);
     if (known?.stamp === stamp) return known.schedule;
-    const { schedule } = project.read('workflow', name).content;
+    const schedule = scheduleIn(project, name);
     this.#read.set(name, { stamp, schedule });
     return schedule;
   }

@@ -3,13 +3,12 @@ import type { Routine, TableEntry, TablePage } from '@rowloom/engine';
 import {
   type ConnectionSettings,
   NOTICE_KINDS,
-  type ProjectScope,
   type TableAddress,
   type TableShape,
 } from '@rowloom/mapping';
 import { Connections, type Project, Store } from '@rowloom/project';
 import { countOf } from '@rowloom/values';
-import { scopeOf } from './project-files.ts';
+import { type KnownScope, scopeOf } from './project-files.ts';
 import { testNotices } from './runs/notices.ts';
 import { WorkerPool } from './worker/pool.ts';
 
@@ -45,13 +44,13 @@ export class Workspace {
   }
 
   /** What the project's mappings may use. */
-  scope(): Required<ProjectScope> {
+  scope(): KnownScope {
     return scopeOf(this.project);
   }
 
   /** Of some connections, the settings of those that the project has. */
   settingsOf(wanted: readonly string[]): Record<string, ConnectionSettings> {
-    const names = this.project.list('connection').filter((name) => wanted.includes(name));
+    const names = this.connections.names().filter((name) => wanted.includes(name));
     return Object.fromEntries(names.map((name) => [name, this.connections.resolve(name)]));
   }
 

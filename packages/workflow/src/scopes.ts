@@ -5,7 +5,7 @@ import {
   layerOf,
   layersOfFile,
   type ParameterFile,
-  projectLayer,
+  projectLayers,
   type ResolvedParameters,
   resolveParameters,
   savedEntrySchema,
@@ -106,7 +106,7 @@ export class Scopes {
 
   /** What a workflow's own expressions and texts can mention. */
   parametersAt(flow: Flow, spot?: Spot): ResolvedParameters {
-    const layers = [...this.layersAt(flow, spot), projectLayer(this.files.scope)];
+    const layers = [...this.layersAt(flow, spot), ...projectLayers(this.files.scope)];
     return resolveParameters({ declared: [], layers });
   }
 

@@ -6,6 +6,7 @@ import {
   DATABASE_KINDS,
   type Formula,
   keyOfParameter,
+  lacking,
   NO_VALUE,
   NOTICE_KINDS,
   type Notice,
@@ -183,7 +184,7 @@ export class TaskCheck {
     kinds: readonly ConnectionKind[],
     field: string,
   ): ConnectionKind | undefined {
-    const { connections = [] } = this.#plan.scopes.files.scope;
+    const { connections = [], environment } = this.#plan.scopes.files.scope;
     const name = this.#bound(text, field);
     if (name === undefined || name.includes('$')) return undefined;
     const found = connections.find((one) => one.name === name);
@@ -193,7 +194,11 @@ export class TaskCheck {
     );
     if (name === '') this.error('no-connection', 'Choose a connection.', field);
     else if (!found)
-      this.error('unknown-connection', `The project has no connection ${name}.${hint}`, field);
+      this.error(
+        'unknown-connection',
+        lacking(`connection ${name}`, environment?.name) + hint,
+        field,
+      );
     else if (found.kind && !kinds.includes(found.kind))
       this.error(
         'wrong-connection',

@@ -3,16 +3,17 @@ import {
   addressOf,
   type ConnectionSettings,
   isDatabase,
+  lacking,
   NOTICE_KINDS,
   parseConnectionUrl,
   traitsOf,
   UNPROVEN,
   URL_FORMS,
 } from '@rowloom/mapping';
-import { listConnections } from '@rowloom/runtime';
+import { addEnvironment, type ListedConnection, listConnections, Project } from '@rowloom/runtime';
 import { messageOf } from '@rowloom/values';
 import type { Command } from 'commander';
-import { inWorkspace, printResult } from '../invocation.ts';
+import { globalOptions, inWorkspace, openProject, printResult } from '../invocation.ts';
 
 /** A path is typed from the current folder. It is stored from the project's, if it lies within that. */
 function anchored(settings: ConnectionSettings, root: string): ConnectionSettings {
@@ -34,6 +35,18 @@ function parseUrl(url: string, command: Command): ConnectionSettings {
   }
 }
 
+/** An environment that is named by --env comes with its first connection. */
+function projectToAddTo(command: Command): Project {
+  const { project: folder, env } = globalOptions(command);
+  const project = Project.open(folder);
+  const isTyped = command.getOptionValueSourceWithGlobals('env') === 'cli';
+  if (env !== undefined && isTyped && !project.environments().includes(env)) {
+    addEnvironment(project, { name: env });
+    console.error(`Added the environment ${env}.`);
+  }
+  return openProject(command);
+}
+
 function add(
   name: string,
   url: string,
@@ -45,13 +58,32 @@ function add(
   if (timeZone !== undefined && !isDatabase(parsed))
     command.error('error: Only a database has a time zone.');
   const given = isDatabase(parsed) ? { ...parsed, timeZone } : parsed;
+  return inWorkspace(
+    command,
+    ({ connections, project }) => {
+      const settings = anchored(given, project.root);
+      connections.save(name, settings, options.replace ? 'overwrite' : 'create');
+      const address = addressOf(settings);
+      printResult(command, { name, kind: settings.kind, address }, [
+        `Saved connection ${name}: ${address}`,
+        ...(traitsOf(settings.kind)?.isUnproven ? [UNPROVEN] : []),
+      ]);
+    },
+    projectToAddTo(command),
+  );
+}
+
+export function connectionLine({ name, settings, problem, isShared }: ListedConnection): string {
+  const place = settings ? `${settings.kind} ${addressOf(settings)}` : problem;
+  return `${name}: ${place}${isShared ? ' (shared)' : ''}`;
+}
+
+function share(name: string, _options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, ({ connections, project }) => {
-    const settings = anchored(given, project.root);
-    connections.save(name, settings, options.replace ? 'overwrite' : 'create');
-    const address = addressOf(settings);
-    printResult(command, { name, kind: settings.kind, address }, [
-      `Saved connection ${name}: ${address}`,
-      ...(traitsOf(settings.kind)?.isUnproven ? [UNPROVEN] : []),
+    connections.share(name);
+    const address = addressOf(connections.settings(name));
+    printResult(command, { name, address }, [
+      `${project.environment} now uses the connection ${name} of ${project.firstEnvironment}: ${address}`,
     ]);
   });
 }
@@ -59,14 +91,11 @@ function add(
 function list(_options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, (workspace) => {
     const connections = listConnections(workspace);
-    const lines = connections.map(
-      ({ name, settings, problem }) =>
-        `${name}: ${settings ? `${settings.kind} ${addressOf(settings)}` : problem}`,
-    );
+    const lines = connections.map(connectionLine);
     printResult(
       command,
       { connections },
-      lines.length > 0 ? lines : ['The project has no connections.'],
+      lines.length > 0 ? lines : [lacking('connections', workspace.project.shownEnvironment)],
     );
   });
 }
@@ -90,13 +119,17 @@ function remove(name: string, _options: unknown, command: Command): Promise<void
 export function addConnectionCommands(program: Command): void {
   const connection = program
     .command('connection')
-    .description('add, list, test or remove connections');
+    .description('add, share, list, test or remove connections');
   connection
     .command('add <name> <url>')
     .description(`add one of ${URL_FORMS}`)
     .option('--time-zone <zone>', 'the zone of its times that have none, such as Asia/Kolkata')
     .option('--replace', 'replace a connection of that name')
     .action(add);
+  connection
+    .command('share <name>')
+    .description('use a connection of the first environment in that of --env too')
+    .action(share);
   connection.command('list').description('list the connections').action(list);
   connection.command('test <name>').description('connect, and list the tables').action(test);
   connection

@@ -17,6 +17,7 @@ import {
   withStrict,
 } from '../follow.ts';
 import { inWorkspace, printResult } from '../invocation.ts';
+import { withConfirmation } from '../protection.ts';
 import {
   type ChoiceOptions,
   choicesOf,
@@ -100,7 +101,8 @@ export function addRunCommands(program: Command): void {
   const engine = new Option('--engine <engine>', 'where the mapping is computed')
     .choices(['auto', 'embedded'])
     .default('auto');
-  const writing = (name: string): Command => withLockTimeout(withStrict(program.command(name)));
+  const writing = (name: string): Command =>
+    withConfirmation(withLockTimeout(withStrict(program.command(name))));
   addPlanCommand(program, engine);
   writing('apply <plan-id>')
     .description('write exactly what a plan showed, if its targets are as they were')
@@ -113,7 +115,7 @@ export function addRunCommands(program: Command): void {
     .description('go on from the failed tasks of a run')
     .option('--repeat', 'also make again a task that may have committed')
     .action(restart);
-  withLockTimeout(program.command('undo <run-id>'))
+  withConfirmation(withLockTimeout(program.command('undo <run-id>')))
     .description('take a run back: its rows and its watermarks')
     .option('--force', 'even if a later run has looked up its rows')
     .action(undo);

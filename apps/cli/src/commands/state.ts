@@ -2,6 +2,7 @@ import { editSaved, listSaved } from '@rowloom/runtime';
 import type { Cell } from '@rowloom/values';
 import type { Command } from 'commander';
 import { inWorkspace, printResult } from '../invocation.ts';
+import { withConfirmation } from '../protection.ts';
 import { printable } from '../text-table.ts';
 
 function list(_options: unknown, command: Command): Promise<void> {
@@ -32,14 +33,12 @@ export function addStateCommands(program: Command): void {
     .command('state')
     .description('list, set or clear watermarks, variables and refresh dates');
   state.command('list', { isDefault: true }).description('list them').action(list);
-  state
-    .command('set <name> <value>')
+  withConfirmation(state.command('set <name> <value>'))
     .description('set one; any part of its name will do that no other has')
     .action((name: string, value: string, _: unknown, command: Command) =>
       edit(name, value, command),
     );
-  state
-    .command('clear <name>')
+  withConfirmation(state.command('clear <name>'))
     .description('clear one, so that its load starts afresh')
     .action((name: string, _: unknown, command: Command) => edit(name, null, command));
 }

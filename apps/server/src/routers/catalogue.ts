@@ -1,6 +1,6 @@
 import { columnsSchema } from '@rowloom/mapping';
 import { z } from 'zod';
-import { procedure, router } from '../trpc.ts';
+import { procedure, router, writing } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
 
 export const catalogue = router({
@@ -18,7 +18,7 @@ export const catalogue = router({
     .input(tableAddress.extend({ sql: z.string().optional() }))
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
 
-  addColumns: procedure
+  addColumns: writing
     .input(tableAddress.extend({ columns: columnsSchema }))
     .mutation(({ ctx: { workspace }, input }) =>
       workspace.workers.call('addColumns', {

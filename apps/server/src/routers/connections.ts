@@ -4,26 +4,35 @@ import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { named } from './inputs.ts';
 
-const withSettings = named.extend({ settings: connectionSettingsSchema });
+/** The page of environments sets up the connections of all of them, whichever is active. */
+const ofConnection = procedure
+  .input(named.extend({ environment: z.string().optional() }))
+  .use(({ ctx, input, next }) =>
+    next({ ctx: ctx.environments.get(input.environment ?? ctx.environment) }),
+  );
+
+const withSettings = z.object({ settings: connectionSettingsSchema });
 
 export const connections = router({
   list: procedure.query(({ ctx }) => listConnections(ctx.workspace)),
 
-  save: procedure.input(withSettings.extend({ isNew: z.boolean() })).mutation(({ ctx, input }) => {
-    ctx.workspace.connections.save(
-      input.name,
-      input.settings,
-      input.isNew ? 'create' : 'overwrite',
-    );
-  }),
+  save: ofConnection
+    .input(withSettings.extend({ isNew: z.boolean() }))
+    .mutation(({ ctx, input }) => {
+      ctx.workspace.connections.save(
+        input.name,
+        input.settings,
+        input.isNew ? 'create' : 'overwrite',
+      );
+    }),
 
-  test: procedure
+  test: ofConnection
     .input(withSettings)
     .mutation(({ ctx, input, signal }) =>
       ctx.workspace.testConnection(input.name, input.settings, signal),
     ),
 
-  remove: procedure
-    .input(named)
-    .mutation(({ ctx, input }) => ctx.workspace.connections.remove(input.name)),
+  share: ofConnection.mutation(({ ctx, input }) => ctx.workspace.connections.share(input.name)),
+
+  remove: ofConnection.mutation(({ ctx, input }) => ctx.workspace.connections.remove(input.name)),
 });

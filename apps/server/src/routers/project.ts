@@ -2,6 +2,7 @@ import {
   addDemo,
   advanceDemo,
   demoDay,
+  isProtected,
   listSchedules,
   resetDemo,
   validate,
@@ -11,15 +12,24 @@ import { procedure, router } from '../trpc.ts';
 import { named } from './inputs.ts';
 
 export const project = router({
-  overview: procedure.query(async ({ ctx: { workspace } }) => ({
+  overview: procedure.query(async ({ ctx: { workspace, environments } }) => ({
     name: workspace.name,
+    environment: {
+      name: workspace.project.environment,
+      isProtected: isProtected(workspace.project),
+      all: workspace.project.environments(),
+      served: environments.served.workspace.project.environment,
+    },
     mappings: workspace.project.list('mapping'),
     workflows: workspace.project.list('workflow'),
     schedules: listSchedules(workspace),
     parameterSets: workspace.project.list('parameter'),
     scope: workspace.scope(),
     allowsCommands: workspace.project.readSettings().allowCommands === true,
-    demoDay: workspace.project.settings.demo ? await demoDay(workspace) : undefined,
+    demoDay:
+      workspace.project.settings.demo && workspace.project.isFirstEnvironment
+        ? await demoDay(workspace)
+        : undefined,
   })),
 
   validate: procedure
@@ -28,11 +38,11 @@ export const project = router({
 });
 
 export const demo = router({
-  add: procedure.mutation(({ ctx }) => addDemo(ctx.workspace)),
+  add: procedure.mutation(({ ctx }) => addDemo(ctx.environments.first.workspace)),
 
-  nextDay: procedure.mutation(({ ctx }) => advanceDemo(ctx.workspace)),
+  nextDay: procedure.mutation(({ ctx }) => advanceDemo(ctx.environments.first.workspace)),
 
   reset: procedure
     .input(z.object({ restoreFiles: z.boolean() }))
-    .mutation(({ ctx, input }) => resetDemo(ctx.workspace, input.restoreFiles)),
+    .mutation(({ ctx, input }) => resetDemo(ctx.environments.first.workspace, input.restoreFiles)),
 });

@@ -9,7 +9,7 @@ import {
 } from '@rowloom/mapping';
 import { type ActiveRun, plannedRows, traceSaved, type Workspace } from '@rowloom/runtime';
 import { z } from 'zod';
-import { procedure, router } from '../trpc.ts';
+import { procedure, router, writing } from '../trpc.ts';
 import { runnable } from './inputs.ts';
 
 const byId = z.object({ runId: z.string() });
@@ -42,7 +42,7 @@ async function started(run: ActiveRun, { workers }: Workspace): Promise<RunRepor
 }
 
 export const runs = router({
-  start: procedure
+  start: writing
     .input(runnable.extend({ force, choices: choices.optional() }))
     .mutation(({ ctx, input: { kind, name, ...options } }) =>
       started(
@@ -51,7 +51,7 @@ export const runs = router({
       ),
     ),
 
-  restart: procedure
+  restart: writing
     .input(byId.extend({ force, repeat: z.boolean().optional() }))
     .mutation(async ({ ctx, input }) =>
       started(
@@ -119,13 +119,13 @@ export const runs = router({
       );
     }),
 
-  applyPlan: procedure
+  applyPlan: writing
     .input(byId)
     .mutation(({ ctx, input }) =>
       started(ctx.monitor.apply(input.runId, { trigger: 'designer' }), ctx.workspace),
     ),
 
-  undo: procedure
+  undo: writing
     .input(byId.extend({ force }))
     .mutation(({ ctx, input }) => ctx.monitor.undo(input.runId, input)),
 

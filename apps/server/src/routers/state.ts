@@ -1,6 +1,6 @@
 import { editSaved, filesOf, listEntities, listSaved } from '@rowloom/runtime';
 import { z } from 'zod';
-import { procedure, router } from '../trpc.ts';
+import { procedure, router, writing } from '../trpc.ts';
 
 const CHANGES_SHOWN = 50;
 
@@ -18,7 +18,7 @@ export const state = router({
     ),
 
   /** NULL clears it. */
-  set: procedure
+  set: writing
     .input(byName.extend({ value: z.string().nullable() }))
     .mutation(({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value)),
 });

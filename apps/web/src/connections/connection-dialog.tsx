@@ -14,12 +14,19 @@ import { type ReactNode, useState } from 'react';
 import { client, describeError, type Outputs, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
-import { useConnectionNames } from '../shell/overview.ts';
+import { useConnectionNames, useOverview } from '../shell/overview.ts';
 import { Banner } from '../shell/parts.tsx';
 import { ConnectionFields } from './connection-fields.tsx';
 import { expandConnection } from './expanded.ts';
 
-type Listed = Outputs['connections']['list'][number];
+export type Listed = Outputs['connections']['list'][number];
+
+/** What is known of the connection. A new one has no name, and one that is being set up has no settings. */
+interface Edited extends Partial<Listed> {
+  readonly kind?: ConnectionKind;
+  /** The active one, when absent. */
+  readonly environment?: string;
+}
 
 function blankServer(kind: ServerSettings['kind']): ServerSettings {
   return {
@@ -55,17 +62,21 @@ export function labelOfKind(kind: ConnectionKind): string | undefined {
 }
 
 function ConnectionDialog({
-  existing,
+  existing = {},
   onConnected,
   onClose,
 }: {
-  existing?: Listed;
+  existing?: Edited;
   onConnected?(): void;
   onClose(): void;
 }): ReactNode {
   const connections = useConnectionNames();
+  const { scope } = useOverview();
+  const { environment = scope.environment?.name, isShared } = existing;
+  const title = existing.name ? `Connection ${existing.name}` : 'New connection';
   const [settings, setSettings] = useState<ConnectionSettings>(
-    existing?.settings ?? BLANK.postgres,
+    (isShared ? undefined : existing.settings) ??
+      BLANK[existing.settings?.kind ?? existing.kind ?? 'postgres'],
   );
   const test = useMutation(trpc.connections.test.mutationOptions({ onError() {} }));
   const change = (changed: ConnectionSettings): void => {
@@ -79,7 +90,7 @@ function ConnectionDialog({
     .at(-1)
     ?.replace(/\.\w+$/, '');
   const save = async (name: string): Promise<void> => {
-    await client.connections.save.mutate({ name, settings, isNew: !existing });
+    await client.connections.save.mutate({ name, environment, settings, isNew: !existing.name });
     expandConnection(name, true);
     if (!onConnected || !isDatabase(settings)) return;
     await refreshAll();
@@ -89,18 +100,18 @@ function ConnectionDialog({
     <Button
       variant="default"
       loading={test.isPending}
-      onClick={() => test.mutate({ name: existing?.name ?? 'test', settings })}
+      onClick={() => test.mutate({ name: existing.name ?? 'test', environment, settings })}
     >
       Test
     </Button>
   );
   return (
     <FormDialog
-      title={existing ? `Connection ${existing.name}` : 'New connection'}
+      title={scope.environment ? `${title} in ${environment}` : title}
       verb="Save"
-      fixedName={existing?.name}
+      fixedName={existing.name}
       proposedName={stem && freeName(stem, connections)}
-      taken={connections}
+      taken={environment === scope.environment?.name ? connections : []}
       extra={testButton}
       onSubmit={save}
       onClose={onClose}
@@ -121,7 +132,7 @@ function ConnectionDialog({
       {traitsOf(settings.kind)?.isUnproven && <Banner severity="warning">{UNPROVEN}</Banner>}
       <ConnectionFields
         settings={settings}
-        hasPassword={existing?.hasPassword ?? false}
+        hasPassword={!isShared && existing.hasPassword === true}
         onChange={change}
       />
       {test.error && (
@@ -139,7 +150,7 @@ function ConnectionDialog({
 }
 
 /** @param onConnected called once a connection to a database is saved */
-export function openConnectionDialog(existing?: Listed, onConnected?: () => void): void {
+export function openConnectionDialog(existing?: Edited, onConnected?: () => void): void {
   openDialog((close) => (
     <ConnectionDialog existing={existing} onConnected={onConnected} onClose={close} />
   ));

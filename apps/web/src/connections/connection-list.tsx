@@ -1,33 +1,49 @@
 import { Menu } from '@mantine/core';
 import { addressOf, NOTICE_KINDS } from '@rowloom/mapping';
-import { IconChevronDown, IconChevronRight, IconPlus, IconSend } from '@tabler/icons-react';
+import {
+  IconChevronDown,
+  IconChevronRight,
+  IconPlus,
+  IconSend,
+  IconServer2,
+} from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client, notifyError, refreshAll, trpc } from '../api.ts';
+import { showEnvironments } from '../environments/environment-switch.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
 import { ItemMenu } from '../shell/item-menu.tsx';
+import { useOverview } from '../shell/overview.ts';
 import { Confirm, IconButton, SectionTitle } from '../shell/parts.tsx';
-import { labelOfKind, openConnectionDialog } from './connection-dialog.tsx';
+import { type Listed, labelOfKind, openConnectionDialog } from './connection-dialog.tsx';
 import { expandConnection, useExpanded } from './expanded.ts';
 import { type AddTable, TableList } from './table-list.tsx';
 
-function confirmRemoval(name: string): void {
+/** @param environment absent in a project that has only one */
+export function confirmRemoval({ name, isShared }: Listed, environment?: string): void {
+  const title = `Remove connection ${name}${environment ? ` from ${environment}` : ''}`;
   const remove = (): Promise<void> =>
-    client.connections.remove.mutate({ name }).then(refreshAll, notifyError);
+    client.connections.remove.mutate({ name, environment }).then(refreshAll, notifyError);
   openDialog((close) => (
-    <Confirm title={`Remove connection ${name}`} verb="Remove" onConfirm={remove} onClose={close}>
-      Its saved password is forgotten, and mappings that use it cannot run. The database is not
-      touched.
+    <Confirm title={title} verb="Remove" onConfirm={remove} onClose={close}>
+      {isShared ? 'It is no longer shared' : 'Its saved password is forgotten'}, and mappings that
+      use it cannot run. The database is not touched.
     </Confirm>
   ));
 }
 
 export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): ReactNode {
   const { data: connections = [] } = useQuery(trpc.connections.list.queryOptions());
+  const { environment } = useOverview().scope;
   const expanded = useExpanded((state) => state.names);
   return (
     <>
       <SectionTitle title="Connections">
+        <IconButton
+          icon={IconServer2}
+          label="Connections and environments"
+          onClick={showEnvironments}
+        />
         <IconButton icon={IconPlus} label="New connection" onClick={() => openConnectionDialog()} />
       </SectionTitle>
       {connections.map((connection) => {
@@ -50,12 +66,18 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
               >
                 {takesNotices ? <IconSend size={15} /> : <Chevron size={15} />}
                 <span className="clipped">{name}</span>
-                <span className="hint">{settings ? labelOfKind(settings.kind) : 'damaged'}</span>
+                <span className="hint">
+                  {settings ? labelOfKind(settings.kind) : 'damaged'}
+                  {connection.isShared && ' · shared'}
+                </span>
               </button>
               <ItemMenu subject={name}>
                 <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>
                 <Menu.Item onClick={refreshAll}>Refresh the tables</Menu.Item>
-                <Menu.Item color="red" onClick={() => confirmRemoval(name)}>
+                <Menu.Item
+                  color="red"
+                  onClick={() => confirmRemoval(connection, environment?.name)}
+                >
                   Remove
                 </Menu.Item>
               </ItemMenu>

@@ -13,7 +13,7 @@ import { Document, type Save, type Saved } from './document.ts';
 
 const CHECK_DISK_EVERY = 3000;
 
-export type DocumentKind = Exclude<FileKind, 'connection'>;
+export type DocumentKind = Exclude<FileKind, 'connection' | 'environment'>;
 
 /** The documents of one kind that have been opened. They keep their undo history from page to page. */
 export class Shelf<Content> {

@@ -2,11 +2,12 @@ import { Button, Stack } from '@mantine/core';
 import { sameName } from '@rowloom/expression';
 import {
   DATABASE_KINDS,
+  environmentParameters,
   FORMAT_VERSION,
   lastRunValues,
   type ParameterSet,
   PROJECT_PARAMETERS,
-  projectLayer,
+  projectLayers,
   renameParameter,
   resolveParameters,
   sourceParameters,
@@ -32,6 +33,8 @@ const HERE = 'this page';
 const CHECK_USES_EVERY = 5000;
 
 function purposeOf(name: string): string {
+  if (name.startsWith(environmentParameters('')))
+    return `In ${name.slice(environmentParameters('').length)}, these take the place of the values of the project, its source systems and its mappings. A workflow, a task or a run may give them other values.`;
   return name === PROJECT_PARAMETERS
     ? 'Every mapping and workflow can use these. A source system, a workflow, a task or a run may give them other values.'
     : `Every mapping that reads from ${name.slice(sourceParameters('').length)} can use these. A workflow, a task or a run may give them other values.`;
@@ -42,7 +45,12 @@ function SetTabs({ name, children }: { name: string; children: ReactNode }): Rea
     name: sourceParameters(connection),
     label: `Source system ${connection}`,
   }));
-  const sets = [{ name: PROJECT_PARAMETERS, label: 'Project' }, ...systems];
+  const { all } = useOverview().environment;
+  const environments = (all.length > 1 ? all : []).map((environment) => ({
+    name: environmentParameters(environment),
+    label: `Environment ${environment}`,
+  }));
+  const sets = [{ name: PROJECT_PARAMETERS, label: 'Project' }, ...environments, ...systems];
   const tabs = sets.map((set) => ({ ...set, content: () => children }));
   return (
     <PanelTabs tabs={tabs} shown={name} onShow={(set) => navigate(pathOf('parameter', set))} />
@@ -63,7 +71,7 @@ function SetEditor({
     declared: [],
     layers: [
       { origin: HERE, parameters: parameters ?? [], from: 'project' },
-      ...(name === PROJECT_PARAMETERS ? [] : [projectLayer(scope)]),
+      ...(name === PROJECT_PARAMETERS ? [] : projectLayers({ parameters: scope.parameters })),
     ],
     supplied: lastRunValues(undefined, { source: timeZone }),
   });
@@ -113,7 +121,7 @@ function SavedSet({ name }: { name: string }): ReactNode {
   );
 }
 
-/** The parameters of the project, and of each source system. A file is made for the first of them. */
+/** The parameters of the project, of each environment and of each source system. A file is made for the first of them. */
 export function ParametersPage({ name = PROJECT_PARAMETERS }: { name?: string }): ReactNode {
   const { parameterSets } = useOverview();
   const create = useMutation(trpc.parameters.create.mutationOptions({ onSuccess: refreshAll }));

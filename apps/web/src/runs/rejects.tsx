@@ -4,7 +4,7 @@ import { countOf, RowloomError } from '@rowloom/values';
 import { IconDownload } from '@tabler/icons-react';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { AUTHORIZATION, describeError, trpc } from '../api.ts';
+import { describeError, requestHeaders, trpc } from '../api.ts';
 import { GridTools } from '../rows/grid-tools.tsx';
 import { useGridView } from '../rows/grid-view.ts';
 import { usePaging } from '../rows/pager.tsx';
@@ -26,7 +26,7 @@ interface RejectsAddress {
 /** A link could not carry the token. */
 async function download({ runId, task }: RejectsAddress): Promise<void> {
   const response = await fetch(`/rejects/${runId}/${encodeURIComponent(task)}`, {
-    headers: AUTHORIZATION,
+    headers: requestHeaders(),
   });
   if (!response.ok) throw new RowloomError('download', await response.text());
   const link = document.createElement('a');

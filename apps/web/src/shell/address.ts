@@ -2,11 +2,14 @@ import { notifications } from '@mantine/notifications';
 import { useEffect } from 'react';
 import { useSearch } from 'wouter';
 import type { StoreApi } from 'zustand';
-import { notifyError } from '../api.ts';
+import { notifyError, queryClient, trpc } from '../api.ts';
 
 export function copyLink(path: string): void {
+  const link = new URL(path, location.origin);
+  const environment = queryClient.getQueryData(trpc.project.overview.queryKey())?.scope.environment;
+  if (environment) link.searchParams.set('env', environment.name);
   navigator.clipboard
-    .writeText(location.origin + path)
+    .writeText(link.href)
     .then(() => notifications.show({ message: 'The link is copied.' }), notifyError);
 }
 

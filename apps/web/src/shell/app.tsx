@@ -1,13 +1,16 @@
-import { Loader } from '@mantine/core';
+import { Button, Loader } from '@mantine/core';
+import { UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { IconLock } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
-import { describeError, trpc } from '../api.ts';
+import { describeError, problemOf, tabEnvironment, trpc } from '../api.ts';
 import { CommandHost } from '../commands/command-host.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
 import { UnopenedPage } from '../documents/document-controls.tsx';
+import { WriteConfirmation } from '../environments/confirmation.tsx';
+import { EnvironmentsPage } from '../environments/environments-page.tsx';
 import { ProjectCommands } from '../explorer/project-commands.tsx';
 import { FunctionPage } from '../functions/function-page.tsx';
 import { IncrementalPage } from '../incremental/incremental-page.tsx';
@@ -29,11 +32,18 @@ export function App(): ReactNode {
   const { data, error } = useQuery(
     trpc.project.overview.queryOptions(undefined, { refetchInterval: 5000 }),
   );
-  if (!data)
+  useEffect(() => tabEnvironment.pin(data?.environment.name), [data]);
+  const isGone = error !== null && problemOf(error).code === UNKNOWN_ENVIRONMENT;
+  const leave = (
+    <Button onClick={() => tabEnvironment.reopenIn()}>Open the server's environment</Button>
+  );
+  if (!data || isGone)
     return (
       <div className="shell">
         {error ? (
-          <Placeholder icon={IconLock}>{describeError(error)}</Placeholder>
+          <Placeholder icon={IconLock} action={isGone && leave}>
+            {describeError(error)}
+          </Placeholder>
         ) : (
           <Loader m="auto" role="status" aria-label="Opening the project" />
         )}
@@ -51,6 +61,7 @@ export function App(): ReactNode {
         <Route path="/parameters/:name?">
           {({ name }) => <ParametersPage key={name} name={name} />}
         </Route>
+        <Route path="/environments" component={EnvironmentsPage} />
         <Route path="/lineage" component={LineagePage} />
         <Route path="/incremental">
           <IncrementalPage />
@@ -73,6 +84,7 @@ export function App(): ReactNode {
         </Route>
       </Switch>
       <DialogHost />
+      <WriteConfirmation />
       <CommandHost />
       <ProjectCommands />
     </>

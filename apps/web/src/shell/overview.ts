@@ -6,6 +6,7 @@ export type Overview = Outputs['project']['overview'];
 
 const NOTHING_YET: Overview = {
   name: '',
+  environment: { name: '', isProtected: false, all: [], served: '' },
   mappings: [],
   workflows: [],
   schedules: [],
@@ -33,7 +34,7 @@ export function useConnectionKind(connection: string): ConnectionKind | undefine
 }
 
 export function pathOf(
-  kind: Exclude<FileKind, 'connection' | 'test'> | 'run',
+  kind: Exclude<FileKind, 'connection' | 'environment' | 'test'> | 'run',
   name: string,
 ): string {
   return `/${kind}s/${encodeURIComponent(name)}`;

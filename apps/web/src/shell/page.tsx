@@ -1,7 +1,9 @@
 import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { AddTable } from '../connections/table-list.tsx';
+import { EnvironmentSwitch } from '../environments/environment-switch.tsx';
 import { DemoControls } from './demo-controls.tsx';
+import { useOverview } from './overview.ts';
 import { Sidebar } from './sidebar.tsx';
 
 interface PageProps {
@@ -23,7 +25,8 @@ export function Page({
   onAddTable,
   children,
 }: PageProps): ReactNode {
-  useDocumentTitle(`${title} · Rowloom`);
+  const { environment, scope } = useOverview();
+  useDocumentTitle([title, scope.environment?.name ?? [], 'Rowloom'].flat().join(' · '));
   return (
     <div className="shell">
       <button
@@ -35,7 +38,8 @@ export function Page({
       </button>
       <Sidebar palette={palette} onAddTable={onAddTable} />
       <main className="page" tabIndex={-1}>
-        <header className="toolbar">
+        <header className="toolbar" data-protected={environment.isProtected || undefined}>
+          <EnvironmentSwitch />
           <h1>{title}</h1>
           {status}
           <span style={{ flex: 1 }} />

@@ -154,11 +154,11 @@ function unusedProblems(
 function wholeProblems(
   graph: Graph,
   wiring: Pick<Analysis, 'nodes' | 'linksFrom'>,
-  { connections, isMapplet }: Surroundings,
+  { connections, environment, isMapplet }: Surroundings,
   hasErrors: boolean,
 ): Diagnostic[] {
   const bound = [...wiring.nodes.values()].map((one) => one.bound);
-  const strays = connections ? unknownConnections(bound, connections) : [];
+  const strays = connections ? unknownConnections(bound, connections, environment?.name) : [];
   const hasTarget = graph.nodes.some((node) => kindOf(node).role === 'target');
   const unfinished = isMapplet
     ? shapeProblem(graph)

@@ -1,5 +1,6 @@
 import { didYouMean } from '@rowloom/expression';
 import { type Diagnostic, groupBy, type Place } from '@rowloom/values';
+import { lacking } from '../files/environment.ts';
 import type { Graph } from '../files/mapping.ts';
 import { parseEnd } from '../links.ts';
 import { hasConnection, kindOf, type MappingNode } from '../nodes/index.ts';
@@ -83,13 +84,14 @@ export function lookupsOnEmptiedTables(analysis: Pick<Analysis, 'nodes'>): Diagn
 export function unknownConnections(
   nodes: readonly MappingNode[],
   connections: readonly ConnectionFacts[],
+  environment?: string,
 ): Diagnostic[] {
   const known = connections.map(({ name }) => name);
   const strays = nodes
     .filter(hasConnection)
     .filter(({ connection }) => /^[^$]+$/.test(connection) && !known.includes(connection));
   return [...groupBy(strays, (node) => node.connection)].map(([name, [first]]) => {
-    const message = `The project has no connection ${name}.${didYouMean(name, known)}`;
+    const message = lacking(`connection ${name}`, environment) + didYouMean(name, known);
     return error('unknown-connection', message, { node: first?.name, field: 'connection' });
   });
 }

@@ -19,6 +19,11 @@ export interface ConnectionFacts {
 
 /** What a mapping may use of its project. */
 export interface ProjectScope {
+  /** The active one. Absent in a project that has only one. */
+  readonly environment?: {
+    readonly name: string;
+    readonly parameters: readonly ParameterSetting[];
+  };
   /** Absent if they are not known. */
   readonly connections?: readonly ConnectionFacts[];
   readonly functions?: readonly UserFunction[];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type MappingTest, testSchema } from '../mapping-tests/test-file.ts';
 import { type ParameterSet, parameterSetSchema } from '../parameters/declaration.ts';
 import { type Connection, connectionSchema } from './connection.ts';
+import { type EnvironmentFile, environmentNameSchema, environmentSchema } from './environment.ts';
 import { type FunctionFile, functionSchema } from './function.ts';
 import { type Mapping, mappingSchema } from './mapping.ts';
 import { fileHeader } from './names.ts';
@@ -13,6 +14,7 @@ export const FILE_KINDS = [
   'mapplet',
   'workflow',
   'connection',
+  'environment',
   'function',
   'parameter',
   'test',
@@ -25,6 +27,7 @@ export interface FileContents {
   mapplet: Mapping;
   workflow: Workflow;
   connection: Connection;
+  environment: EnvironmentFile;
   function: FunctionFile;
   parameter: ParameterSet;
   test: MappingTest;
@@ -35,6 +38,7 @@ export const FILE_SCHEMAS: { [Kind in FileKind]: z.ZodType<FileContents[Kind]> }
   mapplet: mappingSchema,
   workflow: workflowSchema,
   connection: connectionSchema,
+  environment: environmentSchema,
   function: functionSchema,
   parameter: parameterSetSchema,
   test: testSchema,
@@ -46,6 +50,8 @@ export const projectSchema = z.strictObject({
   demo: z.boolean().optional(),
   /** Lets workflows run shell commands. The server never writes it. */
   allowCommands: z.boolean().optional(),
+  /** The name of the environment whose connections are in `connections`. */
+  firstEnvironment: environmentNameSchema.optional(),
   undo: undoSettingsSchema.optional(),
 });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parameterList, parameterSchema } from '../parameters/declaration.ts';
 import { type MappingTask, noticeSchema, taskSchema } from '../tasks/task.ts';
+import { environmentNameSchema } from './environment.ts';
 import { layoutSchema } from './mapping.ts';
 import { FORMAT_VERSION, fileHeader, freeName, savedAsSchema, timeZoneSchema } from './names.ts';
 
@@ -17,6 +18,8 @@ export const scheduleSchema = z.strictObject({
   /** Drops the times that pass while no server runs or the last run goes on. Otherwise one run makes up for them. */
   skipMissed: z.boolean().optional(),
   paused: z.boolean().optional(),
+  /** Where it runs. The first environment, when absent. */
+  environments: z.array(environmentNameSchema).min(1).optional(),
 });
 
 const taskLinkSchema = z.strictObject({

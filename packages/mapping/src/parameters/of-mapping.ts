@@ -15,8 +15,25 @@ import {
 } from './resolve.ts';
 import { lastRunValues } from './supplied.ts';
 
-export function projectLayer({ parameters = [] }: Surroundings): Layer {
-  return { origin: 'the project', parameters, from: 'project' };
+/** The scopes that are wider than a workflow, the narrowest first. */
+export function projectLayers(
+  { parameters = [], environment }: Surroundings,
+  systems: readonly ConnectionFacts[] = [],
+): Layer[] {
+  const active: Layer[] = environment
+    ? [
+        {
+          origin: `the environment ${environment.name}`,
+          parameters: environment.parameters,
+          from: 'project',
+        },
+      ]
+    : [];
+  return [
+    ...active,
+    ...systemLayers(systems),
+    { origin: 'the project', parameters, from: 'project' },
+  ];
 }
 
 export function swapped(connection: string, { swaps = {} }: Surroundings): string {
@@ -56,7 +73,7 @@ export function parametersOf(
   const resolve = (systems: readonly ConnectionFacts[]): ResolvedParameters =>
     resolveParameters({
       declared,
-      layers: [...layers, ...systemLayers(systems), projectLayer(around), own],
+      layers: [...layers, ...projectLayers(around, systems), own],
       supplied: lastRunValues(state?.lastRun, { source: systems[0]?.timeZone }),
       saved: state?.variables,
     });

@@ -205,6 +205,8 @@ export interface RunSummary extends Totals {
   readonly engine: 'embedded';
   readonly kind: 'mapping' | 'workflow';
   readonly name: string;
+  /** Absent if the project had only one. */
+  readonly environment?: string;
   readonly trigger: 'command line' | 'designer' | 'schedule';
   readonly choices: RunChoices;
   readonly restartOf?: string;

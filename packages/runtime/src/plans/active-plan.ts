@@ -30,6 +30,7 @@ export class ActivePlan {
       ...NO_TOTALS,
       kind,
       name,
+      environment: workspace.project.shownEnvironment,
       trigger,
       choices,
       force,

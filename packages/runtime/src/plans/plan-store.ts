@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { PlanReport } from '@rowloom/mapping';
+import { lacking, type PlanReport } from '@rowloom/mapping';
 import type { Project } from '@rowloom/project';
 import { RowloomError } from '@rowloom/values';
 import { newRunId } from '../runs/run-id.ts';
@@ -41,8 +41,9 @@ export class PlanStore {
   read(planId: string): PlanReport {
     const path = isPlanId(planId) ? join(this.folderOf(planId), REPORT) : undefined;
     if (path && existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
+    const missing = lacking(`plan ${planId}`, this.#project.shownEnvironment);
     const kept = `The last ${KEPT_OF_EACH} plans of a mapping or a workflow are kept, for ${KEPT_DAYS} days, and until it is renamed.`;
-    throw new RowloomError('not-found', `The project has no plan ${planId}. ${kept}`);
+    throw new RowloomError('not-found', `${missing} ${kept}`);
   }
 
   save(plan: PlanReport): void {

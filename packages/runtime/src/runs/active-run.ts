@@ -53,6 +53,7 @@ export class ActiveRun {
       ...NO_TOTALS,
       kind: item.kind,
       name: item.name,
+      environment: workspace.project.shownEnvironment,
       trigger,
       choices,
       restartOf: restartOf?.runId,

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Writable } from 'node:stream';
 import type { Parameters } from '@rowloom/expression';
+import { ENVIRONMENT_VARIABLE } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { shellLineOf } from './shell-line.ts';
 
@@ -12,6 +13,8 @@ const WATCHED = '{ read -r _ <&3 || kill -s KILL 0; } >/dev/null 2>&1 & exec /bi
 
 export interface Shell {
   readonly folder: string;
+  /** A `rowloom` in the command is to work in the same. */
+  readonly environment: string | undefined;
   readonly parameters: Parameters;
   readonly signal: AbortSignal;
   /** Gets the end of all that has been printed. */
@@ -20,14 +23,14 @@ export interface Shell {
 
 export async function runCommand(
   command: string,
-  { folder, parameters, signal, onOutput }: Shell,
+  { folder, environment, parameters, signal, onOutput }: Shell,
 ): Promise<void> {
   signal.throwIfAborted();
   const { line, env } = shellLineOf(command, parameters);
   // In a group of its own, so that whatever it starts can be stopped with it.
   const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', line], {
     cwd: folder,
-    env: { ...process.env, ...env },
+    env: { ...process.env, [ENVIRONMENT_VARIABLE]: environment, ...env },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     detached: true,
   });

@@ -139,6 +139,7 @@ export class TaskPerformer implements Performer {
     await record();
     await runCommand(command, {
       folder: workspace.project.root,
+      environment: workspace.project.shownEnvironment,
       parameters,
       signal,
       onOutput: (text) => note({ output: earlier + text }),

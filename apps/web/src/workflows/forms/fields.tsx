@@ -13,7 +13,7 @@ import {
   fixedText,
   NOTICE_KINDS,
   type Notice,
-  projectLayer,
+  projectLayers,
   type ResolvedParameters,
   resolveParameters,
   taskValues,
@@ -37,7 +37,7 @@ export function useWorkflowParameters(): ResolvedParameters {
   const { scope } = useOverview();
   return useMemo(() => {
     const own = { origin: WORKFLOW_ORIGIN, parameters: parameters ?? [], from: 'project' } as const;
-    return resolveParameters({ declared: [], layers: [own, projectLayer(scope)] });
+    return resolveParameters({ declared: [], layers: [own, ...projectLayers(scope)] });
   }, [parameters, scope]);
 }
 

@@ -1,10 +1,11 @@
-import { Group, Select, TextInput } from '@mantine/core';
+import { Group, MultiSelect, Select, TextInput } from '@mantine/core';
 import type { Schedule } from '@rowloom/mapping';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import cronstrue from 'cronstrue';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
 import { Section, useDraft } from '../../designer/inspector/inputs.tsx';
+import { useOverview } from '../../shell/overview.ts';
 import { TimeZoneSelect } from '../../shell/time-zone-select.tsx';
 import { useOutlined } from '../editor.ts';
 import { Flag } from './fields.tsx';
@@ -16,7 +17,8 @@ const MISSED = [
 
 function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
   const { editor } = useOutlined();
-  const { timeZone, skipMissed, paused } = schedule;
+  const { all, served } = useOverview().environment;
+  const { timeZone, skipMissed, paused, environments = all.slice(0, 1) } = schedule;
   const set = (changed: Partial<Schedule>): void =>
     editor.set({ schedule: { ...schedule, ...changed } });
   // The scheduler follows the file, and a line that is half typed may well be a valid one.
@@ -85,6 +87,15 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
         value={skipMissed ? 'skip' : 'once'}
         onChange={(rule) => set({ skipMissed: rule === 'skip' || undefined })}
       />
+      {(all.length > 1 || schedule.environments) && (
+        <MultiSelect
+          label="Environments"
+          description={`A server follows the schedules of the environment that it was started in. This one follows ${served}.`}
+          data={[...new Set([...all, ...environments])]}
+          value={environments}
+          onChange={(chosen) => chosen.length > 0 && set({ environments: chosen })}
+        />
+      )}
       <Flag label="Paused" value={paused} onChange={(isOn) => set({ paused: isOn })} />
     </>
   );

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { parseConnectionUrl } from '@rowloom/mapping';
+import { openSqlite } from '@rowloom/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import {
+  addEnvironment,
+  Connections,
+  OpenEnvironments,
+  removeEnvironment,
+  renameItem,
+  Scheduler,
+} from '../src/index.ts';
+import { copy, eventually, logging, Site, shell, text } from './site.ts';
+
+/** A project with the environment `production` too, and the same project as seen from there. */
+async function twoSites() {
+  const development = await Site.open();
+  const project = addEnvironment(development.project, { name: 'production' });
+  const environments = new OpenEnvironments(development.workspace);
+  onTestFinished(() => environments.close());
+  const production = Object.assign(new Site(), environments.get('production'), {
+    project,
+    root: project.root,
+  });
+  development.save('mapping', 'm', copy('customer', 'copied'));
+  return [development, production];
+}
+
+async function giveDatabase(site) {
+  site.db = site.database('db', openSqlite(join(site.root, 'live.db')));
+  await site.db.exec(`CREATE TABLE log (note TEXT); CREATE TABLE customer (id INTEGER, city TEXT);
+    INSERT INTO customer VALUES (9, 'Lima')`);
+}
+
+test('an environment uses only its own connections, and its runs and plans are its own', async () => {
+  const [development, production] = await twoSites();
+  expect((await production.run('m')).error).toContain(
+    'The environment production has no connection db.',
+  );
+  await giveDatabase(production);
+  const item = { kind: 'mapping', name: 'm' };
+  const plan = await development.monitor.plan(item, { trigger: 'designer' }).finished;
+  expect(() => production.monitor.apply(plan.runId, { trigger: 'designer' })).toThrow(
+    `The environment production has no plan ${plan.runId}.`,
+  );
+  const [tried, live] = await Promise.all([development.succeed('m'), production.succeed('m')]);
+  expect([tried.environment, live.environment]).toEqual(['development', 'production']);
+  expect(await production.rows('copied')).toEqual(['9 Lima']);
+  expect(await development.rows('copied')).toHaveLength(3);
+  await expect(production.monitor.undo(tried.runId)).rejects.toThrow(
+    'The history of production has no run',
+  );
+  await expect(development.restart(live)).rejects.toThrow('The history of development has no run');
+
+  await renameItem(development.workspace, { kind: 'mapping', from: 'm', to: 'n' });
+  expect((await production.monitor.get(live.runId)).name).toBe('n');
+  await production.monitor.undo(live.runId);
+  expect(await development.rows('copied')).toHaveLength(3);
+});
+
+test('a password stays in its environment, unless its connection is shared', async () => {
+  const [development, production] = await twoSites();
+  const { connections } = production.workspace;
+  development.connect('dwh', 'postgres://etl:secret@db.example.org/dwh');
+  expect(() => connections.resolve('dwh')).toThrow('production has no connection dwh');
+  connections.share('dwh');
+  expect(connections.resolve('dwh').password).toBe('secret');
+  const elsewhere = parseConnectionUrl('postgres://etl@live.example.org/dwh');
+  expect(connections.resolve('dwh', elsewhere).password).toBeUndefined();
+
+  production.connect('dwh', 'postgres://etl@db.example.org/dwh');
+  expect(connections.resolve('dwh').password).toBeUndefined();
+  production.connect('dwh', 'postgres://etl:other@db.example.org/dwh');
+  expect(development.workspace.connections.resolve('dwh').password).toBe('secret');
+  connections.remove('dwh');
+  expect(connections.names()).toEqual([]);
+
+  production.connect('dwh', 'postgres://etl:other@db.example.org/dwh');
+  removeEnvironment(production.project);
+  const again = new Connections(addEnvironment(development.project, { name: 'production' }));
+  expect(again.names()).toEqual([]);
+  expect(development.workspace.connections.resolve('dwh').password).toBe('secret');
+});
+
+test('parameter values, commands and schedules follow the environment', async () => {
+  const sites = await twoSites();
+  const [development, production] = sites;
+  await giveDatabase(production);
+  development.save('parameter', 'project', { parameters: [text('WHO', 'anyone')] });
+  development.save('parameter', 'environment.production', { parameters: [text('WHO', 'live')] });
+  const tasks = [logging('a', '$$WHO'), shell('b', 'printenv ROWLOOM_ENV > seen')];
+  const schedule = { cron: '0 2 * * *', timeZone: 'UTC' };
+  development.save('workflow', 'usual', { schedule, tasks: tasks.slice(0, 1) });
+  development.save('workflow', 'live', {
+    schedule: { ...schedule, environments: ['production'] },
+    tasks,
+  });
+  for (const [site, name] of [
+    [development, 'usual'],
+    [production, 'live'],
+  ]) {
+    const scheduler = new Scheduler(site.workspace, site.monitor, expect.fail);
+    for (const time of ['01:59', '02:00']) await scheduler.look(Date.parse(`2026-01-01T${time}Z`));
+    await eventually(() => site.monitor.list({ limit: 9 })).toMatchObject([
+      { name, status: 'succeeded' },
+    ]);
+  }
+  expect(await Promise.all(sites.map((site) => site.log()))).toEqual([['anyone'], ['live']]);
+  expect(production.read('seen')).toBe('production\n');
+});
