@@ -1,6 +1,7 @@
 import { byFoldedName, sameName, typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
 import { portNameSchema, typeOf, typeSchema } from '../files/names.ts';
+import { fieldSettings, fileFormatSchema } from '../formats/file-format.ts';
 import type { LoadSetting } from '../incremental/load-setting.ts';
 import { parametersInFilter } from '../parameters/of-mapping.ts';
 import type { Join } from './joins.ts';
@@ -17,6 +18,7 @@ export const columnSchema = z.strictObject({
   /** The database fills it when an insert does not. Kept for NOT NULL columns. */
   hasDefault: z.boolean().optional(),
   key: z.boolean().optional(),
+  ...fieldSettings,
 });
 
 /** A source's column may be `of` a table that it joins. */
@@ -28,6 +30,8 @@ export const tableSettings = {
   connection: z.string(),
   schema: z.string().min(1).optional(),
   table: z.string(),
+  /** For a file. The one that its name implies, when absent. */
+  format: fileFormatSchema.optional(),
 };
 
 export const readSettings = {
