@@ -2,6 +2,7 @@ import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
 import { environments } from './routers/environments.ts';
 import { explorer } from './routers/explorer.ts';
+import { fileTargets } from './routers/file-targets.ts';
 import { functions } from './routers/functions.ts';
 import { lineage } from './routers/lineage.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
@@ -20,6 +21,7 @@ export const appRouter = router({
   connections,
   environments,
   catalogue,
+  fileTargets,
   mappings,
   workflows,
   mapplets,

@@ -1,9 +1,11 @@
 export { keysOf } from './change-set/definition.ts';
 export { FIELD, OPERATION } from './change-set/fields.ts';
+export { nullFilling } from './change-set/fit-to-file.ts';
 export { isOverridden } from './change-set/override.ts';
 export * from './compile.ts';
 export * from './compile-constant.ts';
 export * from './error-sites.ts';
+export * from './lowering/field-text.ts';
 export { exactText } from './lowering/to-text.ts';
 export * from './plan.ts';
 export * from './plan-queries.ts';

@@ -35,11 +35,6 @@ export class ConstraintError extends RowloomError {
   }
 }
 
-export interface CsvLayout {
-  readonly names: readonly string[];
-  readonly delimiter: string;
-}
-
 /** The columns of a file of rows. */
 export type SavedRows = readonly ChangeColumn[];
 
@@ -49,11 +44,10 @@ export const ORDINAL = 'rowloom_row';
 /** A handle on rows that the executor holds. Values are in their exact text forms. */
 export interface Rows {
   readonly columns: readonly { readonly column: string; readonly type: DataType }[];
-  /**
-   * A line for each row, with tabs between fields, backslash escapes, and \N for NULL.
-   * @param csv asks for CSV of these columns instead, in which NULL is nothing and empty text has quotes
-   */
-  lines(onRows: (count: number) => void, csv?: CsvLayout): AsyncIterable<Buffer>;
+  /** A line for each row, with tabs between fields, backslash escapes, and \N for NULL. */
+  lines(onRows: (count: number) => void): AsyncIterable<Buffer>;
+  /** The executor's queries for one part of the rows after another. They give the columns under their `name`. */
+  queries(): string[];
   /** Starts on the lines with tabs, which will be asked for after other work. */
   prepareLines(): void;
   cells(): AsyncIterable<readonly (readonly Cell[])[]>;

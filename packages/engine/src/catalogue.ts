@@ -1,4 +1,4 @@
-import { DATABASE_MISSING, Folder } from '@rowloom/connectors';
+import { DATABASE_MISSING } from '@rowloom/connectors';
 import { didYouMean } from '@rowloom/expression';
 import {
   type Analysis,
@@ -10,7 +10,6 @@ import {
   isSameTable,
   isTableNode,
   joinName,
-  plannedShape,
   type TableAddress,
   type TableNode,
   type TableShape,
@@ -31,6 +30,7 @@ import {
 import { createdShape } from './created-shape.ts';
 import { driftOf } from './drift.ts';
 import { atNode, type Environment } from './environment.ts';
+import { writtenShapes } from './file-targets/shape.ts';
 import type { Reader, Readers } from './readers.ts';
 
 export interface Described {
@@ -59,12 +59,13 @@ export async function describeTables(
     ),
   );
 
+  const written = await writtenShapes(all, environment);
   const described: Described = { catalogue: new Map(), problems: [], notes: [] };
   const checked = (node: TableNode): TableShape => {
     const settings = environment.connections[node.connection];
     const shape =
       settings?.kind === 'file'
-        ? fileShape(node, all, new Folder(node.connection, settings))
+        ? written(node)
         : shapeFrom(present(answers.get(node)), node, analysis, environment);
     const typed = typedByPorts(shape, node);
     const creator = settings?.kind === 'file' ? undefined : creatorOf(targetsOf(analysis), node);
@@ -149,12 +150,6 @@ export async function describeIn(
   );
   const message = `Connection ${connection} has no table ${tableLabel(address)}.${hint}`;
   throw new RowloomError('unknown-table', message, { field: 'table' });
-}
-
-/** A file has the columns of the first target that writes it, and no key. */
-function fileShape(node: TableNode, all: readonly TableNode[], folder: Folder): TableShape {
-  folder.pathOf(node.table);
-  return { ...plannedShape(all.find((one) => isSameTable(one, node)) ?? node), primaryKey: [] };
 }
 
 /** A table that is missing will do if a target is to create it, and for a source, to do so first or from its rows. */

@@ -3,7 +3,6 @@ import { rename, rm } from 'node:fs/promises';
 import { type ChangeColumn, exactText, FIELD, type RowError } from '@rowloom/compiler';
 import {
   type Batch,
-  type CsvLayout,
   ORDINAL,
   type Refusal,
   type RowRange,
@@ -11,11 +10,11 @@ import {
   type SavedRows,
 } from '@rowloom/connectors';
 import { fields, quoteText, type Scalar, type Selected, sql } from '@rowloom/sql';
-import { BIGINT, type Cell, present, STRING } from '@rowloom/values';
+import { BIGINT, type Cell, present } from '@rowloom/values';
 import { type BadRow, RefusedRows, showValue } from './bad-rows.ts';
 import type { Computation, QueryParts } from './computation.ts';
 
-const READ_BYTES = { database: 256 * 1024, file: 4 * 1024 * 1024 };
+const READ_BYTES = 256 * 1024;
 /**
  * A database's first part is small, so that it starts early. Rows that are not stored in order are all
  * scanned for each part, so a large load has larger parts rather than more.
@@ -87,17 +86,22 @@ export class ChangeRows implements Rows {
   }
 
   /** Each part is written while the one before it is loaded, so that the target need not wait. */
-  async *lines(onRows: (count: number) => void, csv?: CsvLayout): AsyncGenerator<Buffer> {
-    const { first, later } = this.#ahead ?? this.#start(PART_ROWS[csv ? 'file' : 'database'], csv);
+  async *lines(onRows: (count: number) => void): AsyncGenerator<Buffer> {
+    const { first, later } = this.#ahead ?? this.#start(PART_ROWS.database);
     this.#ahead = undefined;
     let next = first;
     for (const following of [...later, undefined]) {
       const { path, count } = await next;
-      if (following) next = this.#writePart(following, csv);
-      yield* createReadStream(path, { highWaterMark: READ_BYTES[csv ? 'file' : 'database'] });
+      if (following) next = this.#writePart(following);
+      yield* createReadStream(path, { highWaterMark: READ_BYTES });
       await rm(path);
       onRows(count);
     }
+  }
+
+  queries(): string[] {
+    const columns = fields(...this.columns.map(({ name }) => name));
+    return this.#parts(PART_ROWS.file).map((part) => this.#sql({ columns }, part));
   }
 
   /** Of several rows that were folded into one, the last is to blame. */
@@ -153,9 +157,9 @@ export class ChangeRows implements Rows {
     return { port, reason: `${subject} ${refused}` };
   }
 
-  #start(sizes: PartSizes, csv?: CsvLayout): Started {
+  #start(sizes: PartSizes): Started {
     const [first, ...later] = this.#parts(sizes);
-    return { first: this.#writePart(present(first), csv), later };
+    return { first: this.#writePart(present(first)), later };
   }
 
   #parts({ first, usual, leastShare }: PartSizes): RowRange[] {
@@ -171,23 +175,12 @@ export class ChangeRows implements Rows {
     return parts;
   }
 
-  #writePart(part: RowRange, csv?: CsvLayout): Promise<Part> {
+  #writePart(part: RowRange): Promise<Part> {
     const { executor } = this.#store;
     const path = executor.scratchFile();
-    const fieldOf = (name: string): Selected => {
-      const column = this.columns.find((one) => one.column === name);
-      return column
-        ? isWrittenExactly(column)
-          ? { value: sql.column(column.name) }
-          : asText(column)
-        : { value: sql.nothing(STRING) };
-    };
-    const rows = this.#sql({ columns: csv?.names.map(fieldOf) ?? this.columns.map(asField) }, part);
-    const format = csv
-      ? `FORMAT csv, HEADER false, DELIMITER ${quoteText(csv.delimiter)}, NEW_LINE '\\n'`
-      : TAB_SEPARATED;
+    const rows = this.#sql({ columns: this.columns.map(asField) }, part);
     const written = executor
-      .run(`COPY (${rows}) TO ${quoteText(path)} (${format})`)
+      .run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`)
       .then((count) => ({ path, count }));
     // A failure is seen when the part's turn comes. Until then it must not count as unhandled.
     written.catch(() => {});
@@ -214,14 +207,6 @@ function isAfter(row: number): Scalar {
 
 function asText({ name, type }: ChangeColumn): Selected {
   return { value: exactText(sql.column(name), type) };
-}
-
-/** DuckDB's writer gives the exact text of these by itself, and they are quicker to sort as they are. */
-function isWrittenExactly({ type }: ChangeColumn): boolean {
-  if (type.kind === 'decimal') return !type.floating && type.precision > type.scale;
-  return type.kind === 'timestamp'
-    ? !type.zoned
-    : ['integer', 'bigint', 'date'].includes(type.kind);
 }
 
 /** A database also reads DuckDB's own spelling of most other types. */

@@ -143,6 +143,7 @@ export async function changesOf(
   return {
     plan,
     batches,
+    executor: computation.executor,
     fromEmptySources,
     areFirstVersions: (unique) => areFirstVersions(computation, plan, unique),
     rejected,

@@ -19,6 +19,7 @@ import { Clock } from './clock.ts';
 import { Computation } from './computation.ts';
 import { Executor } from './executor.ts';
 import type { Extracted } from './extract.ts';
+import { withDatedName } from './file-targets/names.ts';
 import type { PhaseClock } from './phase-clock.ts';
 import type { LoadRequest } from './prepared-load.ts';
 import type { Readers } from './readers.ts';
@@ -175,7 +176,10 @@ export class Stages {
     const all: CountedChanges[] = [];
     for (const plan of computation.stage.changeSets)
       all.push({
-        ...(await changesOf(computation, plan)),
+        ...(await changesOf(
+          computation,
+          await withDatedName(plan, clock.instant, computation.executor),
+        )),
         bad: rejects.ofStage,
         room: rejects.room,
       });

@@ -1,5 +1,6 @@
 import {
   type Connector,
+  FileLocks,
   FileWriter,
   Folder,
   type TargetWriter,
@@ -15,6 +16,7 @@ import {
 } from '@rowloom/mapping';
 import { groupBy, messageOf, present, RowloomError } from '@rowloom/values';
 import { atNode, connectorIn, type Environment } from './environment.ts';
+import { lockNameOf } from './file-targets/names.ts';
 
 const DEFAULT_LOCK_TIMEOUT = 60_000;
 
@@ -65,6 +67,7 @@ export class Writers {
   /** In the order in which they commit. */
   readonly #byConnection = new Map<string, TargetWriter>();
   readonly #environment: Pick<Environment, 'connections'>;
+  readonly #fileLocks = new FileLocks();
   readonly #onRows: (count: number) => void;
 
   constructor(
@@ -75,7 +78,7 @@ export class Writers {
     this.#onRows = onRows;
   }
 
-  /** Databases are locked in one order everywhere, so that two runs cannot wait for each other. */
+  /** Databases and then files are locked in one order everywhere, so that two runs cannot wait for each other. */
   async lock(claims: readonly Claim[], timeout: number = DEFAULT_LOCK_TIMEOUT): Promise<void> {
     const connectorOf = ({ connection }: Claim): Connector =>
       connectorIn(this.#environment, connection);
@@ -99,16 +102,21 @@ export class Writers {
         throw targets[0] ? atNode(targets[0].name, error) : error;
       }
     }
+    const files = claims.flatMap(({ connection, target }) => {
+      const settings = this.#environment.connections[connection];
+      return settings?.kind === 'file' && target ? lockNameOf(settings.path, target.table) : [];
+    });
+    await this.#fileLocks.take(files, timeout);
   }
 
   /** Files go first. If a database then fails to commit, its state stays, and the next run writes them again. */
   addFiles(targets: readonly TargetNode[]): void {
     const databases = [...this.#byConnection];
     this.#byConnection.clear();
-    for (const [name, own] of groupBy(targets, ({ connection }) => connection)) {
+    for (const name of new Set(targets.map(({ connection }) => connection))) {
       const settings = this.#environment.connections[name];
       if (settings?.kind === 'file')
-        this.#byConnection.set(name, new FileWriter(new Folder(name, settings), own, this.#onRows));
+        this.#byConnection.set(name, new FileWriter(new Folder(name, settings), this.#onRows));
     }
     for (const [name, writer] of databases) this.#byConnection.set(name, writer);
   }
@@ -185,6 +193,7 @@ export class Writers {
     await Promise.allSettled(
       [...new Set(this.#byConnection.values())].map((writer) => writer.close()),
     );
+    this.#fileLocks.release();
   }
 }
 

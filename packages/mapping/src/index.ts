@@ -16,6 +16,7 @@ export * from './editing/input-groups.ts';
 export * from './editing/refresh-columns.ts';
 export * from './editing/rewire.ts';
 export * from './editing/swap-sides.ts';
+export * from './file-output/index.ts';
 export * from './files/connection.ts';
 export * from './files/connection-url.ts';
 export * from './files/environment.ts';

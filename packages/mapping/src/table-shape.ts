@@ -1,5 +1,6 @@
 import { sameName } from '@rowloom/expression';
 import { type DataType, formatType } from '@rowloom/values';
+import type { FileOutput } from './file-output/output.ts';
 import { freeName, typeOf } from './files/names.ts';
 import { columnName, type TableColumn, type TableSettings } from './nodes/table-settings.ts';
 
@@ -50,6 +51,8 @@ export interface TableShape {
   readonly columns: readonly ColumnShape[];
   /** The table does not exist yet. This is what the run will create. */
   readonly planned?: boolean;
+  /** Set for a file that is written. */
+  readonly output?: FileOutput;
   readonly primaryKey: readonly string[];
   /** Sets of columns that no two rows share, the primary key among them. NULLs aside. */
   readonly uniqueKeys: readonly (readonly string[])[];

@@ -11,6 +11,7 @@ export * from './committed.ts';
 export * from './demo.ts';
 export * from './entities.ts';
 export * from './evaluator.ts';
+export * from './first-lines.ts';
 export * from './fix.ts';
 export * from './lineage.ts';
 export * from './listings.ts';

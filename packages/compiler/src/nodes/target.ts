@@ -12,6 +12,7 @@ import { type Scalar, sql } from '@rowloom/sql';
 import { BOOLEAN, FLAG_CODES, formatType, INTEGER, present, STRING } from '@rowloom/values';
 import { OPERATION } from '../change-set/fields.ts';
 import { fitToColumn } from '../change-set/fit.ts';
+import { fitToFile } from '../change-set/fit-to-file.ts';
 import type { InstanceColumn } from '../change-set/instance.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
 import { exactText } from '../lowering/to-text.ts';
@@ -95,13 +96,14 @@ function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceC
   const given = present(input.ports.get(port.name));
   const feeder = findPort(context.resolved.inputs, { group: MAIN_GROUP, port: port.name })?.from;
   const makers = makersOf(analysis, present(feeder));
+  const scope = context.scope(input.stream, port.name);
   return {
     port,
     given,
     makers,
     column: shape.name,
     stored: shape.type,
-    value: fitToColumn(given, shape, context.scope(input.stream, port.name)),
+    value: fitToFile(fitToColumn(given, shape, scope), shape.name, context.shape.output, scope),
     required: !shape.nullable,
     isClock: makers.some(
       (maker) => findPort(analysis.nodes.get(maker.node)?.outputs, maker)?.isClock,

@@ -1,29 +1,31 @@
-import { createWriteStream, statSync } from 'node:fs';
-import { chmod, rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { columnName, type TargetNode } from '@rowloom/mapping';
+import { dirname } from 'node:path';
+import { type FileOutput, hasByteOrderMark } from '@rowloom/mapping';
 import { messageOf, present, RowloomError } from '@rowloom/values';
 import type { Applied, Changes } from '../writer/changes.ts';
 import { guardEmptying } from '../writer/guards.ts';
 import type { Staged, TargetWriter } from '../writer/writer.ts';
-import { draftFor } from './draft.ts';
+import { clearAbandoned, Draft } from './draft.ts';
 import type { Folder } from './folder.ts';
+import { continuationOf } from './writing/appending.ts';
+import { fileContent, headerOf } from './writing/content.ts';
+import { encoded } from './writing/encoding.ts';
+import { checkSheetRows } from './writing/excel.ts';
+import { rowsOf } from './writing/file-rows.ts';
+import { type NamedFile, namedFiles } from './writing/named-files.ts';
+import { storedRows } from './writing/stored-rows.ts';
 
-function headerOf(names: readonly string[], delimiter: string): string {
-  const isPlain = (name: string): boolean => !/["\r\n]/.test(name) && !name.includes(delimiter);
-  return `${names.map((name) => (isPlain(name) ? name : `"${name.replaceAll('"', '""')}"`)).join(delimiter)}\n`;
+function outputOf({ plan }: Changes): FileOutput {
+  return present(plan.shape.output);
 }
 
-/** Writes delimited files aside, and puts them in the place of the old ones when the run commits. */
+/** Writes files aside, and puts them in the place of the old ones when the run commits. */
 export class FileWriter implements TargetWriter {
   readonly #folder: Folder;
-  readonly #targets: readonly TargetNode[];
   readonly #onRows: (count: number) => void;
-  readonly #drafts = new Map<string, string>();
+  readonly #drafts = new Map<string, Draft>();
 
-  constructor(folder: Folder, targets: readonly TargetNode[], onRows: (count: number) => void) {
+  constructor(folder: Folder, onRows: (count: number) => void = () => {}) {
     this.#folder = folder;
-    this.#targets = targets;
     this.#onRows = onRows;
   }
 
@@ -38,60 +40,70 @@ export class FileWriter implements TargetWriter {
   async apply(all: readonly Staged[], force: boolean): Promise<Applied[]> {
     const results: Applied[] = [];
     for (const { changes } of all) {
-      const inserted = changes.batches.reduce((sum, { count }) => sum + count, 0);
-      await this.guard(changes, force);
-      await this.#explained(this.#write(changes));
+      let inserted = 0;
+      for (const file of await this.admit(changes, force)) {
+        await this.#explained(() => this.#write(file, outputOf(changes)));
+        inserted += file.rows.count;
+      }
       results.push({ inserted, updated: 0, deleted: 0, missed: 0, skipped: 0 });
     }
     return results;
   }
 
-  async guard(changes: Changes, force: boolean): Promise<void> {
-    const { header = true } = this.#targetOf(changes);
-    if (changes.batches.length === 0 && changes.plan.guarded && !force)
-      guardEmptying(changes, (await this.#linesOf(changes.plan.table.name)) - Number(header));
+  /** The files that a change set gives. It fails on what can be known without writing them. */
+  async admit(changes: Changes, force: boolean): Promise<NamedFile[]> {
+    const output = outputOf(changes);
+    const files = await namedFiles(changes, rowsOf(changes, output, this.#onRows), output);
+    for (const { name, rows } of files) {
+      checkSheetRows(rows.count, output);
+      const mayEmpty = rows.count === 0 && !output.append && changes.plan.guarded && !force;
+      if (this.#folder.has(name) && mayEmpty)
+        guardEmptying(changes, await storedRows(this.#folder.pathOf(name), output.format));
+    }
+    return files;
   }
 
   async commit(): Promise<void> {
-    for (const [path, draft] of this.#drafts) await this.#explained(rename(draft, path));
+    const drafts = [...this.#drafts.values()];
+    await this.#explained(() => {
+      for (const draft of drafts) draft.check();
+      for (const draft of drafts) draft.commit();
+    });
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#drafts.values()].map((draft) => rm(draft, { force: true })));
+    const drafts = [...this.#drafts.values()];
+    await Promise.allSettled(drafts.map((draft) => draft.discard()));
+    await Promise.allSettled(
+      [...new Set(drafts.map(({ path }) => dirname(path)))].map(clearAbandoned),
+    );
   }
 
-  #targetOf({ plan }: Changes): TargetNode {
-    return present(this.#targets.find(({ name }) => name === plan.instances[0]?.node));
-  }
-
-  async #linesOf(file: string): Promise<number> {
-    let count = 0;
-    if (this.#folder.has(file)) for await (const _ of this.#folder.lines(file)) count++;
-    return count;
-  }
-
-  async #write(changes: Changes): Promise<void> {
-    const { columns, delimiter = ',', header = true } = this.#targetOf(changes);
-    const names = columns.map(columnName);
-    const path = this.#folder.pathOf(changes.plan.table.name);
-    const onRows = this.#onRows;
-    async function* content(): AsyncGenerator<string | Buffer> {
-      if (header) yield headerOf(names, delimiter);
-      for (const { rows, sets, range } of changes.batches)
-        yield* rows(sets, range).lines(onRows, { names, delimiter });
-    }
-    const draft = await draftFor(path);
+  async #write({ name, rows }: NamedFile, output: FileOutput): Promise<void> {
+    const { format, append } = output;
+    const path = this.#folder.pathOf(name);
+    if (this.#drafts.has(path))
+      throw new RowloomError(
+        'bad-name',
+        `Two targets with different names would both write ${name}. Give them one name.`,
+      );
+    const draft = new Draft(path, append);
     this.#drafts.set(path, draft);
-    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-    await pipeline(content, createWriteStream(draft, { flush: true, mode }));
-    // The umask has taken some away. Not every file system has permissions.
-    if (mode !== undefined) await chmod(draft, mode).catch(() => {});
+    const header = await headerOf(rows, output);
+    const old =
+      append && draft.hasOldBytes ? await continuationOf(path, format, header) : undefined;
+    const start = old?.start ?? (hasByteOrderMark(format) ? `\ufeff${header}` : header);
+    const own = { ...output, format: { ...format, lineEnd: old?.lineEnd ?? format.lineEnd } };
+    const bytes = encoded(fileContent(rows, own, start), format);
+    await draft.write(bytes, { gzip: format.gzip, continues: old !== undefined });
   }
 
-  async #explained(work: Promise<void>): Promise<void> {
-    await work.catch((error) => {
+  async #explained(work: () => Promise<void> | void): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
       if (error instanceof RowloomError) throw error;
       throw new RowloomError('file', `Connection ${this.#folder.name}: ${messageOf(error)}`);
-    });
+    }
   }
 }

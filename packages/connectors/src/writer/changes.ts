@@ -1,6 +1,7 @@
 import type { ChangeSet, Instance } from '@rowloom/compiler';
 import type { KeyMatch, Scalar } from '@rowloom/sql';
 import type { NumberedRows, Rows } from '../connector.ts';
+import type { RowEngine } from '../file/writing/file-rows.ts';
 
 /** The rows whose ordinals in their source are above `after`, and not above `upTo`. */
 export interface RowRange {
@@ -34,6 +35,8 @@ export function assignedBy({ sets, instance }: Pick<Batch, 'sets' | 'instance'>)
 export interface Changes {
   readonly plan: ChangeSet;
   readonly batches: readonly Batch[];
+  /** What holds the rows. */
+  readonly executor: RowEngine;
   /** The table gets no rows, and a source of it that was read in full had none. */
   readonly fromEmptySources: boolean;
   readonly rejected: number;

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import type { ChangeSet, Read } from '@rowloom/compiler';
 import { DATABASE_MISSING, Folder } from '@rowloom/connectors';
 import { type Analysis, isTableNode, mayUseTable, tableLabel, targetsOf } from '@rowloom/mapping';
@@ -7,6 +6,7 @@ import { codeOf, present } from '@rowloom/values';
 import type { Computation } from '../computation.ts';
 import type { Environment } from '../environment.ts';
 import type { Executor } from '../executor.ts';
+import { stampOfFiles } from '../file-targets/names.ts';
 import { Landing, UnreadableValue } from '../landing.ts';
 import type { Readers } from '../readers.ts';
 
@@ -65,12 +65,7 @@ async function definitionOf(
   readers: Readers,
 ): Promise<string> {
   const settings = connections[connection];
-  if (settings?.kind === 'file') {
-    const stats = statSync(new Folder(connection, settings).pathOf(table.name), {
-      throwIfNoEntry: false,
-    });
-    return JSON.stringify([stats?.size, stats?.mtimeMs]);
-  }
+  if (settings?.kind === 'file') return stampOfFiles(new Folder(connection, settings), table.name);
   const shape = await readers
     .with(connection, (reader) => reader.describe(table))
     .catch((error) => {

@@ -157,11 +157,7 @@ class Planning implements Destination {
     const force = this.#request.force ?? false;
     if (settings?.kind === 'file') {
       this.notUndoable ??= `it writes the file ${table.name}`;
-      return new FileWriter(
-        new Folder(connection, settings),
-        targetsOf(this.#analysis),
-        () => {},
-      ).guard(changes, force);
+      return void (await new FileWriter(new Folder(connection, settings)).admit(changes, force));
     }
     if (shape.planned) {
       this.notUndoable ??= await this.#budget.obstacleTo(undefined, changes);

@@ -15,7 +15,8 @@ export interface SavedBatch extends Omit<Batch, 'rows'> {
   readonly columns: SavedRows;
 }
 
-export interface SavedChanges extends Omit<CountedChanges, 'batches' | 'areFirstVersions'> {
+export interface SavedChanges
+  extends Omit<CountedChanges, 'batches' | 'executor' | 'areFirstVersions'> {
   readonly batches: readonly SavedBatch[];
 }
 
@@ -47,7 +48,7 @@ export class LoadFiles {
 
   async addStage(all: readonly CountedChanges[]): Promise<SavedChanges[]> {
     const stage: SavedChanges[] = [];
-    for (const { areFirstVersions: _, ...changes } of all) {
+    for (const { areFirstVersions, executor, ...changes } of all) {
       const batches: SavedBatch[] = [];
       for (const { rows, ...batch } of changes.batches) {
         const file = this.newFile();
@@ -73,5 +74,5 @@ export async function openChanges(
     const selection = await openChangeFile(executor, join(folder, file), { node, columns });
     batches.push({ ...batch, rows: batchRows(storeOf(executor), selection) });
   }
-  return { ...saved, batches, room: 0 };
+  return { ...saved, batches, executor, room: 0 };
 }

@@ -142,7 +142,7 @@ export function spellingOf(format: Spelling, column: Spelling): Spelling {
   };
 }
 
-export interface FieldPlace {
+interface FieldPlace {
   readonly offset: number;
   readonly width: number;
 }

@@ -65,8 +65,14 @@ function problemAt(
   nodes: Analysis['nodes'],
 ): Diagnostic[] {
   const { bound: target, flags, connection, inputs } = resolved;
-  if (target.kind !== 'target' || connection?.kind === 'file') return [];
+  if (target.kind !== 'target') return [];
   const place = { severity: 'error', node: target.name } as const;
+  if (connection?.kind === 'file') {
+    const message = `${source.name} reads its latest rows again, which would be appended twice. Look their key up in this file, or write a file for each run.`;
+    return target.append && !looksBefore(target, nodes)
+      ? [{ ...place, code: INSERTED_AGAIN, message }]
+      : [];
+  }
   const isEmptied = [...nodes.values()].some(
     ({ bound }) => bound.kind === 'target' && bound.truncate && isSameTable(bound, target),
   );

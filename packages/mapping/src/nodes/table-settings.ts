@@ -1,5 +1,6 @@
 import { byFoldedName, sameName, typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
+import type { Alignment } from '../file-output/settings.ts';
 import { portNameSchema, typeOf, typeSchema } from '../files/names.ts';
 import { fieldSettings, fileFormatSchema } from '../formats/file-format.ts';
 import type { LoadSetting } from '../incremental/load-setting.ts';
@@ -21,8 +22,8 @@ export const columnSchema = z.strictObject({
   ...fieldSettings,
 });
 
-/** A source's column may be `of` a table that it joins. */
-export type TableColumn = z.infer<typeof columnSchema> & { of?: string };
+/** A source's column may be `of` a table that it joins, and a target's may `align` in a fixed-width file. */
+export type TableColumn = z.infer<typeof columnSchema> & { of?: string; align?: Alignment };
 
 export const columnsSchema = portList(columnSchema);
 

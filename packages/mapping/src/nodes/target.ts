@@ -1,17 +1,26 @@
 import { foldName } from '@rowloom/expression';
 import { canConvert, familyOf, formatType, type RowFlag, STRING } from '@rowloom/values';
 import { z } from 'zod';
+import { checkFileTarget } from '../file-output/checks.ts';
+import { ALIGNMENTS, outputSettings } from '../file-output/settings.ts';
 import { typeOf } from '../files/names.ts';
 import { historySchema, withPortNames } from './history.ts';
 import { checkHistory } from './history-checks.ts';
 import type { MappingNode } from './index.ts';
 import { LOOKUP_PREFIX } from './lookup.ts';
-import { formulaAt, mainGroup, type NodeKind, type NodeScope, nodeHeader } from './node-kind.ts';
+import {
+  formulaAt,
+  mainGroup,
+  type NodeKind,
+  type NodeScope,
+  nodeHeader,
+  portList,
+} from './node-kind.ts';
 import {
   checkTable,
   columnName,
   columnPorts,
-  columnsSchema,
+  columnSchema,
   isSameTable,
   type TableAddress,
   tableSettings,
@@ -43,19 +52,19 @@ export const targetSchema = z.strictObject({
   createTable: z.boolean().optional(),
   /** Targets of a higher order are loaded later, and their sources see what the earlier ones wrote. 1, when absent. */
   loadOrder: orderSchema.optional(),
-  /** For a file. The delimiter is a comma and the first line has the names, unless these say otherwise. */
-  delimiter: z
-    .string()
-    .regex(/^[^"\r\n]$/u, 'A delimiter is one character')
-    .optional(),
-  header: z.boolean().optional(),
+  ...outputSettings,
   /** Switches off the guards against emptying the table or deleting most of it. */
   allowMassDelete: z.boolean().optional(),
   /** It holds for the table, whichever instance has it. */
   history: historySchema.optional(),
   /** Its updates close the versions of keys that have left the source, so the guard counts them as deletes. */
   retires: z.boolean().optional(),
-  columns: columnsSchema,
+  columns: portList(
+    columnSchema.extend({
+      /** In a fixed-width file. Numbers go right and all else left, when absent. `zeros` is right, after zeros. */
+      align: z.enum(ALIGNMENTS).optional(),
+    }),
+  ),
 });
 
 export type TargetNode = z.infer<typeof targetSchema>;
@@ -97,6 +106,7 @@ export const target: NodeKind<TargetNode> = {
     const forced = node.treatRowsAs && new Set<RowFlag>([node.treatRowsAs]);
     const flags = forced ?? scope.flags ?? new Set([defaultFlag(node)]);
     checkHistory(node, flags, scope);
+    if (scope.connection?.kind === 'file') checkFileTarget(node, scope);
     if (scope.connection?.kind === 'file' && (flags.has('update') || flags.has('delete'))) {
       scope.error(
         'not-allowed-here',
@@ -116,6 +126,7 @@ export const target: NodeKind<TargetNode> = {
       : [],
   renamePort(node, from, to) {
     renamePortInOverride(node, from, to);
+    if (node.namePort === from) node.namePort = to;
     if (node.history)
       node.history = withPortNames(node.history, (port) => (port === from ? to : port));
   },

@@ -1,10 +1,11 @@
-import { Select, Switch } from '@mantine/core';
+import { Select } from '@mantine/core';
 import { type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Section } from '../inspector/inputs.tsx';
 import { Columns } from '../inspector/port-lists.tsx';
 import { ConnectionField, TableField } from '../inspector/table-fields.tsx';
+import { FileNameFields, FileTargetFields } from './file-target/index.tsx';
 import { HistoryFields } from './history.tsx';
 import { LoadOrderField } from './load-order.tsx';
 import { Option } from './option.tsx';
@@ -16,33 +17,6 @@ export const TREATMENTS = [
   { value: 'update', label: 'Update' },
   { value: 'delete', label: 'Delete' },
 ] as const;
-
-const DELIMITERS = { ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Bar' };
-
-function FileOptions({ node }: { node: TargetNode }): ReactNode {
-  const editor = useEditor();
-  const { delimiter = ',' } = node;
-  const choices = Object.entries({ [delimiter]: delimiter, ...DELIMITERS });
-  return (
-    <Section title="Options">
-      <Select
-        label="Delimiter"
-        data={choices.map(([value, label]) => ({ value, label }))}
-        value={delimiter}
-        onChange={(chosen) =>
-          chosen && editor.set(node, { delimiter: chosen === ',' ? undefined : chosen })
-        }
-      />
-      <Switch
-        label="Header"
-        description="The first line has the names of the columns."
-        checked={node.header ?? true}
-        onChange={(event) => editor.set(node, { header: event.target.checked && undefined })}
-      />
-      <span className="hint">Each run replaces the file. It is UTF-8.</span>
-    </Section>
-  );
-}
 
 function TableOptions({ node }: { node: TargetNode }): ReactNode {
   const editor = useEditor();
@@ -91,9 +65,10 @@ export function TargetForm({ node }: { node: TargetNode }): ReactNode {
       <Section title="Writes">
         <ConnectionField node={node} />
         <TableField node={node} />
+        {isFile && <FileNameFields node={node} />}
         <LoadOrderField node={node} />
       </Section>
-      {isFile ? <FileOptions node={node} /> : <TableOptions node={node} />}
+      {isFile ? <FileTargetFields node={node} /> : <TableOptions node={node} />}
       {(!isFile || node.history) && <HistoryFields node={node} />}
       {!isFile && <UpdateOverride node={node} />}
       <Columns node={node} />

@@ -1,0 +1,54 @@
+import { isRespelled } from '@rowloom/compiler';
+import type { FileOutput } from '@rowloom/mapping';
+import { quoteText } from '@rowloom/sql';
+import { copied, csvOptions, type Field, type FileRows, linesOf, textOf } from './file-rows.ts';
+
+/** DuckDB's writer gives the exact text of these by itself, and is quicker at it. */
+function isWrittenExactly(field: Field): boolean {
+  const { type } = field;
+  if (isRespelled(type, field)) return false;
+  if (type.kind === 'decimal') return !type.floating && type.precision > type.scale;
+  return type.kind === 'timestamp'
+    ? !type.zoned
+    : ['integer', 'bigint', 'date'].includes(type.kind);
+}
+
+function isUsual({ format, quoting, hashHeader }: FileOutput): boolean {
+  const { delimiter = ',', quote = '"', escape: escaper, nullText } = format;
+  const isPlain = quote === '"' && !escaper && !nullText && quoting === 'needed' && !hashHeader;
+  return isPlain && [',', ';', '\t', '|'].includes(delimiter);
+}
+
+function prefixed(text: string, marks: readonly string[], prefix: string): string {
+  return [...new Set(marks)].reduce(
+    (done, mark) => `replace(${done}, ${quoteText(mark)}, ${quoteText(prefix + mark)})`,
+    text,
+  );
+}
+
+function fieldOf(field: Field, { format, quoting }: FileOutput): string {
+  const { delimiter = ',', quote = '"', escape: escaper = '', nullText = '' } = format;
+  const text = textOf(field);
+  const breaking = [...delimiter, '\r', '\n'];
+  if (quote === '') return escaper ? prefixed(text, [escaper, ...breaking], escaper) : text;
+  const inner = prefixed(text, [escaper || quote, quote], escaper || quote);
+  const quoted = `${quoteText(quote)} || ${inner} || ${quoteText(quote)}`;
+  if (quoting === 'all' || (quoting === 'text' && field.type.kind === 'string')) return quoted;
+  const needs = [...new Set([...breaking, quote, ...escaper])].map(
+    (mark) => `contains(${text}, ${quoteText(mark)})`,
+  );
+  return `CASE WHEN ${text} IN ('', ${quoteText(nullText)}) OR ${needs.join(' OR ')} THEN ${quoted} ELSE ${text} END`;
+}
+
+export function delimitedLines(rows: FileRows, output: FileOutput): AsyncIterable<Buffer> {
+  const { delimiter = ',', nullText = '', lineEnd } = output.format;
+  if (isUsual(output)) {
+    const values = rows.fields.map((field) => (isWrittenExactly(field) ? field.id : textOf(field)));
+    return copied(rows, values, `${csvOptions(lineEnd)}, DELIMITER ${quoteText(delimiter)}`);
+  }
+  const texts = rows.fields.flatMap((field) => [
+    quoteText(delimiter),
+    `coalesce(${fieldOf(field, output)}, ${quoteText(nullText)})`,
+  ]);
+  return linesOf(rows, texts.slice(1), lineEnd);
+}

@@ -1,0 +1,65 @@
+import { StringDecoder } from 'node:string_decoder';
+import { type FileFormat, type FileOutput, hasHeader } from '@rowloom/mapping';
+import { RowloomError } from '@rowloom/values';
+
+const REPLACEMENT = 0xfffd;
+const REPERTOIRES = new Map<string, string>();
+
+/** Recodes UTF-8 whose characters the encoding is known to have. */
+export async function* encoded(
+  utf8: AsyncIterable<Buffer>,
+  { encoding = 'utf-8' }: FileFormat,
+): AsyncGenerator<Buffer> {
+  if (encoding === 'utf-8') return yield* utf8;
+  const { default: iconv } = await import('iconv-lite');
+  const decoder = new StringDecoder();
+  for await (const bytes of utf8) yield iconv.encode(decoder.write(bytes), encoding);
+}
+
+/** Without a byte-order mark. */
+export async function decoded(bytes: Buffer, { encoding = 'utf-8' }: FileFormat): Promise<string> {
+  const { default: iconv } = await import('iconv-lite');
+  return iconv.decode(bytes, encoding);
+}
+
+/** The characters that come back from an encoding as they went in. */
+async function repertoireOf(encoding: string): Promise<string> {
+  const { default: iconv } = await import('iconv-lite');
+  const codes = Array.from({ length: 0xffff - 0x7f }, (_, at) => at + 0x80).filter(
+    (code) => (code < 0xd800 || code > 0xdfff) && code !== REPLACEMENT,
+  );
+  const sent = codes.map((code) => String.fromCharCode(code));
+  const back = iconv.decode(iconv.encode(sent.join('\n'), encoding), encoding).split('\n');
+  const kept = new Set(codes.filter((_, at) => back[at] === sent[at]));
+  const hex = (code: number): string => `\\x{${code.toString(16)}}`;
+  const ranges = [...kept].map(
+    (code) => (kept.has(code - 1) ? '' : `${hex(code)}-`) + (kept.has(code + 1) ? '' : hex(code)),
+  );
+  return `${hex(0)}-${hex(0x7f)}${ranges.join('')}`;
+}
+
+/** Adds what it takes to check values, and checks all else that is to be written. */
+export async function withRepertoire(output: FileOutput): Promise<FileOutput> {
+  const { encoding = 'utf-8', delimiter, quote, escape: escaper, nullText } = output.format;
+  if (encoding.startsWith('utf')) return output;
+  const repertoire = REPERTOIRES.get(encoding) ?? (await repertoireOf(encoding));
+  REPERTOIRES.set(encoding, repertoire);
+  const stranger = new RegExp(`[^${repertoire.replaceAll('\\x', '\\u')}]`, 'u');
+  const names = hasHeader(output.format) ? output.fields.map(({ name }) => name) : [];
+  const own = [
+    delimiter,
+    quote,
+    escaper,
+    nullText,
+    ...names,
+    ...output.fields.map(({ dateFormat }) => dateFormat),
+  ];
+  const unfit = own.find((text) => stranger.test(text ?? ''));
+  if (unfit !== undefined)
+    throw new RowloomError(
+      'bad-file-target',
+      `${unfit} has a character that ${encoding} does not have.`,
+      { field: 'format' },
+    );
+  return { ...output, repertoire };
+}
