@@ -1,6 +1,5 @@
 export { keysOf } from './change-set/definition.ts';
 export { FIELD, OPERATION } from './change-set/fields.ts';
-export { nullFilling } from './change-set/fit-to-file.ts';
 export { isOverridden } from './change-set/override.ts';
 export * from './compile.ts';
 export * from './compile-constant.ts';

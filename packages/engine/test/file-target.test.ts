@@ -1,32 +1,19 @@
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   statSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { layerOf } from '@rowloom/mapping';
-import { SQLITE, temporaryFolder } from '@rowloom/testing';
 import { expect, test } from 'vitest';
-import { Bench, insert } from './support.ts';
-
-async function exporting(columns, rows, settings = {}) {
-  const bench = await Bench.on(SQLITE);
-  const outside = temporaryFolder();
-  const folder = join(outside, 'files');
-  bench.connections.files = { kind: 'file', path: folder };
-  await bench.src.exec(`CREATE TABLE t (${columns}); ${insert('t', rows)}`);
-  await bench.source('src', 't');
-  const target = bench.add('target', 'tgt', { connection: 'files', table: 'out.csv' }, 'src');
-  Object.assign(target, settings);
-  const text = (name = 'out.csv') => readFileSync(join(folder, name), 'utf8');
-  return { bench, target, outside, folder, text };
-}
+import { exporting } from './exporting.ts';
 
 test('a field has quotes when it needs them, and empty text differs from NULL', async () => {
   const notes = [
@@ -140,4 +127,66 @@ test('a file that is replaced is open to no more people than before', async () =
   chmodSync(join(folder, 'out.csv'), 0o600);
   await bench.run();
   expect(statSync(join(folder, 'out.csv')).mode & 0o777).toBe(0o600);
+});
+
+test('rows are appended under the header that the file has, and all or nothing', async () => {
+  const { bench, target, folder, bytes, text } = await exporting('id INTEGER', [[1]], {
+    append: true,
+  });
+  const path = join(folder, 'out.csv');
+  mkdirSync(folder);
+  writeFileSync(path, '\ufeff"ID"\r\n0');
+  await bench.run();
+  await bench.attempt({}, { beforeCommit: () => Promise.reject(new Error('stopped')) });
+  expect(text()).toBe('\ufeff"ID"\r\n0\r\n1\r\n');
+  const outrun = await bench.attempt(
+    {},
+    { beforeCommit: async () => appendFileSync(path, '7\r\n') },
+  );
+  expect([outrun.error.code, text()]).toEqual(['file-changed', '\ufeff"ID"\r\n0\r\n1\r\n7\r\n']);
+  writeFileSync(path, 'id,name\n0,a\n');
+  expect((await bench.attempt()).error.message).toBe(
+    'Rows cannot be appended to out.csv, since its header is not id.',
+  );
+
+  Object.assign(target, {
+    table: 'out.csv.gz',
+    format: { kind: 'delimited', encoding: 'utf-16le' },
+  });
+  await Promise.all([bench.run(), bench.run(), bench.run()]);
+  expect(gunzipSync(bytes()).toString('utf16le')).toBe('\ufeffid\n1\n1\n1\n');
+  expect(readdirSync(folder)).toEqual(['out.csv', 'out.csv.gz']);
+
+  bench.mapping.nodes[0].load = { type: 'incremental', changedAt: 'id' };
+  expect((await bench.attempt()).error.message).toContain('would be appended twice');
+});
+
+test('a name takes the date of the run or its plan, and the value of a port', async () => {
+  const rows = [
+    [1, 'EU'],
+    [2, 'US'],
+    [3, 'EU'],
+  ];
+  const { bench, folder, text } = await exporting('id INTEGER, region TEXT', rows, {
+    table: '{YYYY}/sales_*_{MMDD}.csv',
+    namePort: 'region',
+    nameTimeZone: 'Asia/Kolkata',
+    append: true,
+  });
+  const plan = await bench.plan({ clock: '2025-12-31 20:00:00' });
+  expect(existsSync(folder)).toBe(false);
+  expect((await plan.apply()).inserted).toBe(3);
+  expect((await plan.apply()).error.code).toBe('stale-plan');
+  expect(['EU', 'US'].map((region) => text(`2026/sales_${region}_0101.csv`))).toEqual([
+    'id\n1\n3\n',
+    'id\n2\n',
+  ]);
+  for (const [region, code] of [
+    ["'../up'", 'bad-row'],
+    ['NULL', 'bad-row'],
+    ["'eu'", 'bad-name'],
+  ]) {
+    await bench.src.exec(`UPDATE t SET region = ${region} WHERE id = 2`);
+    expect([region, (await bench.attempt()).error.code]).toEqual([region, code]);
+  }
 });

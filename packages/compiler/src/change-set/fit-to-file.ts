@@ -15,11 +15,6 @@ const lengthOf = (text: Scalar): Scalar => sql.call('length', text);
 const finds = (text: Scalar, pattern: string): Scalar =>
   sql.call('regexFinds', text, sql.text(pattern));
 
-/** What fills a fixed-width field that is NULL. */
-export function nullFilling({ nullText = ' ' }: FileFormat, width: number): string {
-  return nullText.repeat(Math.floor(width / [...nullText].length));
-}
-
 /** For a delimited file that has no quotes. */
 function unquotedRules(text: Scalar, format: FileFormat): Rule[] {
   const { delimiter = ',', escape: escaper, nullText } = format;
@@ -46,8 +41,15 @@ function fixedRules(text: Scalar, { width }: OutputField, format: FileFormat): R
     [finds(text, '[\\r\\n]'), 'has a line break, which a fixed-width file cannot hold'],
   ];
   if (!format.nullText?.trim()) return rules;
-  const nulls = [format.nullText, nullFilling(format, width)].map(sql.text);
-  return [...rules, [sql.among(text, nulls), 'stands for NULL in this file']];
+  const rest = sql.call(
+    'rtrim',
+    sql.call('replace', text, sql.text(format.nullText), sql.text('')),
+  );
+  const isNull = sql.and([
+    sql.call('startsWith', text, sql.text(format.nullText)),
+    sql.equal(rest, sql.text('')),
+  ]);
+  return [...rules, [isNull, 'stands for NULL in this file']];
 }
 
 /** Excel counts a character beyond U+FFFF as two. */

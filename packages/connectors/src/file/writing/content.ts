@@ -1,4 +1,6 @@
+import { text } from 'node:stream/consumers';
 import { type FileOutput, type FormatKind, hasHeader, isFlat } from '@rowloom/mapping';
+import { present } from '@rowloom/values';
 import { delimitedLines } from './delimited.ts';
 import { workbook } from './excel.ts';
 import { type FileRows, headerRow } from './file-rows.ts';
@@ -19,10 +21,12 @@ const BODIES: Record<FormatKind, (rows: FileRows, output: FileOutput) => AsyncIt
 export async function headerOf(rows: FileRows, output: FileOutput): Promise<string> {
   const { format } = output;
   if (!isFlat(format.kind) || !hasHeader(format)) return '';
-  const chunks: Buffer[] = [];
-  for await (const chunk of BODIES[format.kind](headerRow(rows, output), output))
-    chunks.push(chunk);
-  return Buffer.concat(chunks).toString();
+  const names = await text(BODIES[format.kind](headerRow(rows, output), output));
+  if (!output.hashHeader) return names;
+  if (format.kind === 'delimited') return `#${names}`;
+  // A record keeps its length, so the first name has a character less.
+  const { offset, width } = present(output.fields[0]);
+  return ['#', ...[...names].toSpliced(offset > 0 ? 0 : width - 1, 1)].join('');
 }
 
 /**

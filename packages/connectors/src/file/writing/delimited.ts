@@ -13,9 +13,9 @@ function isWrittenExactly(field: Field): boolean {
     : ['integer', 'bigint', 'date'].includes(type.kind);
 }
 
-function isUsual({ format, quoting, hashHeader }: FileOutput): boolean {
+function isUsual({ format, quoting }: FileOutput): boolean {
   const { delimiter = ',', quote = '"', escape: escaper, nullText } = format;
-  const isPlain = quote === '"' && !escaper && !nullText && quoting === 'needed' && !hashHeader;
+  const isPlain = quote === '"' && !escaper && !nullText && quoting === 'needed';
   return isPlain && [',', ';', '\t', '|'].includes(delimiter);
 }
 

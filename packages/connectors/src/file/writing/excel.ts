@@ -49,8 +49,7 @@ async function* sheetOf(
   yield Buffer.from(
     sheetStart(lastCellOf(widths.length, rows.count + headers), widths, headers > 0),
   );
-  if (headers > 0)
-    yield* sheetRows(headerRow(rows, { ...output, hashHeader: false }), 0, formats, STYLE.header);
+  if (headers > 0) yield* sheetRows(headerRow(rows, output), 0, formats, STYLE.header);
   yield* sheetRows(rows, headers, formats, STYLE.text);
   yield Buffer.from(SHEET_END);
 }

@@ -75,7 +75,7 @@ export function givenRows(
 /** The names of the fields, as one row of text. */
 export function headerRow({ executor }: FileRows, output: FileOutput): FileRows {
   const fields = output.fields.map((field) => ({ ...field, type: STRING, align: 'left' as const }));
-  const names = fields.map(({ name }, at) => (at === 0 && output.hashHeader ? `#${name}` : name));
+  const names = fields.map(({ name }) => name);
   return givenRows(executor, { ...output, fields }, [names]);
 }
 
@@ -85,13 +85,13 @@ export function rowsOf(changes: Changes, output: FileOutput, onRows: FileRows['o
   const columns = new Map(plan.columns.map((one) => [one.column, one]));
   const fields = fieldsOf(output, ({ name, type }) => columns.get(name)?.type ?? type);
   const queries = batches.flatMap(({ rows, sets, range }) => {
-    const valueOf = (name: string | undefined, type: DataType): string => {
+    const sourceOf = (name: string | undefined, type: DataType): string => {
       const column = name !== undefined && sets.includes(name) && columns.get(name);
       return column ? quoteName(column.name) : printed(sql.cast(sql.nothing(type), type));
     };
-    const values = fields.map(({ name, type, id }) => `${valueOf(name, type)} AS ${id}`);
+    const values = fields.map(({ name, type, id }) => `${sourceOf(name, type)} AS ${id}`);
     if (output.nameColumn !== undefined)
-      values.push(`${valueOf(output.nameColumn, STRING)} AS ${NAMING}`);
+      values.push(`${sourceOf(output.nameColumn, STRING)} AS ${NAMING}`);
     return rows(sets, range)
       .queries()
       .map((query) => `SELECT ${values.join(', ')} FROM (${query})`);

@@ -1,7 +1,11 @@
-import { nullFilling } from '@rowloom/compiler';
 import type { FileFormat, FileOutput } from '@rowloom/mapping';
 import { quoteText } from '@rowloom/sql';
 import { type Field, type FileRows, linesOf, textOf } from './file-rows.ts';
+
+/** What fills a fixed-width field that is NULL. */
+function nullFilling({ nullText = ' ' }: FileFormat, width: number): string {
+  return nullText.repeat(Math.floor(width / [...nullText].length));
+}
 
 function padded(text: string, { width, align }: Field): string {
   if (align !== 'zeros') return `${align === 'left' ? 'rpad' : 'lpad'}(${text}, ${width}, ' ')`;

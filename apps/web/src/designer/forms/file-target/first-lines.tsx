@@ -53,9 +53,9 @@ export function FirstLines({ node }: { node: TargetNode }): ReactNode {
       {obstacle ? (
         <span className="hint">{obstacle}</span>
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
         <pre
           className="first-lines mono"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
           tabIndex={0}
           aria-busy={isFetching || settled !== fingerprint}
         >

@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { rowloom } from '../packages/testing/src/index.ts';
+import { test } from './designer.ts';
+
+test('a file is designed in development, and written in a protected production', async ({
+  designer,
+  page,
+  context,
+}) => {
+  const { project } = designer;
+  const badgeOf = (tab) => tab.getByRole('button', { name: /^Environment: / });
+  await rowloom(project, 'connection', 'add', 'out', `file:${join(project, 'tried')}`);
+  await rowloom(project, 'new', 'copy', 'm', '--source', 'hr:emp', '--target', 'out:emp.csv');
+  await designer.goTo('/mappings/m');
+  await designer.select('tgt_emp_csv');
+  await expect(badgeOf(page)).toBeHidden();
+  const lines = page.getByRole('region', { name: 'First lines' });
+  await expect(lines).toContainText('7369,SMITH,CLERK,7902,1980-12-17,800.00');
+  await designer.choose('Delimiter', 'Semicolon');
+  await designer.choose('Decimal mark', 'Comma: 0,5');
+  await designer.rename('Date format', 'DD.MM.YYYY');
+  const smith = '7369;SMITH;CLERK;7902;17.12.1980;800,00';
+  await expect(lines).toContainText(smith);
+  await designer.choose('Format', 'Fixed width');
+  await designer.rename('Width of ENAME', '5');
+  await expect(lines).toContainText('is wider than the 5 characters of its field');
+  await designer.expectAccessible();
+  await designer.choose('Format', 'Delimited');
+
+  await designer.button('Connections and environments').click();
+  await designer.button('New environment').click();
+  await designer.button('Add').click();
+  await designer.button('Share hr of development with production').click();
+  await designer.button('Set up out in production').click();
+  await page.getByRole('textbox', { name: 'Folder' }).fill('live');
+  await designer.button('Save').click();
+  await expect(page.getByRole('row', { name: /^out/ })).toContainText('live');
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await badgeOf(page).click();
+  await page.getByRole('menuitem', { name: 'production' }).click();
+  await expect(badgeOf(page)).toHaveText('production · protected');
+  await expect(page.getByRole('row', { name: /^out/ })).toContainText('live');
+  await designer.expectAccessible();
+  await other.reload();
+  await expect(badgeOf(other)).toHaveText('development');
+  await other.close();
+
+  await designer.open('m');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await designer.button('Run').click();
+  const question = page.getByRole('dialog', { name: 'Run m in production?' });
+  await expect(question).toBeVisible();
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  expect(existsSync(join(project, 'live'))).toBe(false);
+  await designer.button('Run').click();
+  await designer.run('Succeeded', designer.button('Write in production'));
+  expect(readFileSync(join(project, 'live/emp.csv'), 'utf8')).toContain(smith);
+  expect(existsSync(join(project, 'tried'))).toBe(false);
+});
