@@ -8,6 +8,7 @@ import helmet from 'helmet';
 import { hasToken, sameSiteOnly } from './access.ts';
 import { rejectsAsCsv } from './downloads.ts';
 import { appRouter } from './router.ts';
+import { fileUpload } from './uploads.ts';
 
 const DEFAULT_PORT = 4780;
 const PORT_STATE = 'server/port';
@@ -90,6 +91,7 @@ function appFor(workspace: Workspace, monitor: Monitor, token: string, designer:
       helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }),
     )
     .use('/api', api)
+    .put('/uploads/:connection/:name', fileUpload(workspace, token))
     .get('/rejects/:id/:task', rejectsAsCsv(monitor, token))
     .use(
       '/assets',

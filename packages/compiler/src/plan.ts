@@ -1,5 +1,5 @@
 import type { RunFact } from '@rowloom/expression';
-import type { TableShape } from '@rowloom/mapping';
+import type { FileLayout, TableShape } from '@rowloom/mapping';
 import type {
   From,
   HistoryColumns,
@@ -114,6 +114,16 @@ export interface ReadColumn extends Column {
   readonly table?: string;
   /** The type in the database. `type` is text wherever the plan checks the values itself. */
   readonly stored: DataType;
+  /** It is no column of a file, but says why a row is bad, or why its value of `column` is. */
+  readonly remark?: 'problem' | 'complaint';
+}
+
+export interface ReadFile {
+  /** A name, a pattern or a list. */
+  readonly name: string;
+  readonly layout: FileLayout;
+  /** The plan checks nothing, so the read must fail unless every row is good. */
+  readonly isDirect: boolean;
 }
 
 /** A lookup needs only the rows whose column has one of the values that a source brings. */
@@ -133,6 +143,8 @@ export interface Read {
   readonly role: 'source' | 'lookup';
   /** Absent if the table is yet to be created, and so has no rows. */
   readonly from?: From;
+  /** Set if the rows come from files, which take no conditions. */
+  readonly file?: ReadFile;
   readonly where: readonly Scalar[];
   readonly columns: readonly ReadColumn[];
   /** The column that numbers the rows from 1, as they arrive. */

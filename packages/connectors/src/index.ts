@@ -2,6 +2,7 @@ export * from './connector.ts';
 export * from './duckdb/closed-settings.ts';
 export * from './file/file-writer.ts';
 export * from './file/folder.ts';
+export * from './file/reading/index.ts';
 export * from './registry.ts';
 export { checksIn } from './sqlite/constraints.ts';
 export { scripts } from './sqlite/scripts.ts';

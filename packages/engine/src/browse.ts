@@ -1,8 +1,10 @@
 import { Folder, type Routine, STATE_TABLE, type TableEntry } from '@rowloom/connectors';
 import { type ConnectionSettings, findByName, type Grid, type TableShape } from '@rowloom/mapping';
 import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
-import { type Cell, formatType } from '@rowloom/values';
+import { type Cell, formatType, present, STRING } from '@rowloom/values';
 import { describeIn } from './catalogue.ts';
+import { readFileRows } from './files/file-rows.ts';
+import { type FileRequest, shapeToDesign } from './files/file-shape.ts';
 import { type Reader, withReaders } from './readers.ts';
 
 export type { Routine, TableEntry };
@@ -12,7 +14,7 @@ export interface ConnectionRequest {
   readonly settings: ConnectionSettings;
 }
 
-export interface TableRequest extends ConnectionRequest {
+export interface TableRequest extends ConnectionRequest, FileRequest {
   readonly schema?: string;
   readonly table: string;
   /** A query to describe in place of the table. */
@@ -21,6 +23,8 @@ export interface TableRequest extends ConnectionRequest {
 
 export interface TablePage extends Grid {
   readonly total: number;
+  /** A file has rows beyond those that were counted. */
+  readonly hasMore?: boolean;
 }
 
 function browsing<T>(
@@ -50,6 +54,8 @@ export async function listTables(request: ConnectionRequest): Promise<TableEntry
 
 /** For designing with. A column that declares no type gets one from its first values. */
 export function describeTable(request: TableRequest): Promise<TableShape> {
+  const folder = folderOf(request);
+  if (folder) return shapeToDesign(folder, request);
   return browsing(request, async (session) => {
     const shape = await describeIn(session, request, true);
     if (request.sql !== undefined || !shape.columns.some(({ untyped }) => untyped)) return shape;
@@ -65,21 +71,29 @@ export function describeTable(request: TableRequest): Promise<TableShape> {
 
 type PageRequest = TableRequest & { readonly offset: number; readonly limit: number };
 
-async function readLines(
+/** Counting takes reading, so it stops this far beyond the page. */
+const COUNTED_AHEAD = 100_000;
+
+async function readFilePage(
   folder: Folder,
   { table, offset, limit }: PageRequest,
 ): Promise<TablePage> {
-  const rows: { values: Cell[] }[] = [];
-  let total = 0;
-  for await (const line of folder.lines(table))
-    if (total++ >= offset && rows.length < limit) rows.push({ values: [line] });
-  return { columns: [{ name: 'line', type: 'string' }], rows, total };
+  const { settings, fields: proposed } = present((await shapeToDesign(folder, { table })).file);
+  const layout = { settings, fields: proposed.map((field) => ({ ...field, type: STRING })) };
+  const countsUpTo = offset + COUNTED_AHEAD;
+  const { rows, total } = await readFileRows(folder, table, layout, { offset, limit, countsUpTo });
+  return {
+    columns: proposed.map(({ name }) => ({ name, type: 'string' })),
+    rows: rows.map((values) => ({ values })),
+    total,
+    hasMore: total > countsUpTo,
+  };
 }
 
-/** Rows of a table as the database gives them, in the order of its primary key, or the lines of a file. */
+/** Rows of a table as the database gives them, in the order of its primary key, or those of a file as they are written. */
 export function readTablePage(request: PageRequest): Promise<TablePage> {
   const folder = folderOf(request);
-  if (folder) return readLines(folder, request);
+  if (folder) return readFilePage(folder, request);
   return browsing(request, async (session) => {
     const shape = await describeIn(session, request);
     const printer = new Printer(session.dialect);

@@ -31,6 +31,7 @@ import {
 import { createdShape } from './created-shape.ts';
 import { driftOf } from './drift.ts';
 import { atNode, type Environment } from './environment.ts';
+import { shapeToRead } from './files/file-shape.ts';
 import type { Reader, Readers } from './readers.ts';
 
 export interface Described {
@@ -55,7 +56,7 @@ export async function describeTables(
   const answers = new Map<TableNode, TableShape | Error>();
   await Promise.all(
     [...groupBy([...tables.values()].flat(), (node) => node.connection)].map(([name, nodes]) =>
-      environment.connections[name]?.kind === 'file' ? undefined : ask(readers, nodes, answers),
+      (environment.connections[name]?.kind === 'file' ? askFolder : ask)(readers, nodes, answers),
     ),
   );
 
@@ -63,9 +64,11 @@ export async function describeTables(
   const checked = (node: TableNode): TableShape => {
     const settings = environment.connections[node.connection];
     const shape =
-      settings?.kind === 'file'
+      settings?.kind === 'file' && node.kind === 'target'
         ? fileShape(node, all, new Folder(node.connection, settings))
-        : shapeFrom(present(answers.get(node)), node, analysis, environment);
+        : settings?.kind === 'file'
+          ? readShape(present(answers.get(node)), node, analysis)
+          : shapeFrom(present(answers.get(node)), node, analysis, environment);
     const typed = typedByPorts(shape, node);
     const creator = settings?.kind === 'file' ? undefined : creatorOf(targetsOf(analysis), node);
     const drift = driftOf(
@@ -128,6 +131,28 @@ async function ask(
     });
 }
 
+async function askFolder(
+  readers: Readers,
+  nodes: readonly TableNode[],
+  answers: Map<TableNode, TableShape | Error>,
+): Promise<void> {
+  for (const node of nodes.filter((one) => one.kind !== 'target')) {
+    const folder = present(readers.folder(node.connection));
+    answers.set(node, await shapeToRead(folder, node).catch((error: Error) => error));
+  }
+}
+
+/** A file takes its place only when the run commits, so a later stage would read the old one. */
+function readShape(answer: TableShape | Error, node: TableNode, analysis: Analysis): TableShape {
+  const writer = targetsBefore(analysis, node.name).find((one) => isSameTable(one, node));
+  if (writer) {
+    const message = `${writer.name} writes this file, which appears only when the run ends. Read it in another mapping.`;
+    throw new RowloomError('not-for-files', message, { field: 'table' });
+  }
+  if (answer instanceof Error) throw answer;
+  return answer;
+}
+
 function queryOf(node: TableNode): string | undefined {
   return 'sql' in node ? node.sql : undefined;
 }
@@ -154,7 +179,10 @@ export async function describeIn(
 /** A file has the columns of the first target that writes it, and no key. */
 function fileShape(node: TableNode, all: readonly TableNode[], folder: Folder): TableShape {
   folder.pathOf(node.table);
-  return { ...plannedShape(all.find((one) => isSameTable(one, node)) ?? node), primaryKey: [] };
+  return {
+    ...plannedShape(all.find((one) => one.kind === 'target' && isSameTable(one, node)) ?? node),
+    primaryKey: [],
+  };
 }
 
 /** A table that is missing will do if a target is to create it, and for a source, to do so first or from its rows. */

@@ -24,7 +24,7 @@ function cellOf(value: DuckDBValue): Cell {
   return value === null ? null : String(value).slice(1);
 }
 
-/** The embedded DuckDB of one job. It reaches no file outside the job's scratch folder. */
+/** The embedded DuckDB of one job. It reaches no file outside the job's scratch folder and those that it is given. */
 export class Executor {
   readonly #instance: DuckDBInstance;
   readonly #scratch: string;
@@ -40,7 +40,7 @@ export class Executor {
 
   /**
    * @param threads one for each core, when absent
-   * @param folders further ones of Rowloom's own, whose files it is to read
+   * @param folders further ones, whose files it is to read
    */
   static async open(
     scratch: string,

@@ -4,6 +4,7 @@ import { Printer, type Scalar, select, sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import { atNode } from './environment.ts';
 import type { Executor } from './executor.ts';
+import { landFiles } from './files/land-file.ts';
 import { Landing } from './landing.ts';
 import { narrowed } from './narrowing.ts';
 import type { Readers } from './readers.ts';
@@ -77,7 +78,9 @@ export class Extraction {
     try {
       const table = new Landing(this.#executor, read, (count) => this.#options.onRows?.(count));
       await table.create();
-      const query = read.from && (await this.#fetch(read, table, () => settle(false)));
+      const onLarge = (): void => settle(false);
+      if (read.file) await this.#fetchFiles(read, table, onLarge);
+      const query = read.from && (await this.#fetch(read, table, onLarge));
       const sample = this.#sampleOf(read);
       const cut = sample !== undefined && table.rows > sample;
       await table.publish(cut ? sample : undefined);
@@ -128,6 +131,23 @@ export class Extraction {
         await table.finish();
       }
       return text;
+    });
+  }
+
+  #fetchFiles(read: Read, landing: Landing, onLarge: () => void): Promise<void> {
+    const sample = this.#sampleOf(read);
+    let bytes = 0;
+    return landFiles({
+      read,
+      landing,
+      folder: present(this.#readers.folder(read.connection)),
+      limit: sample === undefined ? undefined : sample + 1,
+      onBytes: async (count) => {
+        if (this.#failure) throw this.#failure.cause;
+        bytes += count;
+        if (sample === undefined && bytes > SMALL_BYTES.whole) onLarge();
+        if (landing.bytes > SMALL_BYTES.whole) await this.#executor.stopSharing();
+      },
     });
   }
 

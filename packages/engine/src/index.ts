@@ -3,6 +3,7 @@ export * from './bindings.ts';
 export * from './browse.ts';
 export * from './environment.ts';
 export * from './evaluate.ts';
+export type { FileRequest } from './files/file-shape.ts';
 export * from './mapping-tests/index.ts';
 export * from './plans/apply.ts';
 export { type PlannedLoad, planMapping } from './plans/plan.ts';

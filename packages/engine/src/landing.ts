@@ -54,6 +54,17 @@ export class Landing {
     if (this.#part.bytes >= PART_BYTES) await this.#finishPart();
   }
 
+  /** Takes rows that DuckDB reads by itself. Returns their number. */
+  async insert(values: readonly string[], from: string): Promise<number> {
+    const all = [...values, ...Array.from({ length: this.fillers }, () => '0')];
+    const count = await this.#executor.run(
+      `INSERT INTO ${this.#table} SELECT ${all.join(', ')} FROM ${from}`,
+    );
+    this.rows += count;
+    this.#onRows(count);
+    return count;
+  }
+
   async finish(): Promise<void> {
     await this.#finishPart();
     await this.#loading;

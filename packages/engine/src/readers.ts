@@ -1,4 +1,4 @@
-import type { Session } from '@rowloom/connectors';
+import { Folder, type Session } from '@rowloom/connectors';
 import type { DataType } from '@rowloom/values';
 import { connectorIn, type Environment } from './environment.ts';
 
@@ -41,6 +41,12 @@ export class Readers {
     this.#environment = environment;
   }
 
+  /** Undefined unless the connection is one of files. */
+  folder(connection: string): Folder | undefined {
+    const settings = this.#environment.connections[connection];
+    return settings?.kind === 'file' ? new Folder(connection, settings) : undefined;
+  }
+
   /** Sends the reads of a database through its writer, one at a time, so that they see what that has done. */
   lend(connection: string, session: Session): void {
     const { identity } = connectorIn(this.#environment, connection);
@@ -49,6 +55,7 @@ export class Readers {
 
   /** Starts to connect, so that the first read need not wait. A failure is left for that read to find. */
   expect(connection: string): void {
+    if (this.folder(connection)) return;
     const connector = connectorIn(this.#environment, connection);
     if (!connector.isServer || this.#idle.has(connector.identity)) return;
     const opening = connector.openReader();

@@ -27,7 +27,7 @@ export interface QueryColumn {
   readonly type: string;
 }
 
-function portTypeOf(type: string): string {
+export function portTypeOf(type: string): string {
   const [pattern, port] = PORT_TYPES.find(([one]) => one.test(type)) ?? [/.*/s, 'string'];
   return type.replace(pattern, port).toLowerCase();
 }

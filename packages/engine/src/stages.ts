@@ -19,6 +19,7 @@ import { Clock } from './clock.ts';
 import { Computation } from './computation.ts';
 import { Executor } from './executor.ts';
 import type { Extracted } from './extract.ts';
+import { foldersOf } from './files/open-table.ts';
 import type { PhaseClock } from './phase-clock.ts';
 import type { LoadRequest } from './prepared-load.ts';
 import type { Readers } from './readers.ts';
@@ -106,7 +107,7 @@ export class Stages {
     const { scratch, threads } = this.#parts.request;
     if (!this.#executor) {
       this.#executor = mkdtemp(join(scratch, 'stage-')).then((folder) =>
-        Executor.open(folder, threads),
+        Executor.open(folder, threads, foldersOf(this.#parts.request)),
       );
       // It may be awaited much later. Until then its failure must not count as unhandled.
       this.#executor.catch(() => {});

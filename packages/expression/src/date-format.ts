@@ -1,4 +1,5 @@
-import { mistake } from './mistake.ts';
+import type { Span } from '@rowloom/values';
+import { Mistake, mistake } from './mistake.ts';
 import type { Typed } from './typed.ts';
 
 export const DEFAULT_DATE_FORMAT = 'MM/DD/YYYY HH24:MI:SS.US';
@@ -67,6 +68,7 @@ const SYNONYMS = new Map([
 ]);
 const WRITTEN_ONLY: readonly DateElement[] = ['Q', 'W', 'WW'];
 const LONGEST_FORMAT = 200;
+const NOWHERE: Span = { start: 0, end: 0 };
 
 /** Runs of one letter are taken whole, so that SSSS is never read as SS twice. */
 const PIECES =
@@ -79,8 +81,11 @@ function isElement(spelling: string): spelling is DateElement {
 /** The parts of a format argument, or of the default format if there is none. */
 export function dateFormatOf(argument: Typed | undefined): FormatPart[] {
   const format = argument?.kind === 'literal' ? argument.text : DEFAULT_DATE_FORMAT;
-  const refuse = (message: string): never =>
-    mistake('date-format', message, argument?.span ?? { start: 0, end: 0 });
+  return partsOfFormat(format, argument?.span);
+}
+
+export function partsOfFormat(format: string, span: Span = NOWHERE): FormatPart[] {
+  const refuse = (message: string): never => mistake('date-format', message, span);
   if (format.replaceAll('"', '') === '') refuse('The format is empty.');
   if (format.length > LONGEST_FORMAT) refuse(`A format has up to ${LONGEST_FORMAT} characters.`);
   return (format.match(PIECES) ?? []).map((piece): FormatPart => {
@@ -104,10 +109,24 @@ export function elementsOf(parts: readonly FormatPart[]): DateElement[] {
 }
 
 export function checkInputFormat(format: Typed | undefined): void {
-  if (!format) return;
-  const refuse = (message: string): never => mistake('date-format', message, format.span);
+  if (format) checkReadable(dateFormatOf(format), format.span);
+}
+
+/** Why dates cannot be read in a format that is a setting, and not part of an expression. */
+export function dateFormatProblem(format: string): string | undefined {
+  try {
+    checkReadable(partsOfFormat(format), NOWHERE);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Mistake) return error.message;
+    throw error;
+  }
+}
+
+function checkReadable(parts: readonly FormatPart[], span: Span): void {
+  const refuse = (message: string): never => mistake('date-format', message, span);
   const fixedBy = new Map<Slot, DateElement>();
-  for (const element of elementsOf(dateFormatOf(format))) {
+  for (const element of elementsOf(parts)) {
     if (WRITTEN_ONLY.includes(element)) refuse(`${element} can be written, but not read.`);
     for (const slot of ELEMENTS[element]) {
       const rival = fixedBy.get(slot);

@@ -1,6 +1,7 @@
 import { sameName } from '@rowloom/expression';
 import { type DataType, formatType } from '@rowloom/values';
 import { freeName, typeOf } from './files/names.ts';
+import type { ProposedLayout } from './formats/file-layout.ts';
 import { columnName, type TableColumn, type TableSettings } from './nodes/table-settings.ts';
 
 /** A kind of value that is within a column's type, and that the database still cannot store. */
@@ -54,6 +55,8 @@ export interface TableShape {
   /** Sets of columns that no two rows share, the primary key among them. NULLs aside. */
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly foreignKeys?: readonly ForeignKey[];
+  /** Set if it is a file that is read. */
+  readonly file?: ProposedLayout;
   /** The tables that a source joins to it, by the names of the joins. */
   readonly joined?: Readonly<Record<string, TableShape>>;
 }

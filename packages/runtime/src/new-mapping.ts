@@ -19,6 +19,7 @@ import {
   UNKNOWN_KEY,
 } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
+import { describeSource, type FileChoices, settleFileReads } from './file-source.ts';
 import { habitsOf, NO_HABITS } from './table-habits.ts';
 import { namesWhere } from './uses.ts';
 import type { Workspace } from './workspace.ts';
@@ -27,6 +28,7 @@ export interface NewMappingInput extends TemplateOptions {
   readonly kind: TemplateKind;
   readonly name: string;
   readonly source: TableAddress;
+  readonly sourceFile?: FileChoices;
   readonly target: TableAddress;
   readonly dimensions?: readonly DimensionUse[];
   /** Takes the place of a mapping of its name, which keeps its saved values. */
@@ -47,12 +49,12 @@ export function parseTableAddress({ connections }: Workspace, text: string): Tab
 /** Writes an ordinary mapping from a template, for the tables as they are now. Returns notes on what it leaves out. */
 export async function newMapping(
   workspace: Workspace,
-  { kind, name, source, target, dimensions = [], replace, ...options }: NewMappingInput,
+  { kind, name, source, sourceFile, target, dimensions = [], replace, ...options }: NewMappingInput,
 ): Promise<string[]> {
   refuseStrayOptions(kind, options);
   if (kind !== 'fact' && dimensions.length > 0)
     throw new RowloomError('template', `--dimension is for fact, and not for ${kind}.`);
-  const sourceShape = await workspace.describeTable(source);
+  const sourceShape = await describeSource(workspace, source, sourceFile);
   const targetKind = workspace.connections.settings(target.connection).kind;
   const isFile = targetKind === 'file';
   if (isFile && kind !== 'copy')
@@ -85,10 +87,12 @@ export async function newMapping(
     },
     dimensions: described,
   });
+  const fileNotes = settleFileReads(mapping, source, sourceShape);
   const { project } = workspace;
   if (replace && project.has('mapping', name)) project.save('mapping', name, mapping);
   else project.create('mapping', name, mapping);
   return [
+    ...fileNotes,
     ...habits.notes,
     ...unlinkedColumns(mapping),
     ...incrementalNotes(mapping, workspace, options),

@@ -5,6 +5,7 @@ import {
   eachTableOf,
   isTableNode,
   type Mapping,
+  questionOf,
   refreshColumns,
   type TableNode,
   type TableShape,
@@ -32,13 +33,14 @@ export async function refreshGraph(workspace: Workspace, name: string): Promise<
   const asked = new Map<string, Promise<TableShape>>();
   const describe = (node: TableNode): Promise<TableShape> => {
     const { connection, schema, table } = node;
-    const address = { connection, schema, table, sql: 'sql' in node ? node.sql : undefined };
+    const address = { connection, schema, table, ...questionOf(node) };
     const answer = asked.get(JSON.stringify(address)) ?? workspace.describeTable(address);
     asked.set(JSON.stringify(address), answer);
     return answer;
   };
   for (const { node, bound, connection } of analyse(content, scope).nodes.values()) {
-    if (!isTableNode(node) || !isTableNode(bound) || connection?.kind === 'file') continue;
+    if (!isTableNode(node) || !isTableNode(bound)) continue;
+    if (node.kind === 'target' && connection?.kind === 'file') continue;
     const found = await Promise.all(eachTableOf(bound).map(describe)).catch((error) => {
       const isMissing = codeOf(error) === 'unknown-table' || codeOf(error) === 'database-missing';
       if (isMissing && creatorOf(content.nodes, node)) return [];

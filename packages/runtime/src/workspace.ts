@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Routine, TableEntry, TablePage } from '@rowloom/engine';
+import type { FileRequest, Routine, TableEntry, TablePage } from '@rowloom/engine';
 import {
   type ConnectionSettings,
   NOTICE_KINDS,
@@ -88,7 +88,7 @@ export class Workspace {
   }
 
   async describeTable(
-    address: TableAddress & { readonly sql?: string },
+    address: TableAddress & FileRequest & { readonly sql?: string },
     signal?: AbortSignal,
   ): Promise<TableShape> {
     return this.workers.call(

@@ -8,6 +8,7 @@ import { newMapping, parseTableAddress } from '@rowloom/runtime';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { inWorkspace, printResult } from '../invocation.ts';
 import { printable } from '../text-table.ts';
+import { addFileOptions, type FileOptions, fileChoicesIn } from './file-options.ts';
 import { addRefreshCommand } from './refresh.ts';
 
 interface DimensionOption {
@@ -16,7 +17,7 @@ interface DimensionOption {
   readonly key: string[];
 }
 
-interface NewOptions extends TemplateOptions {
+interface NewOptions extends TemplateOptions, FileOptions {
   readonly source: string;
   readonly target: string;
   readonly replace?: boolean;
@@ -71,6 +72,7 @@ function create(
       kind,
       name,
       source,
+      sourceFile: fileChoicesIn(options),
       target,
       dimensions,
     });
@@ -83,12 +85,12 @@ function create(
 }
 
 export function addNewCommand(program: Command): void {
-  program
+  const command = program
     .command('new')
     .description('write an ordinary, editable mapping from a template')
     .addArgument(new Argument('<kind>', 'the template').choices(TEMPLATE_KINDS))
     .argument('<name>', 'the name of the mapping')
-    .requiredOption('--source <connection:table>', 'the table to read', tableOption)
+    .requiredOption('--source <connection:table>', 'the table or file to read', tableOption)
     .requiredOption('--target <connection:table>', 'the table or file to write', tableOption)
     .option('--key <columns>', "the business key (default: the source's primary key)", columnList)
     .option('--ignore <columns>', 'columns that are copied but not compared', columnList)
@@ -122,5 +124,6 @@ export function addNewCommand(program: Command): void {
       ).choices(EARLY_FACTS),
     )
     .action(create);
+  addFileOptions(command);
   addRefreshCommand(program);
 }

@@ -1,4 +1,4 @@
-import { columnsSchema } from '@rowloom/mapping';
+import { columnsSchema, fileFormatSchema, lookupSchema } from '@rowloom/mapping';
 import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
@@ -15,7 +15,13 @@ export const catalogue = router({
     .query(({ ctx, input, signal }) => ctx.workspace.listRoutines(input.connection, signal)),
 
   describe: procedure
-    .input(tableAddress.extend({ sql: z.string().optional() }))
+    .input(
+      tableAddress.extend({
+        sql: z.string().optional(),
+        format: fileFormatSchema.partial().optional(),
+        columns: lookupSchema.shape.columns.optional(),
+      }),
+    )
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
 
   addColumns: procedure

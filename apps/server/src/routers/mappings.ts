@@ -1,5 +1,6 @@
 import {
   analyse,
+  fileFormatSchema,
   itemNameSchema,
   MAX_SAMPLE,
   mappingSchema,
@@ -32,6 +33,7 @@ const graph = mappingSchema.pick({ parameters: true, nodes: true, links: true })
 const template = named.extend({
   kind: z.enum(TEMPLATE_KINDS),
   source: tableAddress,
+  sourceFile: fileFormatSchema.partial().optional(),
   target: tableAddress,
   dimensions: z
     .array(tableAddress.extend({ into: z.string(), key: z.array(z.string()).optional() }))

@@ -47,7 +47,7 @@ export function inQuery({ name, table }: QueriedColumn): Scalar {
   return sql.column(name, table);
 }
 
-/** Absent if a table is yet to be created. */
+/** Absent for a file, and if a table is yet to be created. */
 export function fromOf(
   settings: ReadSettings,
   shape: TableShape,
@@ -55,7 +55,7 @@ export function fromOf(
 ): From | undefined {
   const { sql: query, joins = [], columns } = settings;
   const shapeOf = (join: Join): TableShape => present(shape.joined?.[joinName(join)]);
-  if ([shape, ...joins.map(shapeOf)].some(({ planned }) => planned)) return undefined;
+  if ([shape, ...joins.map(shapeOf)].some(({ planned, file }) => planned || file)) return undefined;
   if (query !== undefined) return fromNative(outlineOfQuery(query, kind));
   const tableOf = ({ schema, name }: TableShape, as?: string): From =>
     fromTable({ schema, name }, as);

@@ -17,6 +17,7 @@ import type { NodeContext } from '../node-context.ts';
 import { ref } from '../operator-graph.ts';
 import type { Narrowing, Read, ReadColumn } from '../plan.ts';
 import { Stream } from '../stream.ts';
+import { FileRemarks } from './file-values.ts';
 import { fromOf, type QueriedColumn, queriedColumn, shapeOfColumn } from './from-clause.ts';
 import { isSearchable, supersetOf } from './pushdown.ts';
 import { cursorValue, measureGreatest, windowInDatabase, withinWindow } from './window.ts';
@@ -65,7 +66,9 @@ export function readTable(
     fetch(port, queriedColumn(settings, shape, port), context),
   );
   const ordinal = graph.column('row', BIGINT);
-  const id = graph.scan([ordinal, ...fetched.map(({ column }) => column)]);
+  const remarks = new FileRemarks(context);
+  const columns = [...fetched.map(({ column }) => column), ...remarks.columns];
+  const id = graph.scan([ordinal, ...columns]);
   const key = fetched.filter(({ port }) => port.key).map(({ column }) => column);
   const position =
     draft.origins.push({
@@ -83,22 +86,30 @@ export function readTable(
     connection: settings.connection,
     role: request.role,
     from: fromOf(settings, shape, context.resolved.connection?.kind),
+    file: remarks.file,
     where: whereOf(settings, fetched, context),
-    columns: fetched.map(({ column }) => column),
+    columns,
     ordinal: ordinal.name,
     narrowings: settings.sql === undefined ? narrowingsOf(fetched, request) : [],
   });
 
   const values = new Map<string, Value>();
+  const rowError = remarks.rowError(context.scope(stream));
   for (const one of fetched) {
     const origin = request.role === 'source' ? { source: id, key: one.column.name } : undefined;
     const scope = context.scope(stream, one.port.name);
-    values.set(one.port.name, scope.bind(typed(one, origin, scope)));
+    const value = remarks.valueOf(one.column, typeOf(one.port.type), scope, () =>
+      typed(one, origin, scope),
+    );
+    values.set(one.port.name, scope.bind({ ...value, error: firstError([rowError, value.error]) }));
   }
   const ports = new Map([...values].map(([name, value]) => [name, { ...value, error: undefined }]));
   const kept = filtered(settings, { stream, ports: values }, context);
   const errorsIn = (names: string[]): Scalar | undefined =>
-    context.errorColumn(kept, firstError(names.map((name) => values.get(name)?.error)));
+    context.errorColumn(
+      kept,
+      firstError([rowError, ...names.map((name) => values.get(name)?.error)]),
+    );
   const used = [...ports.keys()].filter(request.isUsed);
   const unlinkedError = used.length === 0 ? errorsIn([...ports.keys()]) : undefined;
   return { stream: kept, ports, error: errorsIn(used), unlinkedError, errorsIn };

@@ -1,4 +1,4 @@
-import { DATABASE_MISSING } from '@rowloom/connectors';
+import { DATABASE_MISSING, type Folder } from '@rowloom/connectors';
 import { sameName } from '@rowloom/expression';
 import {
   type Analysis,
@@ -6,6 +6,7 @@ import {
   columnName,
   exactCell,
   exactRows,
+  fileLayoutOf,
   filtersOf,
   findByName,
   type GivenRows,
@@ -19,6 +20,7 @@ import {
 import { fields, fromNative, fromTable, Printer, type Scalar, select, sql } from '@rowloom/sql';
 import { type Cell, codeOf, formatCount, present, RowloomError, STRING } from '@rowloom/values';
 import { describeIn } from '../catalogue.ts';
+import { readFileRows } from '../files/file-rows.ts';
 import type { Reader, Readers } from '../readers.ts';
 import { type Search, searchesOf } from './searches.ts';
 
@@ -78,6 +80,8 @@ export class TableCapture {
   async rows(readers: Readers): Promise<CapturedRows> {
     const { kind, nodes, targets } = this.#table;
     if (kind === 'query' && nodes[0].kind === 'source') return this.#sampled();
+    const folder = readers.folder(nodes[0].connection);
+    if (folder) return this.#fromFile(folder);
     return readers
       .with(nodes[0].connection, (reader) => this.#fromDatabase(reader))
       .catch((error) => {
@@ -89,7 +93,7 @@ export class TableCapture {
 
   /** A small table is taken whole, with the rows that filters drop. */
   async #fromDatabase(reader: Reader): Promise<CapturedRows> {
-    const { nodes, name } = this.#table;
+    const { nodes } = this.#table;
     const shape = await describeIn(reader, nodes[0]);
     const first = await this.#select(reader, shape, sql.TRUE, CAPTURE_LIMITS.source + 1);
     if (first.length <= CAPTURE_LIMITS.source) return this.#captured(first, false, shape);
@@ -101,8 +105,34 @@ export class TableCapture {
     const wanted = sql.or([sql.FALSE, ...conditions]);
     const rows = await this.#select(reader, shape, wanted, CAPTURE_LIMITS.table + 1);
     if (rows.length <= CAPTURE_LIMITS.table) return this.#captured(rows, true, shape);
+    throw this.#tooMany();
+  }
+
+  /** A file cannot be searched, so a lookup needs all of it. */
+  async #fromFile(folder: Folder): Promise<CapturedRows> {
+    const { nodes, columns } = this.#table;
+    const readers = nodes.filter((node) => node.kind !== 'target');
+    const isSampled = readers.every(({ kind }) => kind === 'source');
+    const limit = isSampled ? CAPTURE_LIMITS.source : CAPTURE_LIMITS.table;
+    const first = present(readers[0]);
+    // Only a plan reads dates by a format, so those come from the preview.
+    const hasFormats = readers.some((node) => node.columns.some(({ dateFormat }) => dateFormat));
+    if (hasFormats && isSampled) return this.#sampled();
+    const fields = readers.flatMap((node) => fileLayoutOf(node).fields);
+    const layout = {
+      ...fileLayoutOf(first),
+      fields: columns.map(({ name }) => present(fields.find((one) => sameName(one.name, name)))),
+    };
+    const range = { offset: 0, limit, countsUpTo: limit };
+    const { rows, total } = await readFileRows(folder, first.table, layout, range);
+    if (total > limit && !isSampled) throw this.#tooMany();
+    return this.#captured(rows, total > limit);
+  }
+
+  #tooMany(): RowloomError {
+    const { nodes, name } = this.#table;
     const message = `More than ${formatCount(CAPTURE_LIMITS.table)} rows of ${name} matter to the sample, which is too many for a test. Filter what is read, or write the rows by hand.`;
-    throw new RowloomError('too-many-rows', message, { node: nodes[0].name });
+    return new RowloomError('too-many-rows', message, { node: nodes[0].name });
   }
 
   async #select(

@@ -13,6 +13,7 @@ import { describeTables } from '../catalogue.ts';
 import { Clock } from '../clock.ts';
 import { Computation, type ComputeOptions } from '../computation.ts';
 import { Executor } from '../executor.ts';
+import { foldersOf } from '../files/open-table.ts';
 import { analyseIn, type LoadRequest } from '../prepared-load.ts';
 import type { Readers } from '../readers.ts';
 import { Sequences } from '../sequences.ts';
@@ -61,7 +62,7 @@ export async function withComputation<T>(
   options: ComputeOptions,
   work: (computation: Computation) => Promise<T>,
 ): Promise<T> {
-  const executor = await Executor.open(request.scratch, request.threads);
+  const executor = await Executor.open(request.scratch, request.threads, foldersOf(request));
   try {
     const computation = await Computation.start(analysis, catalogue, options, executor, readers);
     const starts = await new Sequences(savedNameOf(request), request, readers).start(computation);

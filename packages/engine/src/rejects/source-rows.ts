@@ -34,7 +34,8 @@ export function ancestryOf(computation: Computation, start: number): Ancestry {
     const { node, rows, key, ordinal, parents } = present(origins[position]);
     const own = { value: sql.column(ordinal), as: 'own' };
     const read = reads.find(({ id }) => id === rows);
-    const columns: readonly NamedColumn[] | undefined = read?.columns ?? key;
+    const columns: readonly NamedColumn[] | undefined =
+      read?.columns.filter(({ remark }) => !remark) ?? key;
     if (columns) {
       const texts = columns.map(({ name, type }) => ({
         value: exactText(sql.column(name), type),

@@ -88,11 +88,13 @@ export function wholeReading(node: SourceNode, owner: string): Reading[] {
 
 /** An earlier stage may be about to create the database. If none is, describing the source says so. */
 function activityAt({ connection }: SourceNode, readers: Readers): Promise<Activity> {
+  const idle: Activity = { now: instantOf(Date.now()), offset: 0n, writing: [] };
+  if (readers.folder(connection)) return Promise.resolve(idle);
   return readers
     .with(connection, (reader) => reader.activity())
     .catch((error) => {
       if (codeOf(error) !== DATABASE_MISSING) throw error;
-      return { now: instantOf(Date.now()), offset: 0n, writing: [] };
+      return idle;
     });
 }
 

@@ -2,6 +2,7 @@ import { renameNodeIn, sameName } from '@rowloom/expression';
 import { groupBy, present } from '@rowloom/values';
 import type { Graph, Mapping, Position } from '../files/mapping.ts';
 import { freeName } from '../files/names.ts';
+import { settleFile } from '../formats/file-layout.ts';
 import { formatEnd, type PortRef, parseEnd } from '../links.ts';
 import { historyByColumns, withPortNames } from '../nodes/history.ts';
 import {
@@ -160,6 +161,7 @@ export function adoptColumns(graph: Graph, node: TableNode, shape: TableShape, o
   const tables = [undefined, ...(node.kind === 'source' ? (node.joins ?? []).map(joinName) : [])];
   const columns: TableColumn[] = [...others, ...own];
   node.columns = columns.sort((a, b) => tables.indexOf(a.of) - tables.indexOf(b.of));
+  if (node.kind !== 'target') settleFile(node, shape.file);
   const gone = new Set(ports.map((port) => port.name));
   for (const { name } of node.columns) gone.delete(name);
   rewriteEnds(graph, (end) => (end.node === node.name && gone.has(end.port) ? undefined : end));

@@ -9,7 +9,12 @@ import { fittingType } from '../nodes/fitting.ts';
 import { inputsIn, isTableNode, type TableNode } from '../nodes/index.ts';
 import { columnsOfTable, joinName } from '../nodes/joins.ts';
 import type { InputSetting } from '../nodes/node-kind.ts';
-import { columnName, isSameTable, type TableColumn } from '../nodes/table-settings.ts';
+import {
+  columnName,
+  isSameTable,
+  type ReadSettings,
+  type TableColumn,
+} from '../nodes/table-settings.ts';
 import type { TableShape } from '../table-shape.ts';
 import { adoptColumns, nodeNamed } from './edit-nodes.ts';
 import { removePorts } from './edit-ports.ts';
@@ -24,6 +29,16 @@ type Nodes = Analysis['nodes'];
 
 export function isQuery(node: TableNode): boolean {
   return 'sql' in node && node.sql !== undefined;
+}
+
+/** What it takes, beside its address, to describe a node's table again. A file has no types, so the node's stay. */
+export function questionOf(
+  node: TableNode,
+): Partial<Pick<ReadSettings, 'sql' | 'format' | 'columns'>> {
+  if (node.kind === 'target') return {};
+  const { sql, format, columns } = node;
+  const isTyped = !format || format.kind === 'parquet';
+  return { sql, format, columns: isTyped ? columns.filter(({ fileName }) => fileName) : columns };
 }
 
 /** The node, and all that read or write its table. */

@@ -24,6 +24,7 @@ export const DECIMAL_MARKS = ['.', ','] as const;
 /** Empty for none. */
 export const THOUSANDS_MARKS = ['', ',', '.', ' ', "'"] as const;
 export const LINE_ENDS = ['lf', 'crlf', 'none'] as const;
+export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export const WIDEST_RECORD = 1_000_000;
 
 const count = (what: string, least: number): z.ZodNumber => {
@@ -47,6 +48,10 @@ export const fieldSettings = {
   width: count('A width', 1).optional(),
   /** The characters before it in its record. It follows the column before it, when absent. */
   offset: count('An offset', 0).optional(),
+  /** For reading: its place in a row without a header, from 1. It follows the column before it, when absent. */
+  position: count('A position', 1).optional(),
+  /** For reading: it is not in the file, and has the file's name. */
+  fileName: z.boolean().optional(),
   ...spellingSettings,
 };
 
@@ -94,6 +99,12 @@ export const fileFormatSchema = z.strictObject({
   sheet: z.string().min(1).optional(),
   /** For reading: the key of a JSON document that has the array of rows. */
   rowsAt: z.string().min(1).optional(),
+  /** For reading: the file lists the files to read, one on each line. */
+  list: z.boolean().optional(),
+  /** For reading: the fields of a row without a header, or the characters of a record, if the columns end sooner. */
+  rowLength: count('A length', 1).optional(),
+  /** For reading: whether the day or the month comes first in 03/04/2025. */
+  dateOrder: z.enum(DATE_ORDERS).optional(),
   ...spellingSettings,
 });
 
@@ -142,7 +153,7 @@ export function spellingOf(format: Spelling, column: Spelling): Spelling {
   };
 }
 
-export interface FieldPlace {
+interface FieldPlace {
   readonly offset: number;
   readonly width: number;
 }

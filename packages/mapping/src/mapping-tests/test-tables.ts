@@ -91,7 +91,7 @@ function columnsOf(nodes: readonly TableNode[], analysis: Analysis): TestColumn[
 function tableOf(nodes: [TableNode, ...TableNode[]], analysis: Analysis): TestTable {
   const [first] = nodes;
   const targets = nodes.filter((node) => node.kind === 'target');
-  const isFile = analysis.nodes.get(first.name)?.connection?.kind === 'file';
+  const isFile = targets.length > 0 && analysis.nodes.get(first.name)?.connection?.kind === 'file';
   const keys = new Set(targets.map((node) => foldName(keyColumnsOf(node).join())));
   return {
     name: readsQuery(first) ? first.name : tableLabel(first),

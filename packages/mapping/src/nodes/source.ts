@@ -35,7 +35,7 @@ export type SourceNode = z.infer<typeof sourceSchema>;
 
 export const source: NodeKind<SourceNode> = {
   label: 'Source',
-  summary: 'Reads a table, joined tables or a query',
+  summary: 'Reads a table, joined tables, a query or a file',
   prefix: 'src',
   role: 'origin',
   create: (name) => ({ kind: 'source', name, connection: '', table: '', columns: [] }),

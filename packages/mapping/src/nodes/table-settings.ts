@@ -1,6 +1,7 @@
 import { byFoldedName, sameName, typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
 import { portNameSchema, typeOf, typeSchema } from '../files/names.ts';
+import { checkFileRead } from '../formats/check-file-read.ts';
 import { fieldSettings, fileFormatSchema } from '../formats/file-format.ts';
 import type { LoadSetting } from '../incremental/load-setting.ts';
 import { parametersInFilter } from '../parameters/of-mapping.ts';
@@ -107,10 +108,7 @@ export function checkTable(node: ReadSettings, scope: NodeScope): void {
 
 export function checkRead(node: ReadSettings, scope: NodeScope): void {
   checkTable(node, scope);
-  if (scope.connection?.kind === 'file')
-    scope.error('wrong-connection', 'A file can be a target, but cannot be read.', {
-      field: 'connection',
-    });
+  if (scope.connection?.kind === 'file') checkFileRead(node, scope);
   for (const filter of node.nativeFilter ? [] : filtersOf(node)) checkFilter(filter, node, scope);
   for (const { field, text, isSql } of readFormulas(node)) {
     const typographic = isSql && typographyLint(text, 'sql');

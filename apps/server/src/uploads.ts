@@ -1,0 +1,31 @@
+import { uploadFile, type Workspace } from '@rowloom/runtime';
+import { RowloomError, toDiagnostic } from '@rowloom/values';
+import type { RequestHandler } from 'express';
+import { hasToken } from './access.ts';
+
+const STATUS_BY_CODE = new Map([
+  ['file-exists', 409],
+  ['too-large', 413],
+]);
+
+/** Takes a file into a folder connection. It can be too large for a procedure's input. */
+export function fileUpload(
+  workspace: Workspace,
+  token: string,
+): RequestHandler<{ connection: string; name: string }> {
+  return async (request, response) => {
+    if (!hasToken(request, token)) return void response.sendStatus(401);
+    try {
+      await uploadFile(workspace, request.params.connection, {
+        name: request.params.name,
+        content: request,
+        bytes: Number(request.headers['content-length'] ?? 0),
+        replaces: request.query.replace === 'true',
+      });
+      response.sendStatus(204);
+    } catch (error) {
+      if (!(error instanceof RowloomError)) throw error;
+      response.status(STATUS_BY_CODE.get(error.code) ?? 422).json(toDiagnostic(error));
+    }
+  };
+}

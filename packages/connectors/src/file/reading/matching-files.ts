@@ -1,0 +1,90 @@
+import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { codeOf, messageOf, RowloomError } from '@rowloom/values';
+import type { Folder } from '../folder.ts';
+import { badFile, type InputFile } from './table.ts';
+import { linesOf, textOf } from './text.ts';
+
+const GZIP_SIGNATURE = '1f8b';
+/** Hidden files, and the locks that Excel puts beside an open workbook. */
+const UNSEEN = /^(\.|~\$)/;
+
+/** Whether a name fits a pattern with `*` and `?`. A regular expression could take very long over many stars. */
+function fits(name: string, pattern: string): boolean {
+  const letters = [...name];
+  let ends = [0];
+  for (const sign of pattern) {
+    const [first = letters.length + 1] = ends;
+    ends =
+      sign === '*'
+        ? Array.from({ length: letters.length + 1 - first }, (_, more) => first + more)
+        : ends.flatMap((at) =>
+            at < letters.length && (sign === '?' || sign === letters[at]) ? at + 1 : [],
+          );
+  }
+  return ends.includes(letters.length);
+}
+
+function matching(folder: Folder, pattern: string): string[] {
+  if (folder.has(pattern)) return [pattern];
+  const { dir, base } = posix.parse(pattern);
+  const path = posix.dirname(folder.pathOf(posix.join(dir, '_')).replaceAll('\\', '/'));
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const names = (isFolder ? readdirSync(path) : [])
+    .filter((name) => !UNSEEN.test(name) && fits(name, base))
+    .map((name) => posix.join(dir, name))
+    .filter((name) => folder.has(name));
+  if (names.length > 0) return names.sort();
+  const what = /[*?]/.test(base) ? `that matches ${pattern}` : pattern;
+  throw new RowloomError('unknown-table', `Connection ${folder.name} has no file ${what}.`, {
+    field: 'table',
+  });
+}
+
+async function isGzip(path: string): Promise<boolean> {
+  return (await buffer(createReadStream(path, { end: 1 }))).toString('hex') === GZIP_SIGNATURE;
+}
+
+/** Opens a file for some work, and explains what goes wrong with it. */
+export async function withFile<T>(
+  folder: Folder,
+  name: string,
+  work: (file: InputFile) => Promise<T>,
+): Promise<T> {
+  const closers: InputFile['closers'] = [];
+  try {
+    const path = realpathSync(folder.pathOf(name));
+    return await work({
+      name,
+      path,
+      bytes: statSync(path).size,
+      isPacked: await isGzip(path),
+      closers,
+    });
+  } catch (error) {
+    if (error instanceof RowloomError || codeOf(error) === undefined) throw error;
+    throw badFile(`${name} cannot be read: ${messageOf(error)}.`);
+  } finally {
+    for (const close of closers) await close();
+  }
+}
+
+/** The files that a name, a pattern or a file list stands for, in the order in which they are read. */
+export async function filesNamed(
+  folder: Folder,
+  name: string,
+  isList = false,
+): Promise<[string, ...string[]]> {
+  const named = matching(folder, name);
+  const listed: string[][] = [];
+  for (const list of isList ? named : []) {
+    await withFile(folder, list, async (file) => {
+      for await (const lines of linesOf(file, (await textOf(file)).chunks))
+        for (const { text } of lines) listed.push(matching(folder, text.trim()));
+    });
+  }
+  const [first, ...others] = isList ? listed.flat() : named;
+  if (first === undefined) throw badFile(`The list ${name} names no file.`);
+  return [first, ...others];
+}
