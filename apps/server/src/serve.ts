@@ -9,6 +9,7 @@ import helmet from 'helmet';
 import { hasToken, sameSiteOnly } from './access.ts';
 import { rejectsAsCsv } from './downloads.ts';
 import { appRouter } from './router.ts';
+import { fileUpload } from './uploads.ts';
 
 const DEFAULT_PORT = 4780;
 const PORT_STATE = 'server/port';
@@ -97,6 +98,7 @@ function appFor(environments: OpenEnvironments, token: string, designer: string)
       helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }),
     )
     .use('/api', api)
+    .put('/uploads/:connection/:name', fileUpload(environments, token))
     .get('/rejects/:id/:task', rejectsAsCsv(environments, token))
     .use(
       '/assets',

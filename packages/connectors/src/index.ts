@@ -2,6 +2,7 @@ export * from './connector.ts';
 export * from './duckdb/closed-settings.ts';
 export * from './file/file-writer.ts';
 export * from './file/folder.ts';
+export * from './file/reading/index.ts';
 export { fileContent } from './file/writing/content.ts';
 export { withRepertoire } from './file/writing/encoding.ts';
 export { FileLocks } from './file/writing/file-locks.ts';

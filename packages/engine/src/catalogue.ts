@@ -31,6 +31,7 @@ import { createdShape } from './created-shape.ts';
 import { driftOf } from './drift.ts';
 import { atNode, type Environment } from './environment.ts';
 import { writtenShapes } from './file-targets/shape.ts';
+import { shapeToRead } from './files/file-shape.ts';
 import type { Reader, Readers } from './readers.ts';
 
 export interface Described {
@@ -55,7 +56,7 @@ export async function describeTables(
   const answers = new Map<TableNode, TableShape | Error>();
   await Promise.all(
     [...groupBy([...tables.values()].flat(), (node) => node.connection)].map(([name, nodes]) =>
-      environment.connections[name]?.kind === 'file' ? undefined : ask(readers, nodes, answers),
+      (environment.connections[name]?.kind === 'file' ? askFolder : ask)(readers, nodes, answers),
     ),
   );
 
@@ -64,9 +65,11 @@ export async function describeTables(
   const checked = (node: TableNode): TableShape => {
     const settings = environment.connections[node.connection];
     const shape =
-      settings?.kind === 'file'
+      settings?.kind === 'file' && node.kind === 'target'
         ? written(node)
-        : shapeFrom(present(answers.get(node)), node, analysis, environment);
+        : settings?.kind === 'file'
+          ? readShape(present(answers.get(node)), node, analysis)
+          : shapeFrom(present(answers.get(node)), node, analysis, environment);
     const typed = typedByPorts(shape, node);
     const creator = settings?.kind === 'file' ? undefined : creatorOf(targetsOf(analysis), node);
     const drift = driftOf(
@@ -127,6 +130,28 @@ async function ask(
     .catch((error: Error) => {
       for (const node of nodes) answers.set(node, error);
     });
+}
+
+async function askFolder(
+  readers: Readers,
+  nodes: readonly TableNode[],
+  answers: Map<TableNode, TableShape | Error>,
+): Promise<void> {
+  for (const node of nodes.filter((one) => one.kind !== 'target')) {
+    const folder = present(readers.folder(node.connection));
+    answers.set(node, await shapeToRead(folder, node).catch((error: Error) => error));
+  }
+}
+
+/** A file takes its place only when the run commits, so a later stage would read the old one. */
+function readShape(answer: TableShape | Error, node: TableNode, analysis: Analysis): TableShape {
+  const writer = targetsBefore(analysis, node.name).find((one) => isSameTable(one, node));
+  if (writer) {
+    const message = `${writer.name} writes this file, which appears only when the run ends. Read it in another mapping.`;
+    throw new RowloomError('not-for-files', message, { field: 'table' });
+  }
+  if (answer instanceof Error) throw answer;
+  return answer;
 }
 
 function queryOf(node: TableNode): string | undefined {

@@ -17,6 +17,7 @@ import {
 import { groupBy, messageOf, present, RowloomError } from '@rowloom/values';
 import { atNode, connectorIn, type Environment } from './environment.ts';
 import { lockNameOf } from './file-targets/names.ts';
+import { rowsInFile } from './file-targets/stored-rows.ts';
 
 const DEFAULT_LOCK_TIMEOUT = 60_000;
 
@@ -116,7 +117,10 @@ export class Writers {
     for (const name of new Set(targets.map(({ connection }) => connection))) {
       const settings = this.#environment.connections[name];
       if (settings?.kind === 'file')
-        this.#byConnection.set(name, new FileWriter(new Folder(name, settings), this.#onRows));
+        this.#byConnection.set(
+          name,
+          new FileWriter(new Folder(name, settings), rowsInFile, this.#onRows),
+        );
     }
     for (const [name, writer] of databases) this.#byConnection.set(name, writer);
   }

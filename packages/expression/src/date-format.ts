@@ -109,10 +109,24 @@ export function elementsOf(parts: readonly FormatPart[]): DateElement[] {
 }
 
 export function checkInputFormat(format: Typed | undefined): void {
-  if (!format) return;
-  const refuse = (message: string): never => mistake('date-format', message, format.span);
+  if (format) checkReadable(dateFormatOf(format), format.span);
+}
+
+/** Why dates cannot be read in a format that is a setting, and not part of an expression. */
+export function dateFormatProblem(format: string): string | undefined {
+  try {
+    checkReadable(partsOfFormat(format), NOWHERE);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Mistake) return error.message;
+    throw error;
+  }
+}
+
+function checkReadable(parts: readonly FormatPart[], span: Span): void {
+  const refuse = (message: string): never => mistake('date-format', message, span);
   const fixedBy = new Map<Slot, DateElement>();
-  for (const element of elementsOf(dateFormatOf(format))) {
+  for (const element of elementsOf(parts)) {
     if (WRITTEN_ONLY.includes(element)) refuse(`${element} can be written, but not read.`);
     for (const slot of ELEMENTS[element]) {
       const rival = fixedBy.get(slot);

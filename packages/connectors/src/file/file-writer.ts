@@ -12,7 +12,9 @@ import { encoded } from './writing/encoding.ts';
 import { checkSheetRows } from './writing/excel.ts';
 import { rowsOf } from './writing/file-rows.ts';
 import { type NamedFile, namedFiles } from './writing/named-files.ts';
-import { storedRows } from './writing/stored-rows.ts';
+
+/** Counts the rows that a file has now. */
+type StoredRows = (folder: Folder, name: string, output: FileOutput) => Promise<number>;
 
 function outputOf({ plan }: Changes): FileOutput {
   return present(plan.shape.output);
@@ -21,11 +23,13 @@ function outputOf({ plan }: Changes): FileOutput {
 /** Writes files aside, and puts them in the place of the old ones when the run commits. */
 export class FileWriter implements TargetWriter {
   readonly #folder: Folder;
+  readonly #storedRows: StoredRows;
   readonly #onRows: (count: number) => void;
   readonly #drafts = new Map<string, Draft>();
 
-  constructor(folder: Folder, onRows: (count: number) => void = () => {}) {
+  constructor(folder: Folder, storedRows: StoredRows, onRows: (count: number) => void = () => {}) {
     this.#folder = folder;
+    this.#storedRows = storedRows;
     this.#onRows = onRows;
   }
 
@@ -58,7 +62,7 @@ export class FileWriter implements TargetWriter {
       checkSheetRows(rows.count, output);
       const mayEmpty = rows.count === 0 && !output.append && changes.plan.guarded && !force;
       if (this.#folder.has(name) && mayEmpty)
-        guardEmptying(changes, await storedRows(this.#folder.pathOf(name), output.format));
+        guardEmptying(changes, await this.#storedRows(this.#folder, name, output));
     }
     return files;
   }

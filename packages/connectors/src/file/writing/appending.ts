@@ -18,18 +18,6 @@ export interface Continuation {
   readonly start: string;
 }
 
-/** Gives `read` what a file holds, without its compression. */
-export function readStored<T>(
-  path: string,
-  { gzip }: FileFormat,
-  read: (bytes: AsyncIterable<Buffer>) => Promise<T>,
-): Promise<T> {
-  const file = createReadStream(path, { highWaterMark: HEAD_BYTES });
-  return gzip
-    ? pipeline(file, createGunzip({ chunkSize: HEAD_BYTES }), read)
-    : pipeline(file, read);
-}
-
 async function endsOf(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; tail: Buffer }> {
   let [head, tail] = [Buffer.alloc(0), Buffer.alloc(0)];
   for await (const chunk of chunks) {
@@ -51,7 +39,10 @@ export async function continuationOf(
       `Rows cannot be appended to ${basename(path)}, since ${why}.`,
     );
   };
-  const { head, tail } = await readStored(path, format, endsOf);
+  const file = createReadStream(path, { highWaterMark: HEAD_BYTES });
+  const { head, tail } = await (format.gzip
+    ? pipeline(file, createGunzip({ chunkSize: HEAD_BYTES }), endsOf)
+    : endsOf(file));
   const [text, last] = [await decoded(head, format), await decoded(tail, format)];
   if (text === '') return undefined;
   if (head[0] === 0x1f && head[1] === 0x8b) refuse('it is compressed, and they are not');
