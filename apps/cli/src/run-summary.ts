@@ -12,6 +12,11 @@ import { printable, textTable } from './text-table.ts';
 /** The names of tasks often differ only at their ends. */
 const WIDEST_NAME = 100;
 
+/** What follows a command that is proposed for a run or a plan. */
+export function addressOfRun({ runId, environment }: RunReport): string {
+  return environment ? `${runId} --env ${environment}` : runId;
+}
+
 export function secondsOf({
   startedAt,
   endedAt,
@@ -44,7 +49,7 @@ function rowsOf(task: TaskReport): string[][] {
 
 export function notesOf(
   { name, state = [], rejectFile, notes = [], warnings, keptFrom }: TaskReport,
-  runId: string,
+  address: string,
 ): string[] {
   const moved = keptFrom ? [] : state.filter(({ before, after }) => before !== after);
   return [
@@ -55,7 +60,7 @@ export function notesOf(
     ...notes.map((note) => `note: ${name}: ${describeDiagnostic(note)}`),
     ...warnings.map(({ message }) => `warning: ${name}: ${message}`),
     ...(rejectFile
-      ? [`${name}: for its rejected rows: rowloom rejects ${runId} --task ${name}`]
+      ? [`${name}: for its rejected rows: rowloom rejects ${address} --task ${name}`]
       : []),
   ];
 }
@@ -97,14 +102,17 @@ export function summaryLines(report: RunReport): string[] {
     ...(tasks.some(({ startedAt }) => startedAt)
       ? textTable(header, tasks.flatMap(rowsOf), WIDEST_NAME)
       : []),
-    ...[...tasks.flatMap((task) => notesOf(task, runId)), ...otherFailuresOf(report)].map(
-      printable,
-    ),
+    ...[
+      ...tasks.flatMap((task) => notesOf(task, addressOfRun(report))),
+      ...otherFailuresOf(report),
+    ].map(printable),
     `${name} ${ending}${took && ` in ${took}`}: ${wroteNothing(report) ? 'nothing was written' : `${formatCount(read)} read`} (run ${runId}).`,
     ...(report.undoneAt ? [`It was undone at ${report.undoneAt}.`] : []),
     ...(notUndoable && committedLoads(report).length > 0
       ? [printable(`It cannot be undone: ${notUndoable}.`)]
       : []),
-    ...(isResumable ? [`To go on from where it failed: rowloom restart ${runId}`] : []),
+    ...(isResumable
+      ? [`To go on from where it failed: rowloom restart ${addressOfRun(report)}`]
+      : []),
   ];
 }

@@ -6,6 +6,7 @@ export * from './compile-constant.ts';
 export * from './error-sites.ts';
 export * from './lowering/field-text.ts';
 export { exactText } from './lowering/to-text.ts';
+export * from './optimise/arrives-in-order.ts';
 export * from './plan.ts';
 export * from './plan-queries.ts';
 export { type Constant, searchedConstants } from './reading/pushdown.ts';

@@ -46,8 +46,8 @@ export interface Rows {
   readonly columns: readonly { readonly column: string; readonly type: DataType }[];
   /** A line for each row, with tabs between fields, backslash escapes, and \N for NULL. */
   lines(onRows: (count: number) => void): AsyncIterable<Buffer>;
-  /** The executor's queries for one part of the rows after another. They give the columns under their `name`. */
-  queries(): string[];
+  /** The executor's queries for one part of the rows after another, or for all at once. They give the columns under their `name`. */
+  queries(inParts: boolean): string[];
   /** Starts on the lines with tabs, which will be asked for after other work. */
   prepareLines(): void;
   cells(): AsyncIterable<readonly (readonly Cell[])[]>;

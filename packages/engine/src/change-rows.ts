@@ -51,6 +51,8 @@ export interface Selection {
   readonly range: RowRange;
   /** The share of the ordinals that are rows of the selection. */
   readonly density: number;
+  /** The relation gives its rows in source order by itself. */
+  readonly isInOrder?: boolean;
   readonly columns: readonly ChangeColumn[];
 }
 
@@ -99,9 +101,11 @@ export class ChangeRows implements Rows {
     }
   }
 
-  queries(): string[] {
+  queries(inParts: boolean): string[] {
     const columns = fields(...this.columns.map(({ name }) => name));
-    return this.#parts(PART_ROWS.file).map((part) => this.#sql({ columns }, part));
+    const order = this.#selection.isInOrder && { orderBy: [] };
+    const parts = inParts ? this.#parts(PART_ROWS.file) : [this.#selection.range];
+    return parts.map((part) => this.#sql({ columns, ...order }, part));
   }
 
   /** Of several rows that were folded into one, the last is to blame. */
@@ -190,9 +194,9 @@ export class ChangeRows implements Rows {
   /** The rows of one instance all come from one origin, so their ordinals order them. */
   #sql(parts: QueryParts, range: RowRange = this.#selection.range): string {
     return this.#store.sql(this.#selection.relation, {
+      orderBy: fields(FIELD.row),
       ...parts,
       where: sql.and([this.#within(range), parts.where ?? sql.TRUE]),
-      orderBy: fields(FIELD.row),
     });
   }
 

@@ -1,4 +1,5 @@
 import {
+  arrivesInOrder,
   type ChangeColumn,
   type ChangeSet,
   exactText,
@@ -109,6 +110,7 @@ export async function changesOf(
       range,
       density: count / range.upTo,
       columns: plan.columns,
+      isInOrder: arrivesInOrder(computation.stage, plan.net, FIELD.row),
     };
     const sets = [
       ...new Set(plan.instances.filter((one) => one.bit & Number(bits)).flatMap((one) => one.sets)),

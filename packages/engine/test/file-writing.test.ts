@@ -1,7 +1,10 @@
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { DuckDBInstance } from '@duckdb/node-api';
+import { emptyMapping } from '@rowloom/mapping';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openPromise } from 'yauzl';
 import { exportingAs } from './exporting.ts';
 
 const PIECES = [...'a1 ,;|#"\'\\\t\n\r<&=é😀', '\r\n', '_x000A_', 'NULL', '\u0001'];
@@ -82,6 +85,16 @@ async function readByDuckDb(from, values) {
   );
   instance.closeSync();
   return reader.getRows();
+}
+
+/** The text (`t`), value (`v`) or formula (`f`) in each cell of a workbook. */
+async function cellsOf(path) {
+  const zip = await openPromise(path);
+  for await (const entry of zip.eachEntry()) {
+    if (!entry.fileName.includes('worksheets/')) continue;
+    const xml = await textOf(await zip.openReadStreamPromise(entry));
+    return [...xml.matchAll(/<([tvf])\b[^>]*>([^<]*)/g)].map(([, kind, text]) => `${kind} ${text}`);
+  }
 }
 
 const GIVEN = await readByDuckDb(
@@ -232,4 +245,60 @@ test.each([
 ])('the settings %j are refused', async (settings, message) => {
   const { bench } = await exportingAs(['string'], [['1']], settings);
   expect((await bench.attempt()).error.message).toContain(message);
+});
+
+test.each([
+  ['out.xlsx', undefined],
+  ['out.json', undefined],
+  ['out.jsonl.gz', undefined],
+  ['out.parquet', undefined],
+  [
+    'out.csv',
+    { kind: 'delimited', encoding: 'utf-16be', delimiter: ';', decimal: ',', thousands: '.' },
+  ],
+])(
+  'a source reads %s as it was written, and an empty source does not empty it',
+  async (table, format) => {
+    // A row of nothing but NULLs is an empty one, which a source skips.
+    const rows = ROWS.filter((row) => row.some((cell) => cell !== null));
+    const { bench, target } = await exportingAs(
+      TYPES.map(([type]) => type),
+      rows,
+      { table, format },
+    );
+    await bench.run();
+    const valuesAt = async (node) =>
+      (await bench.preview(node)).rows.map(({ error, values }) => error ?? values);
+    const [writing, written] = [bench.mapping, await valuesAt('tgt')];
+    bench.mapping = emptyMapping();
+    bench.add('source', 'back', { connection: 'files', table, format, columns: target.columns });
+    expect(await valuesAt('back')).toEqual(written);
+    bench.mapping = writing;
+    await bench.src.exec('DELETE FROM t');
+    expect((await bench.attempt()).error.message).toContain(`the ${rows.length} rows of ${table}`);
+    await bench.run({ force: true });
+    await bench.run();
+  },
+);
+
+test('Excel gets as text what it would round, and no more rows than a sheet holds', async () => {
+  const { bench, folder } = await exportingAs(
+    ['string', 'bigint', 'date', 'timestamp'],
+    [
+      ['=1+1', '999999999999999', '1900-03-01', '2025-01-01 12:00:00'],
+      ['007', '1000000000000001', '1900-02-28', '2025-01-01 12:00:00.000001'],
+    ],
+    { table: 'out.xlsx' },
+  );
+  await bench.run();
+  expect(await cellsOf(join(folder, 'out.xlsx'))).toEqual([
+    ...['t a', 't b', 't c', 't d'],
+    ...['t =1+1', 'v 999999999999999', 'v 61.0', 'v 45658.5'],
+    ...['t 007', 't 1000000000000001', 't 1900-02-28', 't 2025-01-01 12:00:00.000001'],
+  ]);
+  bench.mapping.nodes[0].sql = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1024)
+    SELECT NULL a, NULL b, NULL c, NULL d FROM n, n m`;
+  expect((await bench.attempt()).error.message).toContain(
+    'holds 1,048,575 rows, and there are 1,048,576',
+  );
 });

@@ -10,7 +10,7 @@ import {
   renameItem,
   Scheduler,
 } from '../src/index.ts';
-import { copy, eventually, logging, Site, shell, text } from './site.ts';
+import { copy, eventually, inTurn, logging, Site, shell, text } from './site.ts';
 
 /** A project with the environment `production` too, and the same project as seen from there. */
 async function twoSites() {
@@ -37,6 +37,9 @@ test('an environment uses only its own connections, and its runs and plans are i
   expect((await production.run('m')).error).toContain(
     'The environment production has no connection db.',
   );
+  development.save('workflow', 'wf', inTurn(shell('a', 'touch began'), logging('b')));
+  expect((await production.run('wf')).error).toContain('production has no connection db.');
+  expect(production.read('began')).toBeUndefined();
   await giveDatabase(production);
   const item = { kind: 'mapping', name: 'm' };
   const plan = await development.monitor.plan(item, { trigger: 'designer' }).finished;

@@ -18,7 +18,7 @@ import {
   withChoiceOptions,
   withErrorLimit,
 } from '../run-choices.ts';
-import { notesOf, otherFailuresOf } from '../run-summary.ts';
+import { addressOfRun, notesOf, otherFailuresOf } from '../run-summary.ts';
 import { printable, textTable } from '../text-table.ts';
 
 const WIDEST_CELL = 60;
@@ -70,16 +70,19 @@ function tableLines(report: TableReport, { table, columns, rows, total }: Change
 }
 
 function closingLines(plan: PlanReport): string[] {
-  const { runId, approximate, notUndoable, status, tasks, read } = plan;
+  const { approximate, notUndoable, status, tasks, read } = plan;
   const isApplicable = obstacleToApply(plan) === undefined;
   return [
-    ...[...tasks.flatMap((task) => notesOf(task, runId)), ...otherFailuresOf(plan)].map(printable),
+    ...[
+      ...tasks.flatMap((task) => notesOf(task, addressOfRun(plan))),
+      ...otherFailuresOf(plan),
+    ].map(printable),
     ...approximate.map((reason) => printable(`approximate: ${reason}`)),
     ...(notUndoable && status !== 'failed'
       ? [printable(`note: A run could not be undone: ${notUndoable}.`)]
       : []),
     `${status === 'failed' ? 'A run would fail' : `${formatCount(read)} read`}. Nothing was written.`,
-    ...(isApplicable ? [`To write exactly this: rowloom apply ${runId}`] : []),
+    ...(isApplicable ? [`To write exactly this: rowloom apply ${addressOfRun(plan)}`] : []),
   ];
 }
 

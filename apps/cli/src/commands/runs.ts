@@ -80,6 +80,7 @@ function cancel(runId: string, _options: unknown, command: Command): Promise<voi
 
 function schedules(_options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, (workspace) => {
+    const name = workspace.project.shownEnvironment;
     const all = listSchedules(workspace).map(({ workflow, schedule }) => ({
       workflow,
       ...schedule,
@@ -97,8 +98,11 @@ function schedules(_options: unknown, command: Command): Promise<void> {
       command,
       { schedules: all },
       all.length > 0
-        ? [...lines, 'Schedules are followed while "rowloom start" runs.']
-        : ['No workflow has a schedule.'],
+        ? [
+            ...lines,
+            `Schedules are followed while "rowloom start${name ? ` --env ${name}` : ''}" runs.`,
+          ]
+        : [`No workflow has a schedule${name ? ` in ${name}` : ''}.`],
     );
   });
 }

@@ -93,7 +93,7 @@ export function rowsOf(changes: Changes, output: FileOutput, onRows: FileRows['o
     if (output.nameColumn !== undefined)
       values.push(`${sourceOf(output.nameColumn, STRING)} AS ${NAMING}`);
     return rows(sets, range)
-      .queries()
+      .queries(output.format.kind !== 'parquet')
       .map((query) => `SELECT ${values.join(', ')} FROM (${query})`);
   });
   const count = batches.reduce((sum, batch) => sum + batch.count, 0);
