@@ -12,6 +12,7 @@ export function tableReport(
     connection,
     schema: table.schema,
     table: table.name,
+    ...(plan.shape.output?.append && { isAppended: true }),
     ...applied,
     missed: applied.missed + missed,
     rejected,

@@ -72,13 +72,18 @@ export async function outcomeOf(
     severity: 'error',
     message: `${cause} ${message}`,
   });
-  if (found.length === 0)
+  // Files take their places before any database commits, and keep no receipt.
+  const appended = found.includes(true) ? undefined : task.tables.find((one) => one.isAppended);
+  const advice = appended
+    ? `It was committing, so its rows may have been appended to ${appended.table}.`
+    : COMMIT_UNKNOWN_ADVICE;
+  if (found.length === 0 || appended)
     return {
       ...task,
       status: 'failed',
       progress: undefined,
       committed: undefined,
-      error: error(COMMIT_UNKNOWN, COMMIT_UNKNOWN_ADVICE),
+      error: error(COMMIT_UNKNOWN, advice),
     };
   if (!found.includes(false)) return committed(task);
   const done = homes.filter((_, index) => found[index]).map(({ connection }) => connection);
