@@ -1,5 +1,5 @@
 import { uploadFile, type Workspace } from '@rowloom/runtime';
-import { RowloomError, toDiagnostic } from '@rowloom/values';
+import { RowloomError } from '@rowloom/values';
 import type { RequestHandler } from 'express';
 import { hasToken } from './access.ts';
 
@@ -25,7 +25,10 @@ export function fileUpload(
       response.sendStatus(204);
     } catch (error) {
       if (!(error instanceof RowloomError)) throw error;
-      response.status(STATUS_BY_CODE.get(error.code) ?? 422).json(toDiagnostic(error));
+      response
+        .status(STATUS_BY_CODE.get(error.code) ?? 422)
+        .type('text')
+        .send(error.message);
     }
   };
 }

@@ -60,12 +60,7 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
                 </Menu.Item>
               </ItemMenu>
             </div>
-            {isOpen && (
-              <TableList
-                connection={name}
-                onAddTable={settings?.kind === 'file' ? undefined : onAddTable}
-              />
-            )}
+            {isOpen && <TableList connection={name} onAddTable={onAddTable} />}
           </div>
         );
       })}

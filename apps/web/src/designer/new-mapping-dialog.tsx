@@ -34,7 +34,7 @@ function NewMappingDialog({ first, onClose }: { first: Start; onClose(): void })
   const [dimensions, setDimensions] = useState<readonly DimensionAnswer[]>([
     { id: 1, table: NO_TABLE, key: [] },
   ]);
-  const [source, target] = [useChosenTable(tables.source), useChosenTable(tables.target)];
+  const [source, target] = [useChosenTable(tables.source, true), useChosenTable(tables.target)];
   const options = { ...suggestions(source, target), ...answered };
   const set = (changed: TemplateOptions): void => setAnswered({ ...answered, ...changed });
   const steps = stepsOf(start);
@@ -56,6 +56,7 @@ function NewMappingDialog({ first, onClose }: { first: Start; onClose(): void })
           name,
           kind: start,
           source: source.address,
+          sourceFile: tables.source.format,
           target: target.address,
           createTarget: !target.exists,
           dimensions: start === 'fact' ? dimensionUses(dimensions, scope.connections) : undefined,

@@ -39,7 +39,8 @@ export function TableRows({ connection, schema, table }: TableAddress): ReactNod
       <div className="strip">
         <b>{label}</b>
         <span className="hint" style={{ flex: 1 }}>
-          in {connection}, {countOf(data.total, 'row')}
+          in {connection}, {data.hasMore && 'at least '}
+          {countOf(data.total, 'row')}
         </span>
         <GridTools columns={data.columns} rows={rows} view={view} isPage={isPage} />
         <Pager offset={offset} total={data.total} onTurn={setOffset} />

@@ -38,7 +38,8 @@ export function questionOf(
   if (node.kind === 'target') return {};
   const { sql, format, columns } = node;
   const isTyped = !format || format.kind === 'parquet';
-  return { sql, format, columns: isTyped ? columns.filter(({ fileName }) => fileName) : columns };
+  const kept = isTyped ? columns.filter(({ fileName }) => fileName) : columns;
+  return { sql, format, columns: kept.length > 0 ? kept : undefined };
 }
 
 /** The node, and all that read or write its table. */

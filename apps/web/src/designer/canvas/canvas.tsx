@@ -20,6 +20,7 @@ import { useRemoving } from '../use-removing.ts';
 import './canvas.css';
 import { freePlace, type Layout, useReveal } from '../../board/places.ts';
 import { pointerOf } from '../../board/under-pointer.ts';
+import { openUploadDialog } from '../../files/upload-dialog.tsx';
 import { canvasOf } from './canvas-state.ts';
 import { NodeCard } from './node-card.tsx';
 import { isNoteId, NoteCard, noteId } from './note-card.tsx';
@@ -106,7 +107,7 @@ export function Canvas({
   const remove = useRemoving();
   const shownCounts = useView((view) => view.counts);
   const { cards, edges } = useElements(shownCounts === 'run' ? runCounts : previewCounts);
-  const { addKind, addMapplet } = useAdding();
+  const { addKind, addMapplet, addTable } = useAdding();
   const [dropped, setDropped] = useState<DroppedTable>();
 
   const wiring = useWiring();
@@ -202,6 +203,9 @@ export function Canvas({
         onInsert={(card, { data }, place) => data && wiring.insert(data, place, () => card)}
         onDelete={onDelete}
         onDrop={onDrop}
+        onDropFile={(file, place) =>
+          openUploadDialog(file, (address) => addTable('source', address, place))
+        }
       >
         {runCounts && (
           <Panel position="top-left" className="count-switch">

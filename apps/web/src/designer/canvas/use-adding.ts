@@ -7,7 +7,7 @@ import {
   type TableAddress,
   type TableNode,
 } from '@rowloom/mapping';
-import { client, notifyError } from '../../api.ts';
+import { client, notifyError, problemOf } from '../../api.ts';
 import { freePlace, useReveal } from '../../board/places.ts';
 import { useEditor } from '../editor.ts';
 
@@ -39,13 +39,25 @@ export function useAdding(): Adding {
         at,
       ),
     addTable(kind, address, at) {
-      client.catalogue.describe.query(address).then((shape) => {
-        add((mapping, place) => {
-          const node = Object.assign(addNode(mapping, kind, place, address.table), address);
-          adoptColumns(mapping, node, shape);
-          return node;
-        }, at);
-      }, notifyError);
+      client.catalogue.describe.query(address).then(
+        (shape) => {
+          add((mapping, place) => {
+            const node = Object.assign(addNode(mapping, kind, place, address.table), address);
+            adoptColumns(mapping, node, shape);
+            return node;
+          }, at);
+        },
+        (error) => {
+          notifyError(error);
+          // Other settings may make the file readable, and those are the node's.
+          if (problemOf(error).code === 'bad-file')
+            add(
+              (mapping, place) =>
+                Object.assign(addNode(mapping, kind, place, address.table), address),
+              at,
+            );
+        },
+      );
     },
   };
 }

@@ -1,16 +1,17 @@
 import type { SourceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { Columns } from '../inspector/port-lists.tsx';
-import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
+import { FilterField, ReadFields, useReadsFile } from '../inspector/table-fields.tsx';
 import { JoinedTables } from './joins.tsx';
 import { LoadFields } from './load.tsx';
 import { Option } from './option.tsx';
 
 export function SourceForm({ node }: { node: SourceNode }): ReactNode {
+  const isFile = useReadsFile(node);
   return (
     <>
       <ReadFields node={node} />
-      {(node.sql === undefined || node.joins) && <JoinedTables node={node} />}
+      {((node.sql === undefined && !isFile) || node.joins) && <JoinedTables node={node} />}
       <LoadFields node={node} />
       <FilterField node={node} />
       <Columns node={node} />

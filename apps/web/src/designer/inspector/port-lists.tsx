@@ -130,8 +130,8 @@ export function Columns({ node }: { node: TableNode }): ReactNode {
       {node.kind === 'target' && <IconButton icon={IconPlus} label="Add a column" onClick={add} />}
       <IconButton
         icon={IconRefresh}
-        label="Refresh the columns from the database"
-        disabled={isFile || !connection || !(sql ?? table)}
+        label={`Refresh the columns from the ${isFile ? 'file' : 'database'}`}
+        disabled={(isFile && node.kind === 'target') || !connection || !(sql ?? table)}
         onClick={refresh}
       />
     </>

@@ -5,8 +5,6 @@ import {
   DATABASE_KINDS,
   hasConnection,
   isTableNode,
-  type LookupNode,
-  type SourceNode,
   type TableAddress,
   type TableNode,
   tableLabel,
@@ -15,6 +13,8 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { describeError, problemOf } from '../../api.ts';
 import { addressOfTyped, useTables } from '../../connections/use-tables.ts';
+import { ReadFormat } from '../../files/read-format.tsx';
+import { type ReadNode, useFileFormat } from '../../files/use-file-format.ts';
 import { isOfMapplet } from '../../parameters/shown.tsx';
 import { useConnectionKind, useConnectionNames } from '../../shell/overview.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
@@ -22,11 +22,13 @@ import { Formula } from './formula.tsx';
 import { DraftAutocomplete, Section, useDraft } from './inputs.tsx';
 import { useReadColumns } from './use-read-columns.ts';
 
-type ReadNode = SourceNode | LookupNode;
-
 function useBound(node: TableNode): TableAddress {
   const bound = useAnalysed().analysis.nodes.get(node.name)?.bound;
   return bound && isTableNode(bound) ? bound : node;
+}
+
+export function useReadsFile(node: ReadNode): boolean {
+  return useConnectionKind(useBound(node).connection) === 'file';
 }
 
 /** Says under a field what its parameters, or the task, make of it. */
@@ -51,7 +53,7 @@ export function ConnectionField({ node }: { node: ConnectedNode }): ReactNode {
   const editor = useEditor();
   const { nodes } = useAnalysed().analysis;
   const connections = useConnectionNames(
-    node.kind === 'target' ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS,
+    isTableNode(node) ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS,
   );
   const names = useNameParameters();
   const placed = nodes.get(node.name)?.bound;
@@ -92,7 +94,13 @@ export function useTableChoices(node: TableNode): {
 }
 
 /** A table that exists brings its columns. Any other name is kept, for a target to create. */
-export function TableField({ node }: { node: TableNode }): ReactNode {
+export function TableField({
+  node,
+  onFile,
+}: {
+  node: TableNode;
+  onFile?(name: string): void;
+}): ReactNode {
   const editor = useEditor();
   const { nodes } = useAnalysed().graph;
   const bound = useBound(node);
@@ -102,7 +110,8 @@ export function TableField({ node }: { node: TableNode }): ReactNode {
   const choose = (text: string): void => {
     const address = addressOf(text);
     const isKnown = labels.includes(tableLabel(address)) || creatorOf(nodes, address);
-    if (kind !== 'file' && isKnown) read.mutate(address);
+    if (kind === 'file' && onFile) onFile(text);
+    else if (kind !== 'file' && isKnown) read.mutate(address);
     else editor.set(node, address);
   };
   const draft = useDraft(tableLabel(node), () => undefined, choose);
@@ -111,7 +120,13 @@ export function TableField({ node }: { node: TableNode }): ReactNode {
     <DraftAutocomplete
       label={kind === 'file' ? 'File' : 'Table'}
       {...meaning(tableLabel(node), tableLabel(bound))}
-      placeholder={node.kind === 'target' ? 'Choose one, or name a new one' : 'Choose one'}
+      placeholder={
+        node.kind === 'target'
+          ? 'Choose one, or name a new one'
+          : kind === 'file'
+            ? 'Choose one, or type a pattern such as *.csv'
+            : 'Choose one'
+      }
       disabled={node.connection === ''}
       limit={100}
       data={labels}
@@ -160,6 +175,8 @@ function startingQuery({ schema, table }: ReadNode): string {
 
 export function ReadFields({ node }: { node: ReadNode }): ReactNode {
   const editor = useEditor();
+  const isFile = useReadsFile(node) && node.sql === undefined;
+  const { choose: onFile } = useFileFormat(node);
   const [setAside, setSetAside] = useState<string>();
   const choose = (chosen: string): void => {
     if (chosen === 'Table') setSetAside(node.sql);
@@ -175,20 +192,25 @@ export function ReadFields({ node }: { node: ReadNode }): ReactNode {
     />
   );
   return (
-    <Section title="Reads" actions={choice}>
-      <ConnectionField node={node} />
-      {node.sql === undefined ? (
-        <TableField node={node} />
-      ) : (
-        <QueryField node={node} sql={node.sql} />
-      )}
-    </Section>
+    <>
+      {' '}
+      <Section title="Reads" actions={!isFile && choice}>
+        <ConnectionField node={node} />
+        {node.sql === undefined ? (
+          <TableField node={node} onFile={onFile} />
+        ) : (
+          <QueryField node={node} sql={node.sql} />
+        )}
+      </Section>
+      {isFile && node.table !== '' && <ReadFormat node={node} />}
+    </>
   );
 }
 
 export function FilterField({ node }: { node: ReadNode }): ReactNode {
   const editor = useEditor();
   const { use } = useAnalysed();
+  const isFile = useReadsFile(node);
   const replaced = new Map(Object.entries(use?.filters ?? {})).get(node.name);
   const choice = (
     <SegmentedControl
@@ -201,7 +223,7 @@ export function FilterField({ node }: { node: ReadNode }): ReactNode {
     />
   );
   return (
-    <Section title="Filter" actions={choice}>
+    <Section title="Filter" actions={(!isFile || node.nativeFilter) && choice}>
       <Formula
         node={node}
         field="filter"

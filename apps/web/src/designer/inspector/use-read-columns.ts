@@ -13,6 +13,7 @@ import {
   parametersAt,
   placed,
   plannedShape,
+  questionOf,
   refreshColumns,
   type TableAddress,
   type TableNode,
@@ -30,13 +31,14 @@ export function useShapes(): (node: TableNode) => Promise<TableShape[]> {
   const { analysis, project } = useAnalysed();
   const describe = (bound: TableNode, written: TableNode): Promise<TableShape> => {
     const { connection, schema, table } = bound;
-    const sql = 'sql' in bound ? bound.sql : undefined;
-    return client.catalogue.describe.query({ connection, schema, table, sql }).catch((error) => {
-      const creator = creatorOf(editor.document.content.nodes, written);
-      if (creator && ['unknown-table', 'database-missing'].includes(problemOf(error).code))
-        return plannedShape(creator);
-      throw error;
-    });
+    return client.catalogue.describe
+      .query({ connection, schema, table, ...questionOf(bound) })
+      .catch((error) => {
+        const creator = creatorOf(editor.document.content.nodes, written);
+        if (creator && ['unknown-table', 'database-missing'].includes(problemOf(error).code))
+          return plannedShape(creator);
+        throw error;
+      });
   };
   return async (node) => {
     const parameters = parametersAt(node, analysis.parameters, project);

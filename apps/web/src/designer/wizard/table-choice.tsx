@@ -1,5 +1,10 @@
 import { Autocomplete, Group, Select } from '@mantine/core';
-import { DATABASE_KINDS, type TableAddress, type TableShape } from '@rowloom/mapping';
+import {
+  DATABASE_KINDS,
+  type FileFormat,
+  type TableAddress,
+  type TableShape,
+} from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeError, problemOf, trpc } from '../../api.ts';
@@ -12,6 +17,8 @@ export interface TableText {
   readonly text: string;
   /** The user has typed it, so no name is proposed. */
   readonly isChosen?: boolean;
+  /** What the user has said about a file that is read. */
+  readonly format?: Partial<FileFormat>;
 }
 
 export const NO_TABLE: TableText = { connection: '', text: '' };
@@ -23,26 +30,39 @@ export interface ChosenTable {
   readonly columns: readonly string[];
 }
 
-export function useChosenTable({ connection, text }: TableText): ChosenTable {
+export function useChosenTable(
+  { connection, text, format }: TableText,
+  isSource = false,
+): ChosenTable {
   const kind = useConnectionKind(connection);
   const { tables } = useTables(connection);
   const address = addressOfTyped(connection, text, tables, kind);
   const exists = tables.some((table) => table.address === address);
+  const enabled = kind === 'file' ? isSource && (exists || /[*?]/.test(text)) : exists;
   const { data: shape } = useQuery(
-    trpc.catalogue.describe.queryOptions(address, { enabled: exists && kind !== 'file' }),
+    trpc.catalogue.describe.queryOptions({ ...address, format }, { enabled }),
   );
   return { address, exists, shape, columns: shape?.columns.map(({ name }) => name) ?? [] };
 }
 
 interface TableFieldsProps {
   readonly name: string;
+  readonly isSource?: boolean;
   readonly isTarget?: boolean;
   readonly value: TableText;
   onChange(value: TableText): void;
 }
 
-export function TableFields({ name, isTarget, value, onChange }: TableFieldsProps): ReactNode {
-  const connections = useConnectionNames(isTarget ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS);
+export function TableFields({
+  name,
+  isSource,
+  isTarget,
+  value,
+  onChange,
+}: TableFieldsProps): ReactNode {
+  const connections = useConnectionNames(
+    isSource || isTarget ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS,
+  );
   const { tables, error } = useTables(value.connection);
   const { exists } = useChosenTable(value);
   const isToBeMade = isTarget && error && problemOf(error).code === 'database-missing';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { StepProps } from './answers.ts';
 import { SomeColumns } from './column-fields.tsx';
+import { FileQuestions } from './file-questions.tsx';
 import { TableFields, type TableText } from './table-choice.tsx';
 
 export type Tables = Readonly<Record<'source' | 'target', TableText>>;
@@ -18,14 +19,25 @@ export function TablesStep({
   tables,
   onChange,
 }: TablesProps): ReactNode {
+  const { format = {} } = tables.source;
   const isOptional = kind === 'copy' || kind === 'fact';
   return (
     <>
       <TableFields
         name="Source"
+        isSource
         value={tables.source}
-        onChange={(chosen) => onChange({ ...tables, source: chosen })}
+        onChange={(chosen) => onChange({ ...tables, source: { ...chosen, format: undefined } })}
       />
+      {source.shape?.file && (
+        <FileQuestions
+          file={source.shape.file}
+          format={format}
+          onChange={(changed) =>
+            onChange({ ...tables, source: { ...tables.source, format: { ...format, ...changed } } })
+          }
+        />
+      )}
       <TableFields
         name="Target"
         isTarget

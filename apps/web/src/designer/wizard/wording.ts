@@ -3,6 +3,8 @@ import type { Step } from './start-choice.tsx';
 /** The field that stands for each option of `rowloom new`. */
 const FIELDS: Readonly<Record<string, readonly [label: string, step: Step]>> = {
   '--key': ['Business key', 'Tables'],
+  '--decimal': ['Decimal mark', 'Tables'],
+  '--date-order': ['Date order', 'Tables'],
   '--ignore': ['Copied but not compared', 'Changes'],
   '--changed-at': ['Load incrementally by', 'Changes'],
   '--order-by': ['Latest row of a key by', 'Changes'],

@@ -20,6 +20,8 @@ export const PAD_ADVICE = 'If that is as it should be, set the source to pad sho
 
 interface Attempt extends Heading {
   readonly punctuation: Punctuation;
+  /** The header as it is written. */
+  readonly written: string;
 }
 
 function attempt(start: string, delimiter: string, expected: Expectation): Attempt {
@@ -28,7 +30,7 @@ function attempt(start: string, delimiter: string, expected: Expectation): Attem
   const { line = 0, cells = [] } = heading.header ?? {};
   const written = start.split(LINE_END, line)[line - 1] ?? '';
   const isSpaced = cells.length > 1 && written.split(`${delimiter} `).length >= cells.length;
-  return { ...heading, punctuation: { ...punctuation, isSpaced } };
+  return { ...heading, written, punctuation: { ...punctuation, isSpaced } };
 }
 
 /** A header with the expected names proves a delimiter, even if it is not the one that was saved. */
@@ -76,7 +78,7 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
   const { settings } = expected;
   const text = await textOf(file, settings.encoding);
   const [head, chunks] = await peek(text.chunks, CHUNK_BYTES / 2);
-  const { punctuation, header, names, lastLine } = bestAttempt(head.join(''), expected);
+  const { punctuation, header, names, lastLine, written } = bestAttempt(head.join(''), expected);
   if (header?.cells.some((cell) => cell?.includes('\0')))
     throw badFile(`${file.name} is not delimited text. Set its format or its encoding.`);
   checkWidth(file, names.length);
@@ -86,6 +88,7 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
     unit: 'Line',
     names,
     headerLine: header?.line,
+    quotesSparingly: header && !written.startsWith(settings.quote || '"'),
     isBare: text.encoding === 'utf-8' && !file.isPacked && !isSpaced && !skipRows && lastLine <= 1,
     batches: mapBatches(rowsOf(file, chunks, punctuation), (rows) =>
       rows

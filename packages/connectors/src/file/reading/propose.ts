@@ -48,7 +48,9 @@ function columnsOf(table: FileTable, rows: readonly Row[], known: readonly FileF
     const [sample, field] = [sampleOf(rows, at, isTyped), known[places.indexOf(at)]];
     const isEmpty = sample.texts.length + sample.numbers.length === 0;
     if (!field && isEmpty && name === unnamed(at) && table.headerLine !== undefined) return [];
-    const family = field ? familyOfField(field) : table.types ? 'string' : familyIn(sample);
+    const isText =
+      table.types || (table.quotesSparingly && rows.some(({ cells }) => cells[at] === ''));
+    const family = field ? familyOfField(field) : isText ? 'string' : familyIn(sample);
     return { at, name: field?.name ?? name, sample, family, known: field };
   });
 }

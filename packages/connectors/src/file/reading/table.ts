@@ -43,6 +43,8 @@ export interface FileTable {
   readonly headerLine?: number;
   /** It is delimited UTF-8 that starts with its header or its rows, and has no blanks after delimiters. */
   readonly isBare?: boolean;
+  /** Its fields have quotes only where they need them, so `""` is surely text and not a missing value. */
+  readonly quotesSparingly?: boolean;
   /** Where the format declares them. */
   readonly types?: readonly DataType[];
   readonly spans?: readonly { readonly offset: number; readonly width: number }[];

@@ -65,7 +65,7 @@ export function numberIn(text: string, habits: Habits, isNumeric = false): strin
   }
   const isSure = !point || !comma || point === comma || (habits.trustsPoints && text.includes('.'));
   if (isSure) return point ?? comma ?? text;
-  const reason = `may be ${point} or ${comma}. Set the file's decimal mark, with --decimal point or --decimal comma`;
+  const reason = `may be ${point} or ${comma}. Set the file's decimal mark (--decimal)`;
   return { reason, isDoubt: true };
 }
 
@@ -81,7 +81,7 @@ export function dateIn(text: string, { dateOrder }: Habits): string | Complaint 
     );
   }
   if (!dmy || !mdy || dmy === mdy) return dmy ?? mdy ?? text;
-  const reason = `may be ${dmy} or ${mdy}. Set the file's date order, with --date-order dmy or --date-order mdy`;
+  const reason = `may be ${dmy} or ${mdy}. Set the file's date order (--date-order)`;
   return { reason, isDoubt: true };
 }
 

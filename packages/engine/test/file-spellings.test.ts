@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { sharedFile } from '@rowloom/testing';
+import { expect, test } from 'vitest';
+import { benchOnFiles, typesOf } from './file-bench.ts';
+
+const CLEAN = `order_id,zip,name,amount,placed
+9007199254740993,00123,Zoë pays in €,1234.50,2025-01-31
+2,04500,"",-12.25,2025-04-03
+3,99999,,,
+`;
+const ROWS = [
+  ['9007199254740993', '00123', 'Zoë pays in €', '1234.50', '2025-01-31'],
+  ['2', '04500', '', '-12.25', '2025-04-03'],
+  ['3', '99999', null, null, null],
+];
+const SEMICOLONS = CLEAN.replaceAll(',', ';');
+const dated = (first, second) => CLEAN.replace('2025-01-31', first).replace('2025-04-03', second);
+
+const SAVED = {
+  'a byte-order mark': `\ufeff${CLEAN}`,
+  'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+  'Windows-1252': Buffer.from(CLEAN.replace('€', '\x80'), 'latin1'),
+  gzip: gzipSync(CLEAN),
+  'decimal commas': SEMICOLONS.replace('1234.50', '1.234,50').replace('12.25', '12,25'),
+  'thousands and brackets': CLEAN.replace('1234.50', '"1,234.50"').replace('-12.25', '(12.25)'),
+  'a title and empty rows': `Orders,,,,\n\n${CLEAN.replace('\n2', '\n,,,,\n  \n2')}\n`,
+  'mixed line ends': CLEAN.replace('\n', '\r\n').replace('31\n', '31\r').trimEnd(),
+  'other headers': CLEAN.replace('order_id,zip', 'Order ID ,ZIP'),
+  'blanks after commas': CLEAN.replaceAll(',', ', '),
+  'a last delimiter': CLEAN.replaceAll('\n', ',\n'),
+  'days first': dated('31/01/2025', '03/04/2025'),
+  'months first': dated('1/31/2025', '4/3/2025'),
+  'names of months': dated('31-JAN-2025', '"April 3, 2025"'),
+};
+
+test.each(Object.entries(SAVED))(
+  'a file with %s gives the rows of the clean one',
+  async (_, saved) => {
+    const { source, write, rows } = await benchOnFiles({ 'a.csv': CLEAN });
+    await source('a.csv');
+    write('a.csv', saved);
+    expect(await rows()).toEqual(ROWS);
+    await source('a.csv');
+    expect(await rows()).toEqual(ROWS);
+  },
+);
+
+test('types are proposed, and columns bind by name', async () => {
+  const { source, write, rows } = await benchOnFiles({ 'a.csv': CLEAN });
+  expect(typesOf(await source('a.csv'))).toBe(
+    'order_id bigint, zip string, name string, amount decimal(18,2), placed date',
+  );
+  expect(await rows()).toEqual(ROWS);
+  write('a.csv', 'placed,new,amount,name,zip,order_id\n2025-01-31,x,1,Al,007,5\n');
+  expect(await rows()).toEqual([['5', '007', 'Al', '1.00', '2025-01-31']]);
+  write('a.csv', CLEAN.replace('amount', 'amont'));
+  await expect(rows()).rejects.toThrow('a.csv has no column amount. Did you mean amont?');
+});
+
+test.each([
+  [
+    '03/04/2025',
+    '05/06/2025',
+    'may be 2025-04-03 or 2025-03-04',
+    { dateOrder: 'mdy' },
+    '2025-03-04',
+  ],
+  ['1.234', '5.678', 'may be 1.234 or 1234', { decimal: ',' }, '1234'],
+])('%s is in doubt until a setting decides', async (first, second, doubt, format, value) => {
+  const { describe, source, rows } = await benchOnFiles({
+    'a.csv': `id;v\n1;${first}\n2;${second}`,
+  });
+  const message = `Line 2 of a.csv: '${first}' ${doubt}. Set the file's`;
+  expect((await describe('a.csv')).file.doubt).toContain(message);
+  await source('a.csv');
+  expect((await rows())[0]).toContain(message);
+  await source('a.csv', { format });
+  expect((await rows())[0]).toEqual(['1', value]);
+});
+
+test('what one file proved holds for the next, unless that has another delimiter', async () => {
+  const { source, write, rows } = await benchOnFiles({ 'a.csv': 'n,d\n"1,234.567",31/01/2025' });
+  await source('a.csv');
+  write('a.csv', 'n,d\n"1,234",03/04/2025');
+  expect(await rows()).toEqual([['1234.000', '2025-04-03']]);
+  write('a.csv', 'n;d\n1,234;03/04/2025');
+  expect((await rows())[0]).toContain("'1,234' may be 1234 or 1.234");
+});
+
+const SPECTRUM = sharedFile('data/csv-spectrum');
+
+test.skipIf(!SPECTRUM)('csv-spectrum reads exactly', async () => {
+  const { source, write, rows } = await benchOnFiles();
+  const names = readdirSync(`${SPECTRUM}/csvs`);
+  expect(names).toHaveLength(11);
+  for (const name of names) {
+    write(name, readFileSync(`${SPECTRUM}/csvs/${name}`));
+    const { columns } = await source(name);
+    const expected = readFileSync(`${SPECTRUM}/json/${name.replace('.csv', '.json')}`, 'utf8');
+    const objects = (await rows()).map((row) =>
+      Object.fromEntries(columns.map((column, at) => [column.name, row[at]])),
+    );
+    expect(objects, name).toEqual(JSON.parse(expected));
+  }
+});
