@@ -259,8 +259,15 @@ test.each([
 ])(
   'a source reads %s as it was written, and an empty source does not empty it',
   async (table, format) => {
-    // A row of nothing but NULLs is an empty one, which a source skips.
-    const rows = ROWS.filter((row) => row.some((cell) => cell !== null));
+    // A source skips a row of nothing but NULLs, and takes from Excel the 15 digits that it shows.
+    const shown = (double) =>
+      double &&
+      Number(double)
+        .toExponential(20)
+        .replace(/\d{6}e/, 'e');
+    const rows = ROWS.filter((row) => row.some((cell) => cell !== null)).map((row) =>
+      table === 'out.xlsx' ? row.with(4, shown(row[4])) : row,
+    );
     const { bench, target } = await exportingAs(
       TYPES.map(([type]) => type),
       rows,

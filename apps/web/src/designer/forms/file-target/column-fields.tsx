@@ -11,10 +11,11 @@ import {
 } from '@rowloom/mapping';
 import { familyOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { SettingInput } from '../../../files/setting-inputs.tsx';
 import { useEditor } from '../../editor.ts';
 import { Fold, Section } from '../../inspector/inputs.tsx';
+import { Choice } from './choice.tsx';
 import { DECIMALS, type FormatProps, THOUSANDS } from './flat-fields.tsx';
-import { Choice, Setting } from './inputs.tsx';
 
 const ALIGNMENT_LABELS = { left: 'Left', right: 'Right', zeros: 'Zeros' };
 const AS_THE_FILE = ['file', 'As the file'] as const;
@@ -48,20 +49,20 @@ export function FixedFields(props: FormatProps): ReactNode {
             <span className="mono clipped" title={name}>
               {name}
             </span>
-            <Setting
+            <SettingInput
               aria-label={`Offset of ${name}`}
               placeholder={String(places[at]?.offset)}
-              isNumber
-              schema={fieldSettings.offset}
+              read={Number}
+              rule={fieldSettings.offset}
               value={column.offset}
-              onChange={(offset) => set(name, { offset })}
+              onCommit={(offset) => set(name, { offset })}
             />
-            <Setting
+            <SettingInput
               aria-label={`Width of ${name}`}
-              isNumber
-              schema={fieldSettings.width}
+              read={Number}
+              rule={fieldSettings.width}
               value={column.width}
-              onChange={(width) => set(name, { width })}
+              onCommit={(width) => set(name, { width })}
             />
             <Select
               aria-label={`Alignment of ${name}`}
@@ -90,13 +91,13 @@ export function OwnSpellings(props: FormatProps): ReactNode {
   return (
     <Fold title="Formats of single columns" isSet={isSet}>
       {dates.map(({ name, dateFormat }) => (
-        <Setting
+        <SettingInput
           key={name}
           label={`Date format of ${name}`}
           placeholder="As the file"
-          schema={fieldSettings.dateFormat}
+          rule={fieldSettings.dateFormat}
           value={dateFormat}
-          onChange={(typed) => set(name, { dateFormat: typed })}
+          onCommit={(typed) => set(name, { dateFormat: typed })}
         />
       ))}
       {numbers.map(({ name, decimal, thousands }) => (

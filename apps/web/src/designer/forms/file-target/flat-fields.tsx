@@ -8,11 +8,12 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { SettingInput } from '../../../files/setting-inputs.tsx';
 import { useEditor } from '../../editor.ts';
 import { Fold } from '../../inspector/inputs.tsx';
 import { Option } from '../option.tsx';
+import { Choice } from './choice.tsx';
 import { useFormatEdit } from './format-edits.ts';
-import { Choice, Setting } from './inputs.tsx';
 
 const { shape } = fileFormatSchema;
 
@@ -58,12 +59,12 @@ export interface FormatProps {
 export function DateFormatField({ node, format }: FormatProps): ReactNode {
   const set = useFormatEdit(node);
   return (
-    <Setting
+    <SettingInput
       label="Date format"
       placeholder="ISO 8601"
-      schema={shape.dateFormat}
+      rule={shape.dateFormat}
       value={format.dateFormat}
-      onChange={(dateFormat) => set({ dateFormat })}
+      onCommit={(dateFormat) => set({ dateFormat })}
     />
   );
 }
@@ -141,19 +142,19 @@ export function RareFlatFields({ node, format }: FormatProps): ReactNode {
       <SimpleGrid cols={2} spacing="xs" verticalSpacing={6}>
         {format.kind === 'delimited' && (
           <>
-            <Setting
+            <SettingInput
               label="Another delimiter"
               placeholder="Such as ||"
-              schema={shape.delimiter}
+              rule={shape.delimiter}
               value={own}
-              onChange={(typed) => set({ delimiter: typed })}
+              onCommit={(typed) => set({ delimiter: typed })}
             />
-            <Setting
+            <SettingInput
               label="Escape character"
               placeholder="None"
-              schema={shape.escape}
+              rule={shape.escape}
               value={escaper}
-              onChange={(typed) => set({ escape: typed })}
+              onCommit={(typed) => set({ escape: typed })}
             />
             <Choice
               label="Quotes around"
@@ -164,21 +165,21 @@ export function RareFlatFields({ node, format }: FormatProps): ReactNode {
           </>
         )}
         {format.lineEnd === 'none' && (
-          <Setting
+          <SettingInput
             label="Blanks after a record"
             placeholder="0"
-            isNumber
-            schema={shape.recordGap}
+            read={Number}
+            rule={shape.recordGap}
             value={recordGap}
-            onChange={(typed) => set({ recordGap: typed })}
+            onCommit={(typed) => set({ recordGap: typed })}
           />
         )}
-        <Setting
+        <SettingInput
           label="Text for NULL"
           placeholder="Nothing"
-          schema={shape.nullText}
+          rule={shape.nullText}
           value={nullText}
-          onChange={(typed) => set({ nullText: typed })}
+          onCommit={(typed) => set({ nullText: typed })}
         />
         <Choice
           label="Thousands"

@@ -14,6 +14,7 @@ import {
   writtenFormatOf,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { SettingInput } from '../../../files/setting-inputs.tsx';
 import { TimeZoneSelect } from '../../../shell/time-zone-select.tsx';
 import { useAnalysed, useEditor, useProblems } from '../../editor.ts';
 import { Section } from '../../inspector/inputs.tsx';
@@ -22,7 +23,6 @@ import { FixedFields, OwnSpellings } from './column-fields.tsx';
 import { FirstLines } from './first-lines.tsx';
 import { DateFormatField, FlatFields, RareFlatFields } from './flat-fields.tsx';
 import { useFormatEdit } from './format-edits.ts';
-import { Setting } from './inputs.tsx';
 import './file-target.css';
 
 export function FileNameFields({ node }: { node: TargetNode }): ReactNode {
@@ -78,12 +78,12 @@ export function FileTargetFields({ node }: { node: TargetNode }): ReactNode {
         {isFlat(kind) && <FlatFields {...props} />}
         {isJson(kind) && <DateFormatField {...props} />}
         {kind === 'excel' && (
-          <Setting
+          <SettingInput
             label="Sheet"
             placeholder="Sheet1"
-            schema={fileFormatSchema.shape.sheet}
+            rule={fileFormatSchema.shape.sheet}
             value={format.sheet}
-            onChange={(sheet) => set({ sheet })}
+            onCommit={(sheet) => set({ sheet })}
           />
         )}
         {(isFlat(kind) || kind === 'excel') && (
