@@ -50,18 +50,18 @@ test.each([
 
 test('a pattern and a list read their files in order, each with its own habits', async () => {
   const files = {
-    'in/b.csv': gzipSync('SUM;ID\n2,5;2'),
+    'in/b.CSV': gzipSync('SUM;ID\n2,5;2'),
     'in/a.csv': 'id,sum\n1,1.5',
     'in/.a.csv': 'hidden',
     'list.txt': 'in/b.csv\r\n\r\nin/a.*\r\n',
   };
   const { bench, source, write, rows, loaded } = await loading(files, 'in/*.csv', NAME);
   await bench.run();
-  expect(await loaded()).toEqual(['1|1.5|in/a.csv', '2|2.5|in/b.csv']);
+  expect(await loaded()).toEqual(['1|1.5|in/a.csv', '2|2.5|in/b.CSV']);
   write('in/c.csv', 'id,other\n3,3');
   expect((await bench.attempt()).error.message).toBe('in/c.csv has no column sum.');
   await source('list.txt', { ...NAME, format: { list: true } });
-  expect((await rows()).map((row) => row[2])).toEqual(['in/b.csv', 'in/a.csv']);
+  expect((await rows()).map((row) => row[2])).toEqual(['in/b.CSV', 'in/a.csv']);
   await expect(source('in/*.txt')).rejects.toThrow(
     'Connection src has no file that matches in/*.txt.',
   );
@@ -120,7 +120,12 @@ test('a file is looked up, planned, traced, read incrementally and browsed', asy
   node.load = { type: 'incremental', changedAt: 'seen', lookBack: 0 };
   const conditions = [{ column: 'lkp_city', operator: '=', input: 'city' }];
   await bench.table('lookup', 'lkp', 'src', 'cities.json', { conditions }, 'src');
-  bench.add('target', 'tgt', { connection: 'dwh', table: 't', createTable: true }, 'lkp');
+  bench.add(
+    'target',
+    'tgt',
+    { connection: 'dwh', table: 't', createTable: true },
+    'lkp',
+  ).columns[0].key = true;
   expect(
     (await bench.trace({ node: 'src', key: { id: '2' } })).steps.map((step) => step.node),
   ).toEqual(['src', 'lkp', 'tgt']);

@@ -1,4 +1,5 @@
 import {
+  badFile,
   bindingOf,
   type Expectation,
   type Folder,
@@ -58,6 +59,7 @@ export async function shapeToRead(folder: Folder, node: ReadSettings): Promise<T
   const [first] = await filesNamed(folder, node.table, layout.settings.list);
   return withTable(folder, first, layout, async (file, table) => {
     if (isJson(table)) return shapeOf(node.table, layout.fields, layout);
+    if (table.names.length === 0) throw badFile(`${file.name} is empty.`);
     const places = bindingOf(table, layout.fields);
     const found = layout.fields.filter(({ fileName }, at) => fileName || places[at] !== -1);
     const others = table.names

@@ -78,12 +78,16 @@ function firstOfTable(rows: readonly Row[]): Row | undefined {
   return isAbove && hasValues ? second : first;
 }
 
-/** A first row is data if it has a number or a date wherever the others do. */
-function looksLikeData(first: Row, others: readonly Row[]): boolean {
-  const typed = [...first.cells.keys()].filter((at) => {
+/** The places of a row where all other rows have a number or a date. */
+export function typedPlaces(row: Row, others: readonly Row[]): number[] {
+  return [...row.cells.keys()].filter((at) => {
     const cells = others.flatMap(({ cells }) => cells[at] || []);
     return cells.length > 0 && cells.every(isValue);
   });
+}
+
+function looksLikeData(first: Row, others: readonly Row[]): boolean {
+  const typed = typedPlaces(first, others);
   return typed.length > 0 && typed.every((at) => isValue(first.cells[at]));
 }
 

@@ -1,5 +1,5 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Folder } from '../folder.ts';
@@ -26,17 +26,19 @@ function fits(name: string, pattern: string): boolean {
   return ends.includes(letters.length);
 }
 
+/** Letter case does not matter, unless it is all that tells two files apart. */
 function matching(folder: Folder, pattern: string): string[] {
   if (folder.has(pattern)) return [pattern];
   const { dir, base } = posix.parse(pattern);
-  const path = posix.dirname(folder.pathOf(posix.join(dir, '_')).replaceAll('\\', '/'));
+  const path = dirname(folder.pathOf(pattern));
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const names = (isFolder ? readdirSync(path) : [])
-    .filter((name) => !UNSEEN.test(name) && fits(name, base))
+    .filter((name) => !UNSEEN.test(name) && fits(name.toLowerCase(), base.toLowerCase()))
     .map((name) => posix.join(dir, name))
     .filter((name) => folder.has(name));
-  if (names.length > 0) return names.sort();
-  const what = /[*?]/.test(base) ? `that matches ${pattern}` : pattern;
+  const isPattern = /[*?]/.test(base);
+  if (names.length === 1 || (isPattern && names.length > 1)) return names.sort();
+  const what = isPattern ? `that matches ${pattern}` : pattern;
   throw new RowloomError('unknown-table', `Connection ${folder.name} has no file ${what}.`, {
     field: 'table',
   });

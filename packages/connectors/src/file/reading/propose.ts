@@ -8,7 +8,7 @@ import {
 import { familyOf } from '@rowloom/values';
 import { dataRows } from './data-rows.ts';
 import { type Habits, habitsOf } from './habits.ts';
-import { unnamed } from './heading.ts';
+import { HEADING_ROWS, isValue, typedPlaces, unnamed } from './heading.ts';
 import { type Family, familyIn, proposedType, type Sample } from './proposed-type.ts';
 import { aboutValue, bindingOf, isJson, placeOf } from './records.ts';
 import { badFile, type FileTable, type InputFile, peek, type Row } from './table.ts';
@@ -55,6 +55,16 @@ function columnsOf(table: FileTable, rows: readonly Row[], known: readonly FileF
   });
 }
 
+/** A row of units below the header would make every column text. Left out here, it is a bad row later. */
+function withoutUnits(rows: readonly Row[]): readonly Row[] {
+  const [first, ...others] = rows;
+  const typed = first ? typedPlaces(first, others.slice(0, HEADING_ROWS)) : [];
+  const cells = typed.map((at) => first?.cells[at]);
+  return others.length > 1 && typed.length > 1 && cells.some(Boolean) && !cells.some(isValue)
+    ? others
+    : rows;
+}
+
 function firstDoubt(
   columns: readonly Column[],
   rows: readonly Row[],
@@ -84,7 +94,7 @@ export async function propose(
 ): Promise<ProposedLayout> {
   const wanted = JUDGED_CELLS / Math.max(table.names.length, isJson(table) ? 10 : 1);
   const [head] = await peek(dataRows(table), table.types ? 0 : wanted);
-  const rows = head.flat().filter(({ problem }) => !problem);
+  const rows = withoutUnits(head.flat().filter(({ problem }) => !problem));
   const columns = columnsOf(table, rows, given.fields);
   if (columns.length === 0) {
     const [bad] = head.flat();

@@ -1,10 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { FILE_LIMITS } from '@rowloom/mapping';
 import { formatCount } from '@rowloom/values';
-import { analyse } from 'chardet';
 import { badFile, checkUnpacked, type InputFile, megabytes, peek } from './table.ts';
 
 export const CHUNK_BYTES = 256 * 1024;
@@ -45,6 +43,7 @@ export function lineFeedsIn(text: string): number {
 
 /** Reads a file again, to say where it stops being text. */
 async function firstUnreadableLine(file: InputFile, encoding: string): Promise<number> {
+  const { TextDecoder } = await import('@exodus/bytes/encoding.js');
   const decoder = new TextDecoder(encoding);
   let line = 1;
   for await (const chunk of bytesOf(file)) {
@@ -56,9 +55,12 @@ async function firstUnreadableLine(file: InputFile, encoding: string): Promise<n
 }
 
 export async function textOf(file: InputFile, named?: string): Promise<Text> {
+  const { getBOMEncoding, normalizeEncoding, TextDecoder } = await import(
+    '@exodus/bytes/encoding.js'
+  );
   const [head, bytes] = await peek(bytesOf(file), JUDGED_BYTES);
   const start = Buffer.concat(head).subarray(0, JUDGED_BYTES);
-  const label = getBOMEncoding(start) ?? named ?? usualEncodingOf(start);
+  const label = getBOMEncoding(start) ?? named ?? (await usualEncodingOf(start));
   const encoding = normalizeEncoding(label);
   if (!encoding) throw badFile(`${file.name} cannot be read in ${label}. Save it as UTF-8.`);
   const decoder = new TextDecoder(encoding, { fatal: true });
@@ -79,7 +81,8 @@ export async function textOf(file: InputFile, named?: string): Promise<Text> {
   return { encoding, chunks: chunks() };
 }
 
-function usualEncodingOf(start: Buffer): string {
+async function usualEncodingOf(start: Buffer): Promise<string> {
+  const { analyse } = await import('chardet');
   const possible: readonly string[] = analyse(start).map(({ name }) => name);
   return USUAL_ENCODINGS.find((name) => possible.includes(name)) ?? 'UTF-8';
 }

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { FILE_LIMITS } from '@rowloom/mapping';
 import { messageOf, RowloomError } from '@rowloom/values';
-import { SaxesParser } from 'saxes';
-import { type Entry, openPromise, type ZipFile } from 'yauzl';
+import type { Entry, ZipFile } from 'yauzl';
 import { badFile, checkUnpacked, type InputFile, megabytes } from './table.ts';
 
 type Attributes = Readonly<Record<string, string | undefined>>;
@@ -45,6 +44,7 @@ export class Workbook {
 
   static async open(file: InputFile): Promise<Workbook> {
     try {
+      const { openPromise } = await import('yauzl');
       const zip = await openPromise(file.path, { autoClose: false });
       file.closers.push(() => zip.close());
       const workbook = new Workbook(file, zip);
@@ -60,6 +60,7 @@ export class Workbook {
     try {
       const entry = this.#parts.get(part);
       if (!entry) throw new Error(`it has no ${part}`);
+      const { SaxesParser } = await import('saxes');
       const parser = new SaxesParser();
       const local = (name: string): string => name.slice(name.indexOf(':') + 1);
       let [text, sinceTag] = ['', 0];

@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { expect, test } from 'vitest';
+import { captureTest, newMapping, refreshGraph, runMappingTest, uploadFile } from '../src/index.ts';
+import { Site } from './site.ts';
+
+async function siteWithFolder() {
+  const site = await Site.open();
+  site.connect('files', `file:${join(site.root, 'in')}`);
+  return site;
+}
+
+test('a dimension is made from a file, loaded, tested and refreshed', async () => {
+  const site = await siteWithFolder();
+  site.write('in/c.csv', 'Customers\nid;city;since\n1;Oslo;03/04/2025\n2;Rome;05/04/2025');
+  const request = {
+    kind: 'scd2',
+    name: 'dim',
+    source: { connection: 'files', table: 'c.csv' },
+    target: { connection: 'db', table: 'dim' },
+    key: ['id'],
+    deletes: true,
+    createTarget: true,
+  };
+  await expect(newMapping(site.workspace, request)).rejects.toThrow(
+    "Line 3 of c.csv: '03/04/2025' may be 2025-04-03 or 2025-03-04. Set the file's date order (--date-order).",
+  );
+  expect(
+    await newMapping(site.workspace, { ...request, sourceFile: { dateOrder: 'dmy' } }),
+  ).toEqual(['c.csv is read with the header in line 2.']);
+  await site.succeed('dim');
+  site.write('in/c.csv', 'City,ID,Since,zip\nBergen,1,03/04/2025,0150');
+  expect(
+    await runMappingTest(site.workspace, await captureTest(site.workspace, { name: 'dim' })),
+  ).toMatchObject({ status: 'passed' });
+  await site.succeed('dim');
+  expect(await site.db.rows('SELECT city, since FROM dim WHERE valid_to IS NULL')).toEqual([
+    ['Bergen', '2025-04-03'],
+  ]);
+  expect(await refreshGraph(site.workspace, 'dim')).toContainEqual({
+    node: 'src_c_csv',
+    column: 'zip',
+    after: 'string',
+  });
+});
+
+test('an upload stays in its folder, and replaces a file only when told to', async () => {
+  const site = await siteWithFolder();
+  const upload = (name, text, options) =>
+    uploadFile(site.workspace, 'files', {
+      name,
+      content: Readable.from([Buffer.from(text)]),
+      ...options,
+    });
+  const saved = () => readFileSync(join(site.root, 'in/a.csv'), 'utf8');
+  await upload('a.csv', 'first');
+  await expect(upload('a.csv', 'second')).rejects.toThrow('has a file a.csv already');
+  expect(saved()).toBe('first');
+  await upload('a.csv', 'third', { replaces: true });
+  expect(saved()).toBe('third');
+  await expect(upload('../a.csv', '')).rejects.toThrow('within the folder');
+  await expect(upload('b.csv', '', { bytes: 2 ** 31 + 1 })).rejects.toThrow('larger than 2,048 MB');
+  expect(readdirSync(join(site.root, 'in'))).toEqual(['a.csv']);
+});
