@@ -1,6 +1,8 @@
 import { catalogue } from './routers/catalogue.ts';
 import { connections } from './routers/connections.ts';
+import { environments } from './routers/environments.ts';
 import { explorer } from './routers/explorer.ts';
+import { fileTargets } from './routers/file-targets.ts';
 import { functions } from './routers/functions.ts';
 import { lineage } from './routers/lineage.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
@@ -17,7 +19,9 @@ export const appRouter = router({
   explorer,
   demo,
   connections,
+  environments,
   catalogue,
+  fileTargets,
   mappings,
   workflows,
   mapplets,

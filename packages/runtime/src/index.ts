@@ -1,14 +1,24 @@
 export type { TableEntry, TablePage } from '@rowloom/engine';
-export { Project } from '@rowloom/project';
+export {
+  addEnvironment,
+  Connections,
+  changeEnvironment,
+  isProtected,
+  Project,
+  removeEnvironment,
+} from '@rowloom/project';
 export * from './committed.ts';
 export * from './demo.ts';
 export * from './entities.ts';
 export * from './evaluator.ts';
+export type { FileChoices } from './file-source.ts';
+export * from './first-lines.ts';
 export * from './fix.ts';
 export * from './lineage.ts';
 export * from './listings.ts';
 export * from './mapping-tests/index.ts';
 export * from './new-mapping.ts';
+export * from './open-environments.ts';
 export * from './outline.ts';
 export * from './parameter-uses.ts';
 export type { ActivePlan } from './plans/active-plan.ts';
@@ -24,6 +34,7 @@ export type { RunOptions } from './runs/run-context.ts';
 export { editSaved, listSaved, type SavedValue } from './saved-state.ts';
 export * from './scheduler.ts';
 export * from './traces.ts';
+export * from './uploads.ts';
 export { nodeSettingsOf, usesOf } from './uses.ts';
 export * from './validate.ts';
 export * from './workspace.ts';

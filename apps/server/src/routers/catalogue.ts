@@ -1,6 +1,6 @@
-import { columnsSchema } from '@rowloom/mapping';
+import { columnsSchema, fileFormatSchema, lookupSchema } from '@rowloom/mapping';
 import { z } from 'zod';
-import { procedure, router } from '../trpc.ts';
+import { procedure, router, writing } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
 
 export const catalogue = router({
@@ -15,10 +15,16 @@ export const catalogue = router({
     .query(({ ctx, input, signal }) => ctx.workspace.listRoutines(input.connection, signal)),
 
   describe: procedure
-    .input(tableAddress.extend({ sql: z.string().optional() }))
+    .input(
+      tableAddress.extend({
+        sql: z.string().optional(),
+        format: fileFormatSchema.partial().optional(),
+        columns: lookupSchema.shape.columns.optional(),
+      }),
+    )
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
 
-  addColumns: procedure
+  addColumns: writing
     .input(tableAddress.extend({ columns: columnsSchema }))
     .mutation(({ ctx: { workspace }, input }) =>
       workspace.workers.call('addColumns', {

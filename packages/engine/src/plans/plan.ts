@@ -24,6 +24,7 @@ import type { CountedChanges } from '../changes.ts';
 import type { Clock } from '../clock.ts';
 import type { Computation } from '../computation.ts';
 import { connectorIn } from '../environment.ts';
+import { rowsInFile } from '../file-targets/stored-rows.ts';
 import { blankLoad, type OpenLoad, openLoad, sideEffectOf, variantsOf } from '../load-start.ts';
 import { publish } from '../manifest.ts';
 import { PhaseClock } from '../phase-clock.ts';
@@ -157,11 +158,10 @@ class Planning implements Destination {
     const force = this.#request.force ?? false;
     if (settings?.kind === 'file') {
       this.notUndoable ??= `it writes the file ${table.name}`;
-      return new FileWriter(
-        new Folder(connection, settings),
-        targetsOf(this.#analysis),
-        () => {},
-      ).guard(changes, force);
+      return void (await new FileWriter(new Folder(connection, settings), rowsInFile).admit(
+        changes,
+        force,
+      ));
     }
     if (shape.planned) {
       this.notUndoable ??= await this.#budget.obstacleTo(undefined, changes);

@@ -1,6 +1,9 @@
 import { byFoldedName, sameName, typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
+import type { Alignment } from '../file-output/settings.ts';
 import { portNameSchema, typeOf, typeSchema } from '../files/names.ts';
+import { checkFileRead } from '../formats/check-file-read.ts';
+import { fieldSettings, fileFormatSchema } from '../formats/file-format.ts';
 import type { LoadSetting } from '../incremental/load-setting.ts';
 import { parametersInFilter } from '../parameters/of-mapping.ts';
 import type { Join } from './joins.ts';
@@ -17,10 +20,11 @@ export const columnSchema = z.strictObject({
   /** The database fills it when an insert does not. Kept for NOT NULL columns. */
   hasDefault: z.boolean().optional(),
   key: z.boolean().optional(),
+  ...fieldSettings,
 });
 
-/** A source's column may be `of` a table that it joins. */
-export type TableColumn = z.infer<typeof columnSchema> & { of?: string };
+/** A source's column may be `of` a table that it joins, and a target's may `align` in a fixed-width file. */
+export type TableColumn = z.infer<typeof columnSchema> & { of?: string; align?: Alignment };
 
 export const columnsSchema = portList(columnSchema);
 
@@ -28,6 +32,8 @@ export const tableSettings = {
   connection: z.string(),
   schema: z.string().min(1).optional(),
   table: z.string(),
+  /** For a file. The one that its name implies, when absent. */
+  format: fileFormatSchema.optional(),
 };
 
 export const readSettings = {
@@ -103,10 +109,7 @@ export function checkTable(node: ReadSettings, scope: NodeScope): void {
 
 export function checkRead(node: ReadSettings, scope: NodeScope): void {
   checkTable(node, scope);
-  if (scope.connection?.kind === 'file')
-    scope.error('wrong-connection', 'A file can be a target, but cannot be read.', {
-      field: 'connection',
-    });
+  if (scope.connection?.kind === 'file') checkFileRead(node, scope);
   for (const filter of node.nativeFilter ? [] : filtersOf(node)) checkFilter(filter, node, scope);
   for (const { field, text, isSql } of readFormulas(node)) {
     const typographic = isSql && typographyLint(text, 'sql');
