@@ -120,12 +120,8 @@ test('a file is looked up, planned, traced, read incrementally and browsed', asy
   node.load = { type: 'incremental', changedAt: 'seen', lookBack: 0 };
   const conditions = [{ column: 'lkp_city', operator: '=', input: 'city' }];
   await bench.table('lookup', 'lkp', 'src', 'cities.json', { conditions }, 'src');
-  bench.add(
-    'target',
-    'tgt',
-    { connection: 'dwh', table: 't', createTable: true },
-    'lkp',
-  ).columns[0].key = true;
+  const created = { connection: 'dwh', table: 't', createTable: true, updateElseInsert: true };
+  bench.add('target', 'tgt', created, 'lkp').columns[0].key = true;
   expect(
     (await bench.trace({ node: 'src', key: { id: '2' } })).steps.map((step) => step.node),
   ).toEqual(['src', 'lkp', 'tgt']);

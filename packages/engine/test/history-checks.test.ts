@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { flagged, INSERT, insert, lines, UPDATE } from './support.ts';
 
@@ -38,7 +38,7 @@ function dimension(kind, changes, { stored = STORED, history = RANGES, ...settin
   );
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`History checks on ${kind.name}`, () => {
     test.each([
       ['more than one current row for id = a', [[INSERT, ...version(4, 'a', 5, null)]]],

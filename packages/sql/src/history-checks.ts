@@ -53,8 +53,15 @@ export function isCurrent(history: HistoryColumns, dialect: Dialect): string | u
   return currentTests(history, dialect)[0];
 }
 
-/** For each fault, what is true of a row of a key that has it. */
-function faultTests(history: HistoryColumns, dialect: Dialect): [HistoryFault, string][] {
+/** Gives an expression a column of its own, and returns the name of that. */
+type Measure = (expression: string) => string;
+
+/** For each fault, what is true of the measures of a row whose key has it. */
+function faultTests(
+  history: HistoryColumns,
+  dialect: Dialect,
+  measure: Measure,
+): [HistoryFault, string][] {
   const { key, validFrom, validTo, version, keepsEveryKey } = history;
   const partition = `PARTITION BY ${key.map(({ name, type }) => exactForm(quoteName(name), type, dialect)).join(', ')}`;
   const [start, end] = [validFrom, validTo].map((one) => one && timeForm(one, dialect));
@@ -65,19 +72,20 @@ function faultTests(history: HistoryColumns, dialect: Dialect): [HistoryFault, s
   // Functions over the very same window are computed in one pass.
   const versions =
     start && end ? `${inTurn} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING` : partition;
-  const currents = currentTests(history, dialect).map(
-    (test) => `count(CASE WHEN ${test} THEN 1 END) OVER (${versions})`,
+  const currents = currentTests(history, dialect).map((test) =>
+    measure(`count(CASE WHEN ${test} THEN 1 END) OVER (${versions})`),
   );
   const tests = currents.map((count): [HistoryFault, string] => ['currents', `${count} > 1`]);
   if (start && end) {
-    const next = `lead(${start}) OVER (${dialect.lacksLeadFrame ? inTurn : versions})`;
-    tests.push(['backwards', `${end} < ${start}`]);
-    // MariaDB gets IS NOT NULL of a window function wrong.
-    tests.push(['overlap', `${next} < ${end} OR (${end} IS NULL AND ${next} = ${next})`]);
+    const [from, to] = [measure(start), measure(end)];
+    const next = measure(`lead(${start}) OVER (${dialect.lacksLeadFrame ? inTurn : versions})`);
+    tests.push(['backwards', `${to} < ${from}`]);
+    tests.push(['overlap', `${next} < ${to} OR (${to} IS NULL AND ${next} IS NOT NULL)`]);
   }
   const step = version ?? (currents.length === 0 ? validFrom : undefined);
-  if (step) tests.push(['versions', `count(*) OVER (${partition}, ${quoteName(step.name)}) > 1`]);
-  if (tests.length === 0) return [['rows', `count(*) OVER (${partition}) > 1`]];
+  const twice = (window: string): string => `${measure(`count(*) OVER (${window})`)} > 1`;
+  if (step) tests.push(['versions', twice(`${partition}, ${quoteName(step.name)}`)]);
+  if (tests.length === 0) return [['rows', twice(partition)]];
   for (const count of keepsEveryKey ? currents : []) tests.push(['closed', `${count} = 0`]);
   return tests;
 }
@@ -89,10 +97,18 @@ export function historyFaults(
   dialect: Dialect,
 ): string {
   const key = quoteNames(history.key.map(({ name }) => name));
-  const branches = faultTests(history, dialect).map(
+  // MariaDB takes the columns of another row in a CASE that also has a window function.
+  const measures: string[] = [];
+  const measure: Measure = (expression) => {
+    const name = `rowloom_${measures.length + 1}`;
+    measures.push(`${expression} AS ${name}`);
+    return name;
+  };
+  const branches = faultTests(history, dialect, measure).map(
     ([fault, test]) => `WHEN ${test} THEN '${fault}'`,
   );
-  const judged = `SELECT CASE ${branches.join(' ')} END AS rowloom_fault, ${key} FROM ${quoteTable(rows.table)} WHERE ${rows.where}`;
+  const measured = `SELECT ${measures.join(', ')}, ${key} FROM ${quoteTable(rows.table)} WHERE ${rows.where}`;
+  const judged = `SELECT CASE ${branches.join(' ')} END AS rowloom_fault, ${key} FROM (${measured}) measured`;
   return limited(
     dialect,
     `SELECT * FROM (${judged}) judged WHERE rowloom_fault IS NOT NULL`,

@@ -122,8 +122,8 @@ for (const kind of ALL_DATABASES) {
       await run.undo();
       expect(await stored()).toEqual([]);
 
-      const [counted, id] = targetOf(bench).columns.map(({ name }) => name);
-      bench.link(`upd_T.${id}`, `tgt_T.${counted}`);
+      const [source, target] = [bench.mapping.nodes[0], targetOf(bench)];
+      bench.link(`upd_T.${source.columns[1].name}`, `tgt_T.${target.columns[0].name}`);
       await bench.run();
       expect(await stored()).toEqual(['10|10|1|new', '20|20||new']);
     });
@@ -186,21 +186,6 @@ for (const kind of ALL_DATABASES) {
       targetOf(bench).updateOverride = 'UPDATE T SET UP = UP + :TU.UP WHERE ID = :TU.ID';
       expect((await bench.attempt()).tables).toMatchObject([{ updated: 2, missed: 1 }]);
       expect(await stored()).toEqual(['1|20', '3|6', '4|4']);
-    });
-
-    test('refuses a version that follows an open one', async () => {
-      const columns = 'sk INTEGER, id INTEGER, since TIMESTAMP, till TIMESTAMP';
-      const bench = await flagged(
-        kind,
-        `CREATE TABLE D (${columns}); INSERT INTO D VALUES (1, 1, '2020-01-03 00:00:00', NULL)`,
-        { D: [[INSERT, 2, 1, '2020-01-05 00:00:00', '2020-01-06 00:00:00']] },
-        {
-          columns,
-          key: ['sk', 'SK'],
-          history: { key: ['id'], validFrom: 'since', validTo: 'till' },
-        },
-      );
-      expect((await bench.attempt()).error.message).toContain('versions that overlap');
     });
 
     test('adds the unknown member once, and leaves no table behind a first load that fails', async () => {

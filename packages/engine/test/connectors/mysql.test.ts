@@ -107,7 +107,10 @@ describe.skipIf(!MARIADB.available)('MariaDB', () => {
     bench.mapping.parameters = [{ name: 'P', type: 'string', value }];
     const filter = "v LIKE 'a\\_b' OR v = 'it\\'s $$P' OR v = $$P # $$P'";
     await bench.source('src', 't', { filter, nativeFilter: true });
-    expect(await bench.values('src', 'v', 'z')).toEqual(['a_b|2024-01-01 10:00:00', `${value}|`]);
+    expect(await bench.values('src', 'v', 'z')).toEqual([
+      'a_b|2024-01-01 10:00:00+00:00',
+      `${value}|`,
+    ]);
   });
 
   test('refuses a table without transactions, and SQL that would commit', async () => {

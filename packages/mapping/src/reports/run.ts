@@ -30,6 +30,8 @@ export function sumTotals(parts: readonly Partial<Totals>[]): Totals {
 export interface TableReport extends TableAddress, Omit<Totals, 'read'> {
   /** Of the deleted, those that went when the table was emptied. */
   readonly emptied?: number;
+  /** It is a file that the rows are added to. */
+  readonly isAppended?: boolean;
   /** Updates and deletes that found no row. */
   readonly missed: number;
   /** Inserts that the database accepted and did not store. */
