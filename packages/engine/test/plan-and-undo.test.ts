@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flagged, insert, REJECT } from './support.ts';
@@ -6,7 +6,8 @@ import { flagged, insert, REJECT } from './support.ts';
 const COLUMNS = 'id INTEGER, part TEXT, note TEXT';
 
 const TABLES = {
-  'a primary key': 'id INTEGER NOT NULL, part TEXT NOT NULL, note TEXT, PRIMARY KEY (id, part)',
+  'a primary key':
+    'id INTEGER NOT NULL, part VARCHAR(9) NOT NULL, note TEXT, PRIMARY KEY (id, part)',
   'no key, and rows that are alike': COLUMNS,
   'a column with a default': `${COLUMNS}, stamp TEXT DEFAULT 'new'`,
 };
@@ -36,15 +37,20 @@ function after(before, planned) {
   return rows.sort();
 }
 
-for (const kind of DATABASES) {
+for (const kind of ALL_DATABASES) {
+  // The others need a primary key for undo, and may take a and A for one key.
+  const [tables, otherPart] = DATABASES.includes(kind)
+    ? [Object.entries(TABLES), 'A']
+    : [Object.entries(TABLES).slice(0, 1), 'b'];
+
   describe.skipIf(!kind.available)(`Random changes on ${kind.name}`, () => {
-    test.each(Object.entries(TABLES))(
+    test.each(tables)(
       'to a table with %s: a plan is what a run does, applying it does the same, and undo restores every row',
       async (name, columns) => {
         const isKeyed = name === 'a primary key';
         const key = fc.tuple(
           fc.constantFrom(1, 2, 3, ...(isKeyed ? [] : [null])),
-          fc.constantFrom('a', 'A'),
+          fc.constantFrom('a', otherPart),
         );
         const row = fc
           .tuple(key, fc.constantFrom(null, '', 'x', 'tab\t"\\N\n'))
@@ -77,7 +83,7 @@ for (const kind of DATABASES) {
           });
           const before = await all();
           const run = await bench.undoable();
-          if (isKeyed && run.error?.message.includes('unique key')) continue;
+          if (isKeyed && /unique key|duplicate/i.test(run.error?.message)) continue;
           expect(run.error).toBeUndefined();
           const loaded = await all();
           await run.undo();

@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DimensionModel } from './model/dimension.ts';
@@ -98,7 +98,8 @@ async function stored({ dwh }, model) {
 const FAULTS = `SELECT 'surrogate key', a.sk FROM dim a GROUP BY a.sk HAVING count(*) > 1
   UNION ALL SELECT 'negative range', sk FROM dim WHERE valid_to <= valid_from
   UNION ALL SELECT 'overlap', a.sk FROM dim a JOIN dim b
-    ON a.id IS NOT DISTINCT FROM b.id AND a.aisle IS NOT DISTINCT FROM b.aisle AND a.sk < b.sk
+    ON (a.id = b.id OR a.id IS NULL AND b.id IS NULL)
+      AND (a.aisle = b.aisle OR a.aisle IS NULL AND b.aisle IS NULL) AND a.sk < b.sk
     WHERE coalesce(a.valid_to, '9999-01-01') > b.valid_from OR a.is_current = 'Y'`;
 
 /** Each row that the router is given takes exactly one of its ways. */
@@ -107,7 +108,7 @@ function unaccounted({ counts }) {
   return ways.reduce((rest, count) => rest - count, counts.exp_flags);
 }
 
-for (const [at, kind] of DATABASES.entries()) {
+for (const [at, kind] of ALL_DATABASES.entries()) {
   const cases = Array.from({ length: HISTORIES }, (_, number) => historyOf(number, SEED + at));
   describe.skipIf(!kind.available)(`the invariants of a dimension on ${kind.name}`, () => {
     test.each(cases.map((one) => [JSON.stringify(one.template), one]))(

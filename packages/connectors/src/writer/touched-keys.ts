@@ -21,6 +21,10 @@ function movesHistory(batch: Batch, history: History): boolean {
   return columns.some((one) => one && assignedBy(batch).includes(one.name));
 }
 
+function stagedColumns({ key }: History, surrogateKey: string | undefined): string[] {
+  return [...new Set([...key.map(({ name }) => name), surrogateKey ?? []].flat())];
+}
+
 export interface Dimension {
   readonly plan: Pick<ChangeSet, 'table' | 'shape'>;
   readonly history: History;
@@ -55,9 +59,7 @@ export class TouchedKeys {
     const moving = batches.filter(({ batch }) => history && movesHistory(batch, history));
     if (!history || moving.length === 0) return undefined;
     const surrogateKey = unguardedSurrogate(plan, history);
-    const columns = [
-      ...new Set([...history.key.map(({ name }) => name), surrogateKey ?? []].flat()),
-    ];
+    const columns = stagedColumns(history, surrogateKey);
     const dimension = {
       plan,
       history,
@@ -86,13 +88,16 @@ export class TouchedKeys {
   /** Called once the batches are applied. */
   async complete(): Promise<void> {
     const session = this.#session;
-    const { plan, history, staged } = this.dimension;
+    const { plan, history, staged, surrogateKey } = this.dimension;
+    // In MySQL, a staging table has no default for a column that has none in the dimension.
+    const all = stagedColumns(history, surrogateKey);
     for (const [{ batch, match }, rows] of this.#waiting) {
-      const found = quoteNames(this.#columnsOf(batch));
+      const known = this.#columnsOf(batch);
+      const found = all.map((name) => (known.includes(name) ? quoteName(name) : 'NULL'));
       if (rows) await session.load(staged, rows, () => {});
       if (match)
         await session.execute(
-          `INSERT INTO ${quoteTable(staged)} (${found}) SELECT ${found} FROM ${quoteTable(plan.table)} WHERE ${isStaged(match)}`,
+          `INSERT INTO ${quoteTable(staged)} (${quoteNames(all)}) SELECT ${found.join(', ')} FROM ${quoteTable(plan.table)} WHERE ${isStaged(match)}`,
         );
     }
     await session.prepareStaging?.({
