@@ -1,7 +1,14 @@
 import type { Readable } from 'node:stream';
 import type { ChangeColumn } from '@rowloom/compiler';
 import type { ColumnShape, TableShape } from '@rowloom/mapping';
-import type { Dialect, KeyMatch, Override, TableDefinition, TableName } from '@rowloom/sql';
+import type {
+  Dialect,
+  KeyMatch,
+  Override,
+  TableDefinition,
+  TableName,
+  Temporary,
+} from '@rowloom/sql';
 import { type Cell, type DataType, type Instant, RowloomError } from '@rowloom/values';
 
 export interface TableEntry extends TableName {
@@ -37,6 +44,9 @@ export class ConstraintError extends RowloomError {
 
 /** The columns of a file of rows. */
 export type SavedRows = readonly ChangeColumn[];
+
+/** How the name of a staging table starts. */
+export const STAGED = 'ROWLOOM_STAGED_';
 
 /** The column of a staging table that has the ordinal of each row. A batch gives it like any other. */
 export const ORDINAL = 'rowloom_row';
@@ -146,6 +156,8 @@ export interface WriteSession extends Session {
   mark?(): Savepoint;
   /** For a database that cannot simply create a table in the transaction. It must not pass for loaded unless that commits. */
   create?(definition: TableDefinition): Promise<void>;
+  /** For a database that cannot simply create a temporary table in the transaction. */
+  keep?(query: Temporary): Promise<TableName>;
   /** Returns the number of rows changed. */
   execute(sql: string): Promise<number>;
   /** Runs one statement that a user wrote. Returns its first row, if it gives any. */

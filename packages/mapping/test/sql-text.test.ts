@@ -139,3 +139,28 @@ test('any text is spliced and cut, or refused with a reason', () => {
   });
   fc.assert(property, { ...SEEDED, numRuns: 3000 });
 });
+
+describe('the marks of other databases', () => {
+  const parameters = [{ name: 'V', value: "a\\'" }];
+  const layers = [{ origin: 'a test', from: 'data', parameters }];
+  const given = resolveParameters({ declared: [{ name: 'V', type: 'string' }], layers });
+
+  test.each([
+    ['mysql', "SELECT 'it\\'s $$V' # it's $$V", "SELECT 'it\\'s a\\\\''' # it's $$V"],
+    ['mysql', 'SELECT 1--$$V', "SELECT 1--'a\\\\'''"],
+    ['mssql', "SELECT [a]]'b], $$V", "SELECT [a]]'b], N'a\\'''"],
+    ['oracle', "SELECT q'[it's]' || $$V", "SELECT q'[it's]' || 'a\\'''"],
+    ['oracle', "SELECT /* /* it's */ $$V", "SELECT /* /* it's */ 'a\\'''"],
+  ])('keep a value text in %s: %s', (kind, written, sent) =>
+    expect(spliceSql(written, given, kind)).toBe(sent),
+  );
+
+  test.each([
+    ['mysql', "DO '\\';'; # ;\nDO 2", 2],
+    ['mssql', 'SELECT [a;]]b]; /* /* ; */ ; */ SELECT 2', 1],
+    ['oracle', "DELETE FROM t WHERE a = q'{';}'; DELETE FROM u", 2],
+    ['oracle', 'BEGIN a; b; END;\n/', 1],
+  ])('part statements in %s: %s', (kind, script, count) =>
+    expect(statementsOf(script, kind)).toHaveLength(count),
+  );
+});

@@ -14,9 +14,8 @@ export interface Joined {
   readonly condition: string;
 }
 
-/** A temporary table, and the query that fills it. All but the key are SQL. */
+/** The query that fills a temporary table. All but the key are SQL. */
 export interface Temporary {
-  readonly name: string;
   readonly columns: string;
   readonly from: string;
   /** The columns by which its rows will be searched for. */
@@ -73,7 +72,7 @@ export interface Dialect {
   /** What stands between CREATE INDEX and ON, given a name. */
   indexNamed(name: string): string;
   readonly temporaryPrefix: string;
-  createTemporary(table: Temporary): string;
+  createTemporary(name: string, query: Temporary): string;
   /** A table that is made from a query keeps the NOT NULL or the identity of its columns. */
   readonly copiesRules?: boolean;
   /** One statement cannot name a temporary table twice. */

@@ -1,6 +1,6 @@
 export * from './among.ts';
 export * as sql from './build.ts';
-export type { Dialect, StoredColumn } from './dialect.ts';
+export type { Dialect, StoredColumn, Temporary } from './dialect.ts';
 export { duckdb } from './dialects/duckdb.ts';
 export { mssql } from './dialects/mssql.ts';
 export { mysql } from './dialects/mysql.ts';

@@ -1,6 +1,6 @@
 import { present } from '@rowloom/values';
 import { among, limited } from './among.ts';
-import type { Dialect, Joined } from './dialect.ts';
+import type { Dialect, Joined, Temporary } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, type TableName } from './quote.ts';
 
 /** Pairs each row of a staging table with one row of a table that has just the same values. */
@@ -12,6 +12,9 @@ export interface ImageMatch {
   readonly columns: readonly { readonly name: string; readonly staged: string }[];
   /** A primary key without NULLs, if the table has one. */
   readonly handle: readonly string[];
+}
+
+export interface Paired extends ImageMatch {
   /** The temporary table of the pairs. */
   readonly pairs: TableName;
 }
@@ -20,7 +23,7 @@ function handleOf({ dialect, handle }: ImageMatch): readonly string[] {
   return handle.length > 0 ? handle.map(quoteName) : present(dialect.rowIdentity).handle;
 }
 
-function joinedOf(match: ImageMatch): Joined {
+function joinedOf(match: Paired): Joined {
   const tests = handleOf(match).map((name, at) => `t.${name} = p.rowloom_handle_${at}`);
   const [table, source] = [quoteTable(match.table), `${quoteTable(match.pairs)} p`];
   return { table, source, condition: tests.join(' AND ') };
@@ -33,27 +36,25 @@ function inTurn(image: string, columns: string, from: string): string {
 }
 
 /** The pairs have every staged row, and the handle of its partner or NULL. */
-export function createPairs(match: ImageMatch): string {
-  const { dialect, table, staged, columns, handle, pairs } = match;
+export function pairsOf(match: ImageMatch): Temporary {
+  const { dialect, table, staged, columns, handle } = match;
   const stagedOf = (name: string): string =>
     quoteName(columns.find((one) => one.name === name)?.staged ?? name);
   const sides = columns.map(
     (one) => [`t.${quoteName(one.name)}`, `s.${quoteName(one.staged)}`] as const,
   );
   const handles = handleOf(match).map((name, at) => `t.${name} AS rowloom_handle_${at}`);
-  const create = (own: readonly string[], from: string): string =>
-    dialect.createTemporary({
-      name: quoteTable(pairs),
-      columns: `s.*, ${own.join(', ')}`,
-      from,
-      key: [],
-    });
+  const query = (own: readonly string[], from: string): Temporary => ({
+    columns: `s.*, ${own.join(', ')}`,
+    from,
+    key: [],
+  });
   if (handle.length > 0) {
     const on = [
       ...handle.map((name) => `t.${quoteName(name)} = s.${stagedOf(name)}`),
       dialect.same(sides),
     ];
-    return create(
+    return query(
       handles,
       `${quoteTable(staged)} s LEFT JOIN ${quoteTable(table)} t ON ${on.join(' AND ')}`,
     );
@@ -61,7 +62,7 @@ export function createPairs(match: ImageMatch): string {
   const { image } = present(dialect.rowIdentity);
   const [stored, wanted] = [image(sides.map(([one]) => one)), image(sides.map(([, one]) => one))];
   const candidates = `${quoteTable(table)} t WHERE ${stored} IN (SELECT ${wanted} FROM ${quoteTable(staged)} s)`;
-  return create(
+  return query(
     handles.map((_, at) => `t.rowloom_handle_${at}`),
     `(${inTurn(wanted, 's.*', `${quoteTable(staged)} s`)}) s
     LEFT JOIN (${inTurn(stored, handles.join(', '), candidates)}) t
@@ -71,7 +72,7 @@ export function createPairs(match: ImageMatch): string {
 
 /** Gives the number of staged rows without a partner, and then some columns of a few of them. */
 export function unpaired(
-  { dialect, pairs }: ImageMatch,
+  { dialect, pairs }: Paired,
   columns: readonly string[],
   most: number,
 ): string {
@@ -83,7 +84,7 @@ export function unpaired(
   );
 }
 
-export function deletePaired(match: ImageMatch): string {
+export function deletePaired(match: Paired): string {
   const { dialect, table, pairs } = match;
   const handle = handleOf(match);
   const isPaired = among(
@@ -98,7 +99,7 @@ export function deletePaired(match: ImageMatch): string {
 }
 
 /** Sets some columns to the staged ones of the same names. */
-export function updatePaired(match: ImageMatch, columns: readonly string[]): string {
+export function updatePaired(match: Paired, columns: readonly string[]): string {
   const sets = columns.map(quoteName).map((name) => [name, `p.${name}`] as const);
   return match.dialect.update(joinedOf(match), sets);
 }

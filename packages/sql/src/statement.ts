@@ -1,5 +1,5 @@
 import type { DataType } from '@rowloom/values';
-import type { Dialect, StoredColumn } from './dialect.ts';
+import type { Dialect, StoredColumn, Temporary } from './dialect.ts';
 import { quoteName, quoteNames, quoteTable, type TableName } from './quote.ts';
 
 const LONGEST_NAME = 120;
@@ -64,24 +64,18 @@ export interface StagingLayout {
 }
 
 /** An empty temporary table with the native types of some of a table's columns, and none of their rules. */
-export function createStaging(
-  staged: TableName,
+export function stagingFor(
   table: TableName,
   { columns, further = [], key = [] }: StagingLayout,
   dialect: Dialect,
-): string {
+): Temporary {
   const name = quoteTable(table);
   // On the outer side of a join, any column may be NULL.
   const rows = dialect.copiesRules
     ? `(SELECT count(*) AS rowloom_none FROM ${name} WHERE 1 = 0) rowloom_one LEFT JOIN ${name} ON 1 = 0`
     : name;
   const list = [...columns.map(quoteName), ...further].join(', ');
-  return dialect.createTemporary({
-    name: quoteTable(staged),
-    columns: list,
-    from: `${rows} WHERE 1 = 0`,
-    key,
-  });
+  return { columns: list, from: `${rows} WHERE 1 = 0`, key };
 }
 
 /** Inserts the rows of a staging table by one statement, so that a row may refer to one that comes after it. */

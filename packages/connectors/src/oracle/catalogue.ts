@@ -1,7 +1,7 @@
 import type { TableShape } from '@rowloom/mapping';
 import { quoteText, type TableName } from '@rowloom/sql';
 import { type Cell, present } from '@rowloom/values';
-import type { Check, Dependant, Routine, TableEntry } from '../connector.ts';
+import { type Check, type Dependant, type Routine, STAGED, type TableEntry } from '../connector.ts';
 import {
   checksFrom,
   dependantsFrom,
@@ -41,7 +41,8 @@ export async function listTables(wire: Wire): Promise<TableEntry[]> {
   return entriesFrom(
     await plainRows(
       wire,
-      `SELECT ${schemaIn('owner')}, object_name, ${bit("object_type = 'VIEW'")} FROM ${TABLES} AND ${OF_USERS} ORDER BY 1 NULLS FIRST, 2`,
+      `SELECT ${schemaIn('owner')}, object_name, ${bit("object_type = 'VIEW'")} FROM ${TABLES} AND ${OF_USERS}
+      AND object_name NOT LIKE '${STAGED}%' ORDER BY 1 NULLS FIRST, 2`,
     ),
   );
 }

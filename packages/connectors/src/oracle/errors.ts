@@ -20,11 +20,7 @@ export function statementFailure(name: string, error: unknown): Error {
   if (LOST.test(code)) return connectionLost(name, error);
   const [first = ''] = messageOf(error).split('\n');
   const reason = sentence(first);
-  const advice =
-    code === 'ORA-32460'
-      ? ' A load needs a few temporary tables for each target, so split the mapping.'
-      : '';
-  const message = `Oracle (${name}) says: ${reason}${advice}`;
+  const message = `Oracle (${name}) says: ${reason}`;
   if (!BLAMES_A_ROW.test(code))
     return new RowloomError(LOCKED.test(code) ? 'locked' : 'database', message);
   const column = /"[^"]+"\."[^"]+"\."([^"]+)"/.exec(reason)?.[1];

@@ -14,6 +14,7 @@ import {
   select,
   type TableDefinition,
   type TableName,
+  type Temporary,
 } from '@rowloom/sql';
 import { type Cell, messageOf, RowloomError } from '@rowloom/values';
 import type {
@@ -42,6 +43,7 @@ import {
   markOn,
   opacityOf,
 } from './catalogue.ts';
+import { TemporaryTables } from './temporary-tables.ts';
 import { columnOfType } from './types.ts';
 import { exactRows, insertTexts, plainRows } from './values.ts';
 import type { Wire } from './wire.ts';
@@ -56,11 +58,13 @@ export class OracleSession extends CellSession implements WriteSession {
   readonly #wire: Wire;
   /** The marks of the tables that this load has created, by their quoted names. */
   readonly #created = new Map<string, string>();
+  readonly #temporaries: TemporaryTables;
   #waitSeconds = 0;
 
   private constructor(wire: Wire) {
     super();
     this.#wire = wire;
+    this.#temporaries = new TemporaryTables(wire, (statement) => this.#define(statement));
   }
 
   static async over(wire: Wire): Promise<OracleSession> {
@@ -174,6 +178,10 @@ export class OracleSession extends CellSession implements WriteSession {
     );
   }
 
+  keep(query: Temporary): Promise<TableName> {
+    return this.#temporaries.keep(query);
+  }
+
   updateEach({ staged, arrival }: NumberedRows, override: Override): Promise<Effect> {
     return this.#wire.count(`BEGIN
       :changed := 0;
@@ -194,8 +202,9 @@ export class OracleSession extends CellSession implements WriteSession {
       await this.execute(`ALTER TABLE ${name} DROP CONSTRAINT ${quoteName(mark)}`).catch(() => {});
   }
 
-  close(): Promise<void> {
-    return this.#wire.close();
+  async close(): Promise<void> {
+    await this.#temporaries.drop().catch(() => {});
+    await this.#wire.close();
   }
 
   protected rows(sql: string): AsyncIterable<Cell[][]> {

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import {
   among,
-  createPairs,
   deletePaired,
-  type ImageMatch,
   limited,
+  type Paired,
+  pairsOf,
   quoteName,
   quoteNames,
   quoteTable,
@@ -65,17 +65,16 @@ async function stage(staging: Staging, step: UndoStep, rows: KeptRows): Promise<
 }
 
 /** Finds each row as the step left it. */
-async function pair(staging: Staging, step: UndoStep, staged: TableName): Promise<ImageMatch> {
+async function pair(staging: Staging, step: UndoStep, staged: TableName): Promise<Paired> {
   const { session } = staging;
-  const match = {
+  const images = {
     dialect: session.dialect,
     table: step.shape,
     staged,
     columns: keptColumns(step.shape).map((name) => ({ name, staged: newValueOf(step, name) })),
     handle: handleOf(step.shape),
-    pairs: staging.newName(),
   };
-  await session.execute(createPairs(match));
+  const match = { ...images, pairs: await staging.keep(pairsOf(images)) };
   const lost = await session.query(unpaired(match, nameColumns(step), NAMED_ROWS));
   const count = Number(lost[0]?.[0] ?? 0);
   if (count === 0) return match;

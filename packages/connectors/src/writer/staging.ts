@@ -1,15 +1,16 @@
 import type { TableShape } from '@rowloom/mapping';
 import {
-  createStaging,
   insertStaged,
   quoteName,
   quoteNames,
   quoteTable,
   type StagingLayout,
+  stagingFor,
   type TableName,
+  type Temporary,
 } from '@rowloom/sql';
 import { BIGINT } from '@rowloom/values';
-import { ConstraintError, ORDINAL, type WriteSession } from '../connector.ts';
+import { ConstraintError, ORDINAL, STAGED, type WriteSession } from '../connector.ts';
 import { awaitsOwnRow } from './orphans.ts';
 import { savepointOf } from './savepoint.ts';
 
@@ -23,15 +24,16 @@ export class Staging {
     this.session = session;
   }
 
-  /** Oracle knows a temporary table by capitals. */
-  newName(): TableName {
-    return { name: `${this.session.dialect.temporaryPrefix}ROWLOOM_STAGED_${++this.#tables}` };
+  async keep(query: Temporary): Promise<TableName> {
+    const { session } = this;
+    if (session.keep) return session.keep(query);
+    const staged = { name: `${session.dialect.temporaryPrefix}${STAGED}${++this.#tables}` };
+    await session.execute(session.dialect.createTemporary(quoteTable(staged), query));
+    return staged;
   }
 
-  async create(table: TableName, layout: StagingLayout): Promise<TableName> {
-    const staged = this.newName();
-    await this.session.execute(createStaging(staged, table, layout, this.session.dialect));
-    return staged;
+  create(table: TableName, layout: StagingLayout): Promise<TableName> {
+    return this.keep(stagingFor(table, layout, this.session.dialect));
   }
 
   /** It also has the column `ORDINAL`. */
@@ -42,16 +44,8 @@ export class Staging {
 
   /** A table with the rows of a staging table, which one statement can name beside that. */
   async twinOf(staged: TableName, columns: readonly string[]): Promise<TableName> {
-    const { dialect } = this.session;
-    if (!dialect.opensTemporaryOnce) return staged;
-    const twin = this.newName();
-    const names = {
-      name: quoteTable(twin),
-      columns: quoteNames(columns),
-      from: quoteTable(staged),
-    };
-    await this.session.execute(dialect.createTemporary({ ...names, key: [] }));
-    return twin;
+    if (!this.session.dialect.opensTemporaryOnce) return staged;
+    return this.keep({ columns: quoteNames(columns), from: quoteTable(staged), key: [] });
   }
 
   /** Work that the database refuses leaves nothing behind, and the transaction goes on. */

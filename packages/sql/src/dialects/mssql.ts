@@ -78,7 +78,7 @@ export const mssql: Dialect = {
   savepoint: { set: 'SAVE TRANSACTION', rewind: 'ROLLBACK TRANSACTION' },
   indexNamed: (name) => name,
   temporaryPrefix: '#',
-  createTemporary: ({ name, columns, from }) => `SELECT ${columns} INTO ${name} FROM ${from}`,
+  createTemporary: (name, { columns, from }) => `SELECT ${columns} INTO ${name} FROM ${from}`,
   copiesRules: true,
   // INTERSECT takes NULL for equal to NULL.
   same(pairs) {

@@ -77,7 +77,7 @@ export const mysql: Dialect = {
     `UPDATE ${table} t, ${source} SET ${assignments(sets, 't.')} WHERE ${condition}`,
   deleteJoined: deleteByAlias,
   commitsDefinitions: true,
-  createTemporary: ({ name, columns, from, key }) =>
+  createTemporary: (name, { columns, from, key }) =>
     `CREATE TEMPORARY TABLE ${name}${indexOf(key)} ENGINE = InnoDB SELECT ${columns} FROM ${from}`,
   copiesRules: true,
   opensTemporaryOnce: true,

@@ -56,10 +56,8 @@ export const oracle: Dialect = {
   createdName: (name) => (/^[a-z][\w$#]*$/i.test(name) ? name.toUpperCase() : name),
   commitsDefinitions: true,
   indexNamed: (name) => name,
-  temporaryPrefix: 'ORA$PTT_',
-  // This is the one kind of table that is created without a commit.
-  createTemporary: ({ name, columns, from }) =>
-    `CREATE PRIVATE TEMPORARY TABLE ${name} ON COMMIT DROP DEFINITION AS SELECT ${columns} FROM ${from}`,
+  createTemporary: (name, { columns, from }) =>
+    `CREATE GLOBAL TEMPORARY TABLE ${name} ON COMMIT DELETE ROWS AS SELECT ${columns} FROM ${from}`,
   copiesRules: true,
   same: (pairs) => pairs.map(([a, b]) => `DECODE(${a}, ${b}, 1, 0) = 1`).join(' AND '),
   keyForms: (stored, staged) => [[stored, staged]],

@@ -52,7 +52,7 @@ export const STANDARD = {
   // A table that has been renamed keeps the names of its indexes.
   indexNamed: (name) => `IF NOT EXISTS ${name}`,
   temporaryPrefix: '',
-  createTemporary: ({ name, columns, from }) =>
+  createTemporary: (name, { columns, from }) =>
     `CREATE TEMPORARY TABLE ${name} AS SELECT ${columns} FROM ${from}`,
   valueType: standardValueType,
   columnType: standardColumnType,

@@ -1,0 +1,104 @@
+import { SQLITE } from '@rowloom/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { Bench } from '../support.ts';
+import { scriptedMssql } from './scripted/mssql.ts';
+import { failure } from './scripted/script.ts';
+
+async function withColumn(native, values) {
+  const rows = values.map((value) => [value]);
+  const server = await scriptedMssql({ T: { columns: { V: native }, key: 'V', rows } });
+  const [file, { script }] = [await SQLITE.open(), server];
+  onTestFinished(() => file.close());
+  await file.exec("CREATE TABLE T (V TEXT); INSERT INTO T VALUES ('Ω')");
+  return { script, reading: new Bench(server, file), writing: new Bench(file, server) };
+}
+
+describe('the real driver of SQL Server, against a scripted server', () => {
+  test.each([
+    ['money', Buffer.from('8000000000000000', 'hex'), '-922337203685477.5808', 'BINARY(8)'],
+    ['money', Buffer.from('0000000000000007', 'hex'), '0.0007', 'BINARY(8)'],
+    ['decimal(38,0)', '9'.repeat(38), '9'.repeat(38), 'NVARCHAR(50)'],
+    ['datetime2(7)', '9999-12-31 23:59:59.9999999', '9999-12-31 23:59:59.999999', 'NVARCHAR(50)'],
+    [
+      'datetimeoffset(7)',
+      '2025-01-01 05:45:00.0000010 +05:45',
+      '2025-01-01 00:00:00.000001+00:00',
+      'NVARCHAR(40)',
+    ],
+    ['real', Math.fround(1.1), '1.1'],
+    ['varbinary(max)', Buffer.from([0, 255]), '\\x00ff'],
+    ['nvarchar(max)', '"🧵,\r\n', '"🧵,\r\n'],
+  ])('reads a %s exactly', async (native, sent, value, type) => {
+    const { script, reading } = await withColumn(native, [sent, null]);
+    await reading.source('src', 'T');
+    expect((await reading.preview('src')).rows.map(({ values }) => values)).toEqual([
+      [value],
+      [null],
+    ]);
+    expect(/WITH RESULT SETS \(\(c0 (.*), c1/.exec(script.sent.join('\n'))?.[1]).toBe(type);
+  });
+
+  test('streams more rows than one batch has, and refuses a type that it would round', async () => {
+    const numbers = Array.from({ length: 5000 }, (_, at) => String(at));
+    const { script, reading } = await withColumn('int', numbers);
+    await reading.template('copy', 'T', 'COPY', { createTarget: true });
+    await reading.run();
+    expect((await reading.dwh.rows('SELECT V FROM COPY')).flat()).toEqual(numbers);
+    script.tables.T.columns.V = 'sql_variant';
+    await reading.template('copy', 'T', 'OTHER', { createTarget: true });
+    await expect(reading.run()).rejects.toThrow('The type of V cannot be read without loss');
+  });
+
+  test('8. reads back past a seventh digit, and finds no change in it', async () => {
+    const { script, reading } = await withColumn('datetime2(7)', ['2025-01-01 07:30:11.2500004']);
+    await reading.template('append', 'T', 'COPY', {
+      key: ['V'],
+      changedAt: 'V',
+      createTarget: true,
+    });
+    reading.mapping.nodes[0].load.lookBack = 0;
+    expect([(await reading.run()).inserted, (await reading.run()).inserted]).toEqual([1, 0]);
+    expect(script.sent.at(-1)).toContain(
+      "DATEADD(millisecond, -4, CAST(CAST(N''2025-01-01 07:30:11.25",
+    );
+  });
+
+  test('makes a bad row of a character that the code page lacks', async () => {
+    const { script, writing } = await withColumn('varchar(9)', []);
+    script.on(/^SELECT MIN\(CASE WHEN CONVERT/, [['0']]);
+    await writing.template('copy', 'T', 'T');
+    expect((await writing.attempt()).error).toMatchObject({
+      code: 'bad-row',
+      message: expect.stringContaining('V is varchar(9), and cannot hold it'),
+    });
+    expect(script.sent).not.toContain('COMMIT TRANSACTION');
+  });
+
+  test.each([
+    [/sp_getapplock/, [['-1']], /^Another writer has held .*T for more than/],
+    [/@@TRANCOUNT/, [['0']], /has ended the transaction in SQL Server \(dwh\)/],
+    [/^DELETE/, failure('Permission denied', { number: 229 }), /says: Permission denied\.$/],
+  ])('commits nothing after a bad answer to %s', async (statement, answer, message) => {
+    const { script, writing } = await withColumn('nvarchar(9)', []);
+    await writing.template('copy', 'T', 'T');
+    script.on(statement, answer);
+    await expect(writing.run()).rejects.toThrow(message);
+    expect(script.sent).not.toContain('COMMIT TRANSACTION');
+  });
+
+  test('does not take a lost connection for the end of the rows', async () => {
+    const { script, reading } = await withColumn('int', ['1']);
+    await reading.template('copy', 'T', 'COPY', { createTarget: true });
+    script.on(/^SELECT "V"/, 'hang up');
+    await expect(reading.run()).rejects.toThrow('Connection src was lost');
+  });
+
+  test.each([
+    ["Login failed for user 'loader'.", 'refused the password of user loader'],
+    ['Cannot open database "dwh" requested by the login.', 'has no database dwh'],
+  ])('explains: %s', async (message, explanation) => {
+    const { script, reading } = await withColumn('int', []);
+    script.refusal = failure(message, { number: 18456 });
+    await expect(reading.shape('src', 'T')).rejects.toThrow(explanation);
+  });
+});
