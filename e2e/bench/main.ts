@@ -1,6 +1,8 @@
+import { benchConnectors } from './connectors.ts';
 import { benchDimension } from './dimension.ts';
 import { benchDragging } from './dragging.ts';
 import { benchExpressionLoads } from './expression-loads.ts';
+import { benchFiles } from './files.ts';
 import { benchFunctions } from './functions.ts';
 import { benchIncremental } from './incremental.ts';
 import { benchPreview } from './preview.ts';
@@ -16,6 +18,8 @@ const PARTS = {
   dragging: benchDragging,
   transformations: benchTransformations,
   preview: benchPreview,
+  connectors: benchConnectors,
+  files: benchFiles,
 };
 
 /** Runs the part that the first argument names, or every part. */

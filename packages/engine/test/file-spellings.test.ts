@@ -46,6 +46,24 @@ test.each(Object.entries(SAVED))(
   },
 );
 
+test('"" is NULL in a file that quotes everything, unless that has another way to say so', async () => {
+  const { source, write, rows } = await benchOnFiles({ 'a.csv': 'id,note,n\n1,,\n2,x,3' });
+  const quoted = '"id","note","n"\n"1","",""\n"","",""\n"2","x","3"\n';
+  const clean = [
+    ['1', null, null],
+    ['2', 'x', '3'],
+  ];
+  await source('a.csv');
+  write('a.csv', quoted);
+  expect(await rows()).toEqual(clean);
+  expect((await source('a.csv')).format.quotedEmpty).toBe('null');
+  expect(await rows()).toEqual(clean);
+  write('a.csv', '"id","note"\n"1",""\n"2",\n');
+  await source('a.csv');
+  write('a.csv', '"id","note"\n"1",""\n');
+  expect(await rows()).toEqual([['1', '']]);
+});
+
 test('types are proposed, and columns bind by name', async () => {
   const { source, write, rows } = await benchOnFiles({ 'a.csv': CLEAN });
   expect(typesOf(await source('a.csv'))).toBe(

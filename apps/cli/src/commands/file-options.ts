@@ -4,6 +4,7 @@ import {
   FORMAT_KINDS,
   type FormatKind,
   fileFormatSchema,
+  QUOTED_EMPTIES,
 } from '@rowloom/mapping';
 import type { FileChoices } from '@rowloom/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -59,6 +60,7 @@ export function addFileOptions(command: Command): Command {
       setting('skipLastRows', 'a number of rows', Number),
     )
     .option('--null-text <text>', 'what stands for NULL', setting('nullText', '1 to 20 characters'))
+    .addOption(new Option('--quoted-empty <meaning>', 'what "" is').choices(QUOTED_EMPTIES))
     .option('--pad-short-rows', 'what a short row lacks is NULL')
     .option('--widths <numbers>', 'fixed width: the characters of each column', widthList)
     .option('--sheet <name>', 'Excel: the sheet to read')

@@ -5,6 +5,7 @@ import {
   FORMAT_LABELS,
   fileFormatSchema,
   hasHeader,
+  QUOTED_EMPTIES,
 } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -106,6 +107,15 @@ function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): 
             values={ENCODINGS}
             value={encoding}
             onChange={(chosen) => reshape({ encoding: chosen })}
+          />
+        )}
+        {kind === 'delimited' && (
+          <OpenChoice
+            label="Empty quotes are"
+            values={QUOTED_EMPTIES}
+            labels={{ text: 'Empty text', null: 'NULL' }}
+            value={format.quotedEmpty}
+            onChange={(quotedEmpty) => reshape({ quotedEmpty })}
           />
         )}
         {kind === 'json' && (

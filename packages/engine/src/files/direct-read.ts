@@ -43,7 +43,7 @@ function ofPlain(file: InputFile, plain: PlainFile): DirectRead {
   const columns = plain.types.map((type = STRING, at) => `c${at}: '${duckdb.valueType(type)}'`);
   const options = [
     `columns = {${columns.join(', ')}}, header = ${plain.hasHeader}, delim = ${quoteText(plain.delimiter)}`,
-    `quote = '"', escape = '"', allow_quoted_nulls = false`,
+    `quote = '"', escape = '"', allow_quoted_nulls = ${plain.quotesNull}`,
     `auto_detect = false, compression = 'none', hive_partitioning = false`,
   ];
   return {

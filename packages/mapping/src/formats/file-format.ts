@@ -25,6 +25,7 @@ export const DECIMAL_MARKS = ['.', ','] as const;
 export const THOUSANDS_MARKS = ['', ',', '.', ' ', "'"] as const;
 export const LINE_ENDS = ['lf', 'crlf', 'none'] as const;
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;
+export const QUOTED_EMPTIES = ['text', 'null'] as const;
 export const WIDEST_RECORD = 1_000_000;
 
 const count = (what: string, least: number): z.ZodNumber => {
@@ -89,6 +90,8 @@ export const fileFormatSchema = z.strictObject({
   keepEscape: z.boolean().optional(),
   /** Stands for NULL when it is not quoted. In a fixed-width file it may be repeated to fill the field. */
   nullText: z.string().min(1).max(20).optional(),
+  /** For reading: what `""` is. When absent, NULL if the file quotes even its header and leaves no field empty. */
+  quotedEmpty: z.enum(QUOTED_EMPTIES).optional(),
   /** For reading: blanks around text are dropped. When absent, only the trailing ones of a fixed-width file are. */
   trim: z.enum(['none', 'trailing', 'both']).optional(),
   /** For reading: a row with too few fields gets NULLs, and is not a bad row. */

@@ -99,6 +99,10 @@ export class DelimitedParser {
     return written === '' || written === this.#punctuation.nullText ? null : value;
   }
 
+  #quotedCell({ value }: Stretch): Cell {
+    return value === '' && this.#punctuation.quotedEmpty === 'null' ? null : value;
+  }
+
   #stretch(text: string, from: number, stops: RegExp): Stretch | undefined {
     let value = '';
     for (let at = from; ; at = stops.lastIndex) {
@@ -125,7 +129,7 @@ export class DelimitedParser {
       const end = bare.next - bare.stop.length;
       if (inner && bare.value.trim() !== '')
         problem ??= `has text after the closing quote of field ${cells.length + 1}. A quote within quotes must be doubled`;
-      cells.push(inner ? inner.value : this.#bareCell(text.slice(at, end), bare.value));
+      cells.push(inner ? this.#quotedCell(inner) : this.#bareCell(text.slice(at, end), bare.value));
       if (bare.stop === '\n' || bare.stop === '\r')
         return { row: { line: this.line, cells, problem }, end };
       at = bare.next;

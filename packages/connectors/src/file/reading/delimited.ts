@@ -1,4 +1,4 @@
-import { hasHeader } from '@rowloom/mapping';
+import { type FileFormat, hasHeader } from '@rowloom/mapping';
 import { countOf, formatCount } from '@rowloom/values';
 import { DelimitedParser, type Punctuation } from './delimited-parser.ts';
 import { countStored, type Heading, headingOf } from './heading.ts';
@@ -22,15 +22,30 @@ interface Attempt extends Heading {
   readonly punctuation: Punctuation;
   /** The header as it is written. */
   readonly written: string;
+  /** The first rows below it. */
+  readonly rows: readonly Row[];
 }
 
 function attempt(start: string, delimiter: string, expected: Expectation): Attempt {
   const punctuation = { ...expected.settings, delimiter };
-  const heading = headingOf(new DelimitedParser(punctuation).push(`${start}\n`), expected);
+  const all = new DelimitedParser(punctuation).push(`${start}\n`);
+  const heading = headingOf(all, expected);
   const { line = 0, cells = [] } = heading.header ?? {};
   const written = start.split(LINE_END, line)[line - 1] ?? '';
   const isSpaced = cells.length > 1 && written.split(`${delimiter} `).length >= cells.length;
-  return { ...heading, written, punctuation: { ...punctuation, isSpaced } };
+  // The last may be cut short.
+  const rows = all.filter((row) => row.line > line && row.cells.length >= cells.length);
+  return { ...heading, written, rows, punctuation: { ...punctuation, isSpaced } };
+}
+
+/** What quotes even its header, and leaves no field empty, has no other way to write a missing value. */
+function quotedEmptyOf({ header, written, rows, punctuation }: Attempt): FileFormat['quotedEmpty'] {
+  const { quote = '"', quotedEmpty, nullText, delimiter } = punctuation;
+  if (quotedEmpty) return quotedEmpty;
+  const isQuoted = written === header?.cells.map((name) => quote + name + quote).join(delimiter);
+  const hasNull = nullText !== undefined || rows.some(({ cells }) => cells.includes(null));
+  if (quote && isQuoted && !hasNull) return 'null';
+  return rows.some(({ cells }) => cells.includes('')) ? 'text' : undefined;
 }
 
 /** A header with the expected names proves a delimiter, even if it is not the one that was saved. */
@@ -78,13 +93,20 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
   const { settings } = expected;
   const text = await textOf(file, settings.encoding);
   const [head, chunks] = await peek(text.chunks, CHUNK_BYTES / 2);
-  const { punctuation, header, names, lastLine, written } = bestAttempt(head.join(''), expected);
+  const best = bestAttempt(head.join(''), expected);
+  const { header, names, lastLine, written } = best;
+  const punctuation = { ...best.punctuation, quotedEmpty: quotedEmptyOf(best) };
   if (header?.cells.some((cell) => cell?.includes('\0')))
     throw badFile(`${file.name} is not delimited text. Set its format or its encoding.`);
   checkWidth(file, names.length);
-  const { delimiter, isSpaced, skipRows } = punctuation;
+  const { delimiter, isSpaced, skipRows, quotedEmpty } = punctuation;
   return {
-    settings: { ...settings, delimiter, header: header ? undefined : names.length === 0 },
+    settings: {
+      ...settings,
+      delimiter,
+      quotedEmpty,
+      header: header ? undefined : names.length === 0,
+    },
     unit: 'Line',
     names,
     headerLine: header?.line,

@@ -14,6 +14,8 @@ const LONGEST_ROW = 512 * 1024;
 export interface PlainFile {
   readonly delimiter: string;
   readonly hasHeader: boolean;
+  /** `""` is NULL. */
+  readonly quotesNull: boolean;
   /** That of each column of the file. Text, where absent. */
   readonly types: readonly (DataType | undefined)[];
   /** For each field, its column. */
@@ -41,18 +43,19 @@ export async function asPlainFile(
   const isShared = places.some((at, index) => at >= 0 && places.indexOf(at) !== index);
   const hasFractions = types.some((type) => type?.kind === 'decimal' || type?.kind === 'double');
   if (isShared || (hasFractions && !habits.trustsPoints)) return undefined;
-  return { delimiter, hasHeader: hasHeader(table.settings), types, places };
+  const quotesNull = others.quotedEmpty === 'null';
+  return { delimiter, hasHeader: hasHeader(table.settings), quotesNull, types, places };
 }
 
 /** Matches a row that RFC 4180 allows, that is neither empty nor totals, and whose values are plain. */
-function rowPattern(delimiter: string, types: PlainFile['types']): RegExp {
+function rowPattern({ delimiter, quotesNull, types }: PlainFile): RegExp {
   const between = `[${delimiter}]`;
   const fields = types.map((type) => {
     if (!type || type.kind === 'string') return `(?:[^"${delimiter}\\r\\n]*|"[^"]*(?:""[^"]*)*")`;
     const plain = plainPattern(type) ?? '(?!)';
-    return `(?:${plain}|"${plain}"|)`;
+    return `(?:${plain}|"${plain}"|${quotesNull ? '""|' : ''})`;
   });
-  const unusual = `(?:${between}|[^\\S\\r\\n])*[\\r\\n]|[${delimiter}"\\s]*${TOTALS}["\\s]*(?:${between}|\\n)`;
+  const unusual = `(?:${between}|${quotesNull ? '""|' : ''}[^\\S\\r\\n])*[\\r\\n]|[${delimiter}"\\s]*${TOTALS}["\\s]*(?:${between}|\\n)`;
   return new RegExp(`(?:\\r?\\n)*(?!${unusual})${fields.join(between)}\\r?\\n`, 'y');
 }
 
@@ -62,15 +65,12 @@ function rowPattern(delimiter: string, types: PlainFile['types']): RegExp {
  */
 export async function countPlainRows(
   file: InputFile,
-  { delimiter, hasHeader: isNamed, types }: PlainFile,
+  plain: PlainFile,
   most: number = Number.POSITIVE_INFINITY,
 ): Promise<number | undefined> {
-  const row = rowPattern(delimiter, types);
-  const header = rowPattern(
-    delimiter,
-    types.map(() => undefined),
-  );
-  let [count, rest] = [isNamed ? -1 : 0, ''];
+  const row = rowPattern(plain);
+  const header = rowPattern({ ...plain, types: plain.types.map(() => undefined) });
+  let [count, rest] = [plain.hasHeader ? -1 : 0, ''];
   const take = (text: string): void => {
     let at = 0;
     while (count < most) {

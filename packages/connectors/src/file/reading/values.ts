@@ -8,6 +8,10 @@ const MONTH_AND_DAY = String.raw`(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13
 const DAY = String.raw`(?:(?!0000)\d{4}-(?:${MONTH_AND_DAY})|${LEAP_DAY})`;
 const TIME = String.raw`[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?Z?`;
 const SHORT_TRUTHS = new Map(Object.entries({ t: '1', y: '1', f: '0', n: '0' }));
+const SERIAL_DAY = /^\d{5}(?:[.,]\d+)?$/;
+const NOT_FORMATTED =
+  "is not a date. If it is a spreadsheet's number of a day, format its cells as dates there";
+const NOT_KNOWN = 'is not a date in a known form. If it is one, give the column a date format';
 
 /** Why a text is not a value, to follow the text. */
 export interface Complaint {
@@ -71,8 +75,7 @@ export function numberIn(text: string, habits: Habits, isNumeric = false): strin
 
 export function dateIn(text: string, { dateOrder }: Habits): string | Complaint {
   const readings = dateReadings(text);
-  if (!readings)
-    return { reason: 'is not a date in a known form. If it is one, give the column a date format' };
+  if (!readings) return { reason: SERIAL_DAY.test(text) ? NOT_FORMATTED : NOT_KNOWN };
   const { dmy, mdy } = readings;
   if (dateOrder) {
     const first = dateOrder === 'dmy' ? 'day' : 'month';
