@@ -19,7 +19,7 @@ async function timeFormats(project: FileProject, rows: number) {
   const copy = async (from: string, to: string, adjust = (_: Mapping) => {}) => {
     await project.command(`new copy job --source files:${from} --target files:${to}`);
     const files = Project.open(project.root);
-    const mapping = files.read('mapping', 'job');
+    const mapping = files.read('mapping', 'job').content;
     adjust(mapping);
     files.overwrite('mapping', 'job', mapping);
     const run = await project.command('run job');
@@ -33,6 +33,7 @@ async function timeFormats(project: FileProject, rows: number) {
       'out.csv',
     );
     await project.expectSame('in.csv', 'out.csv');
+    console.error(file, rows, written.seconds, read.seconds);
     results[`${file.slice(2)}, ${rows}`] = {
       'write, s': rounded(written.seconds),
       'read, s': rounded(read.seconds),

@@ -54,13 +54,15 @@ export const ORDINAL = 'rowloom_row';
 /** A handle on rows that the executor holds. Values are in their exact text forms. */
 export interface Rows {
   readonly columns: readonly { readonly column: string; readonly type: DataType }[];
-  /** A line for each row, with tabs between fields, backslash escapes, and \N for NULL. */
-  lines(onRows: (count: number) => void): AsyncIterable<Buffer>;
+  /**
+   * A line for each row, with tabs between fields, backslash escapes, and \N for NULL.
+   * @param spelling `usual` is DuckDB's own, which is quicker, and which most databases read
+   */
+  lines(onRows: (count: number) => void, spelling?: 'usual' | 'exact'): AsyncIterable<Buffer>;
   /** The executor's queries for one part of the rows after another, or for all at once. They give the columns under their `name`. */
   queries(inParts: boolean): string[];
-  /** Starts on the lines with tabs, which will be asked for after other work. */
+  /** Starts on the usual lines, which will be asked for after other work. */
   prepareLines(): void;
-  cells(): AsyncIterable<readonly (readonly Cell[])[]>;
   /** An error that names the source rows behind some refusals. */
   blame(refusals: readonly Refusal[]): Promise<Error>;
   /** Writes the rows to a file in the job's scratch folder, from which an executor can have them again. */

@@ -1,4 +1,5 @@
 export * from './connector.ts';
+export { csvField } from './drivers/cell-text.ts';
 export * from './duckdb/closed-settings.ts';
 export * from './file/file-writer.ts';
 export * from './file/folder.ts';

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dateReadings } from '../src/file/reading/dates.ts';
 import { DelimitedParser } from '../src/file/reading/delimited-parser.ts';
+import { ItemCutter } from '../src/file/reading/json-items.ts';
 import { numberReadings, withoutExponent } from '../src/file/reading/numbers.ts';
 import { checkUnpacked } from '../src/file/reading/table.ts';
 
@@ -114,4 +115,54 @@ test('what is packed may grow to 256 MB, or to 200 times its size', () => {
     checkUnpacked({ name: 'a.gz', bytes: packed * 2 ** 20 }, unpacked * 2 ** 20);
   expect(unpack(1, 257)).toThrow('a.gz unpacks to more than 256 MB');
   expect(unpack(2, 400)).not.toThrow();
+});
+
+function cut(text, size) {
+  const cutter = new ItemCutter();
+  const pieces = text.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? [];
+  const items = pieces.flatMap((piece) => cutter.push(piece));
+  return { items, frame: cutter.frame + cutter.rest, isInList: cutter.isInList };
+}
+
+test('the items of JSON lists come out whole, with their keys, wherever the text is cut', () => {
+  const list = fc.array(fc.jsonValue({ maxDepth: 3, stringUnit: fc.constantFrom(...'[]{},"\\a') }));
+  fc.assert(
+    fc.property(list, awkward, fc.integer({ min: 1, max: 9 }), (rows, key, size) => {
+      for (const isWrapped of [false, true]) {
+        const text = JSON.stringify(
+          isWrapped ? { meta: { inner: [1] }, [key]: rows } : rows,
+          null,
+          1,
+        );
+        const { items, frame } = cut(text, size);
+        expect(`[${items.map((item) => item.text)}]`.replace(/\s/g, '')).toBe(
+          JSON.stringify(rows).replace(/\s/g, ''),
+        );
+        expect(JSON.parse(frame)).toEqual(isWrapped ? { meta: { inner: [1] }, [key]: [] } : []);
+        for (const item of items)
+          expect(item.list.key).toBe(isWrapped ? JSON.stringify(key) : undefined);
+      }
+    }),
+    { ...RUNS, numRuns: 300 },
+  );
+});
+
+test('text is JSON exactly when its frame and its items are', () => {
+  const isJson = (text) => {
+    try {
+      return JSON.parse(text) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  const unit = fc.constantFrom(...'[[]]{},,1 "\\', '"a":', '{}');
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 9 }), fc.integer({ min: 1, max: 9 }), (text, size) => {
+      const { items, frame, isInList } = cut(text, size);
+      expect(!isInList && isJson(frame) && items.every((item) => isJson(item.text))).toBe(
+        isJson(text),
+      );
+    }),
+    { ...RUNS, numRuns: 20_000 },
+  );
 });

@@ -56,6 +56,8 @@ export interface Selection {
   readonly columns: readonly ChangeColumn[];
 }
 
+type Spell = (column: ChangeColumn) => Selected;
+
 interface Part {
   readonly path: string;
   readonly count: number;
@@ -79,22 +81,19 @@ export class ChangeRows implements Rows {
     this.columns = selection.columns;
   }
 
-  cells(): AsyncIterable<Cell[][]> {
-    return this.#store.executor.stream(this.#sql({ columns: this.columns.map(asText) }));
-  }
-
   prepareLines(): void {
-    this.#ahead = this.#start({ ...PART_ROWS.database, first: Infinity });
+    this.#ahead = this.#start({ ...PART_ROWS.database, first: Infinity }, asField);
   }
 
   /** Each part is written while the one before it is loaded, so that the target need not wait. */
-  async *lines(onRows: (count: number) => void): AsyncGenerator<Buffer> {
-    const { first, later } = this.#ahead ?? this.#start(PART_ROWS.database);
+  async *lines(onRows: (count: number) => void, spelling = 'usual'): AsyncGenerator<Buffer> {
+    const spell = spelling === 'exact' ? asExactField : asField;
+    const { first, later } = this.#ahead ?? this.#start(PART_ROWS.database, spell);
     this.#ahead = undefined;
     let next = first;
     for (const following of [...later, undefined]) {
       const { path, count } = await next;
-      if (following) next = this.#writePart(following);
+      if (following) next = this.#writePart(following, spell);
       yield* createReadStream(path, { highWaterMark: READ_BYTES });
       await rm(path);
       onRows(count);
@@ -161,9 +160,9 @@ export class ChangeRows implements Rows {
     return { port, reason: `${subject} ${refused}` };
   }
 
-  #start(sizes: PartSizes): Started {
+  #start(sizes: PartSizes, spell: Spell): Started {
     const [first, ...later] = this.#parts(sizes);
-    return { first: this.#writePart(present(first)), later };
+    return { first: this.#writePart(present(first), spell), later };
   }
 
   #parts({ first, usual, leastShare }: PartSizes): RowRange[] {
@@ -179,10 +178,10 @@ export class ChangeRows implements Rows {
     return parts;
   }
 
-  #writePart(part: RowRange): Promise<Part> {
+  #writePart(part: RowRange, spell: Spell): Promise<Part> {
     const { executor } = this.#store;
     const path = executor.scratchFile();
-    const rows = this.#sql({ columns: this.columns.map(asField) }, part);
+    const rows = this.#sql({ columns: this.columns.map(spell) }, part);
     const written = executor
       .run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`)
       .then((count) => ({ path, count }));
@@ -211,6 +210,11 @@ function isAfter(row: number): Scalar {
 
 function asText({ name, type }: ChangeColumn): Selected {
   return { value: exactText(sql.column(name), type) };
+}
+
+function asExactField(column: ChangeColumn): Selected {
+  const { kind } = column.type;
+  return kind === 'string' || kind === 'binary' ? asField(column) : asText(column);
 }
 
 /** A database also reads DuckDB's own spelling of most other types. */

@@ -4,19 +4,10 @@ import type { TableShape } from '@rowloom/mapping';
 import { type Dialect, quoteName, quoteTable, type TableName } from '@rowloom/sql';
 import { type Cell, type DataType, jsonLine } from '@rowloom/values';
 import type { Rows } from '../connector.ts';
+import { csvLine } from './cell-text.ts';
+import { type Batches, batchesOf } from './tab-lines.ts';
 
 const ROWS_AT_ONCE = 2000;
-
-export type Batches = AsyncIterable<readonly (readonly Cell[])[]>;
-
-function csvLine(row: readonly Cell[]): string {
-  let line = '';
-  for (const [at, cell] of row.entries()) {
-    if (at > 0) line += ',';
-    if (cell !== null) line += `"${cell.includes('"') ? cell.replaceAll('"', '""') : cell}"`;
-  }
-  return `${line}\n`;
-}
 
 async function* dumpedRows(dump: Readable): AsyncGenerator<Cell[][]> {
   let batch: Cell[][] = [];
@@ -65,20 +56,15 @@ export abstract class CellSession {
   }
 
   async *extract(sql: string, types: readonly DataType[]): AsyncGenerator<Buffer> {
-    for await (const batch of this.rows(sql, types)) yield Buffer.from(batch.map(csvLine).join(''));
+    for await (const batch of this.rows(sql, types))
+      yield Buffer.from(`${batch.map(csvLine).join('\n')}\n`);
   }
 
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number> {
-    async function* counted(): Batches {
-      for await (const batch of rows.cells()) {
-        yield batch;
-        onRows(batch.length);
-      }
-    }
     return this.insert(
       table,
       rows.columns.map(({ column }) => column),
-      counted(),
+      batchesOf(rows.lines(onRows, 'exact')),
     );
   }
 

@@ -1,3 +1,5 @@
+import type { Cell } from '@rowloom/values';
+
 const SINGLE_DIGITS = [6, 7, 8, 9];
 
 export function binaryText(bytes: Buffer): string {
@@ -14,4 +16,16 @@ export function singleText(value: number): string {
     (near) => Math.fround(near) === value,
   );
   return doubleText(shortest ?? value);
+}
+
+const NEEDS_QUOTES = /[",\r\n]/;
+
+/** NULL is an empty field. */
+export function csvField(cell: Cell): string {
+  if (cell === null) return '';
+  return cell === '' || NEEDS_QUOTES.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
+}
+
+export function csvLine(row: readonly Cell[]): string {
+  return row.map(csvField).join(',');
 }

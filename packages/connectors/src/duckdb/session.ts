@@ -35,8 +35,9 @@ import type {
   TableEntry,
   WriteSession,
 } from '../connector.ts';
-import { type Batches, CellSession } from '../drivers/cell-session.ts';
+import { CellSession } from '../drivers/cell-session.ts';
 import { queryShape } from '../drivers/shapes.ts';
+import type { Batches } from '../drivers/tab-lines.ts';
 import { wholeRows } from '../whole-rows.ts';
 import { labelOf } from '../writer/guards.ts';
 import {

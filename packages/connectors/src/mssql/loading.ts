@@ -1,7 +1,7 @@
 import { mssql, quoteNames, quoteTable, type TableName } from '@rowloom/sql';
 import type { Cell } from '@rowloom/values';
-import type { Batches } from '../drivers/cell-session.ts';
 import { nativeTypeOf } from '../drivers/shapes.ts';
+import type { Batches } from '../drivers/tab-lines.ts';
 import { refusal } from './errors.ts';
 import { plainRows, type ResultColumn, resultColumnsOf } from './reading.ts';
 import { BYTES } from './types.ts';

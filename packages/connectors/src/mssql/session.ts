@@ -22,9 +22,10 @@ import type {
   TableEntry,
   WriteSession,
 } from '../connector.ts';
-import { type Batches, CellSession } from '../drivers/cell-session.ts';
+import { CellSession } from '../drivers/cell-session.ts';
 import { clockFrom } from '../drivers/server-clock.ts';
 import { queryShape } from '../drivers/shapes.ts';
+import type { Batches } from '../drivers/tab-lines.ts';
 import { digestOf } from '../drivers/unfinished.ts';
 import {
   checksOf,

@@ -1,24 +1,13 @@
 import { Readable } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
 import { mysql, quoteName, quoteNames, quoteTable, type TableName } from '@rowloom/sql';
 import type { Cell } from '@rowloom/values';
-import type { Batches } from '../drivers/cell-session.ts';
+import { batchesOf } from '../drivers/tab-lines.ts';
 import { refusal } from './errors.ts';
 import { columnOfType, nativeOfField } from './types.ts';
 import type { Wire } from './wire.ts';
 
-const ESCAPES: Readonly<Record<string, string>> = { '\\': '\\', '\t': 't', '\n': 'n', '\r': 'r' };
-const PLAIN = new Map(Object.entries(ESCAPES).map(([plain, letter]) => [letter, plain]));
 /** These say nothing of the rows: a statement is unsafe for the binary log, or has an outdated spelling. */
 const HARMLESS = ['1592', '1287'];
-
-/** Lines as `Rows.lines` gives them. */
-export async function* linesOf(batches: Batches): AsyncGenerator<Buffer> {
-  const fieldOf = (cell: Cell): string =>
-    cell?.replace(/[\\\t\n\r]/g, (mark) => `\\${ESCAPES[mark]}`) ?? '\\N';
-  for await (const batch of batches)
-    yield Buffer.from(batch.map((row) => `${row.map(fieldOf).join('\t')}\n`).join(''));
-}
 
 export interface Loading {
   readonly table: TableName;
@@ -81,28 +70,18 @@ export async function loadData(wire: Wire, loading: Loading): Promise<number> {
   }
 }
 
-function literalOf(field: string): string {
-  if (field === '\\N') return 'NULL';
-  return mysql.text(field.replace(/\\(.)/g, (_, letter: string) => PLAIN.get(letter) ?? letter));
-}
-
 /** For a server that takes no files. Each chunk of lines is one statement. */
 export async function insertValues(wire: Wire, loading: Loading): Promise<number> {
   const conversions = await conversionsOf(wire, loading);
-  const rowOf = (line: string): string =>
-    `(${line
-      .split('\t')
-      .map(literalOf)
-      .map((value, at) => conversions[at]?.(value) ?? value)
-      .join(', ')})`;
+  const sqlOf = (cell: Cell, at: number): string => {
+    const literal = cell === null ? 'NULL' : mysql.text(cell);
+    return conversions[at]?.(literal) ?? literal;
+  };
   const start = `INSERT INTO ${quoteTable(loading.table)} (${quoteNames(loading.columns)}) VALUES `;
-  const decoder = new StringDecoder();
-  let [rest, stored] = ['', 0];
-  for await (const chunk of loading.lines) {
-    const lines = decoder.write(chunk).split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? '';
-    if (lines.length > 0) stored += await runExactly(wire, start + lines.map(rowOf).join(', '));
+  let stored = 0;
+  for await (const batch of batchesOf(loading.lines)) {
+    const rows = batch.map((row) => `(${row.map(sqlOf).join(', ')})`);
+    stored += await runExactly(wire, start + rows.join(', '));
   }
   return stored;
 }

@@ -24,9 +24,10 @@ import type {
   TableEntry,
   WriteSession,
 } from '../connector.ts';
-import { type Batches, CellSession } from '../drivers/cell-session.ts';
+import { CellSession } from '../drivers/cell-session.ts';
 import { clockFrom } from '../drivers/server-clock.ts';
 import { queryShape } from '../drivers/shapes.ts';
+import { type Batches, linesOf } from '../drivers/tab-lines.ts';
 import { digestOf } from '../drivers/unfinished.ts';
 import { labelOf } from '../writer/guards.ts';
 import { withoutParent } from '../writer/orphans.ts';
@@ -40,7 +41,7 @@ import {
   opacityOf,
 } from './catalogue.ts';
 import { refusal } from './errors.ts';
-import { insertValues, type Loading, linesOf, loadData } from './loading.ts';
+import { insertValues, type Loading, loadData } from './loading.ts';
 import { NewTables } from './new-tables.ts';
 import { columnOfType, nativeOfField } from './types.ts';
 import { updateEach } from './update-each.ts';

@@ -1,8 +1,8 @@
 import { quoteName, quoteNames, quoteTable, type TableName } from '@rowloom/sql';
 import { type Cell, RowloomError } from '@rowloom/values';
-import type { Batches } from '../drivers/cell-session.ts';
 import { binaryText, doubleText, singleText } from '../drivers/cell-text.ts';
 import { nativeTypeOf } from '../drivers/shapes.ts';
+import type { Batches } from '../drivers/tab-lines.ts';
 import type { ResultColumn, Stored, Wire } from './wire.ts';
 
 const SECONDS = 'YYYY-MM-DD HH24:MI:SS';

@@ -10,7 +10,6 @@ import {
   type Override,
   Printer,
   quoteName,
-  quoteNames,
   quoteTable,
   select,
   sqlite,
@@ -32,15 +31,17 @@ import type {
   TableEntry,
   WriteSession,
 } from '../connector.ts';
+import { csvField } from '../drivers/cell-text.ts';
 import type { HeldConnection } from '../held-connection.ts';
 import { dependantsOf, describeTable, listTables } from './catalogue.ts';
 import { checksOf, opacityOf } from './constraints.ts';
 import { dumpedLine, restoredRow } from './dump.ts';
 import { failureOf } from './errors.ts';
 import { indexChildren } from './index-children.ts';
+import { inserter, insertRows } from './loading.ts';
 import { columnOfType } from './types.ts';
 import { updateEach } from './update-each.ts';
-import { binderOf, cellOf, csvField, declaredTypeFor, type Stored } from './values.ts';
+import { cellOf, declaredTypeFor, type Stored } from './values.ts';
 
 const PROPOSAL_ROWS = 1000;
 const CHUNK_CHARACTERS = 256 * 1024;
@@ -132,15 +133,17 @@ export class SqliteSession implements WriteSession {
     let number = 0;
     return this.#lines(sql, (row, reader) => {
       number++;
-      const stray = row.findIndex(
-        (value, index) => Buffer.isBuffer(value) && types[index]?.kind !== 'binary',
-      );
-      if (stray < 0) return row.map((value, index) => csvField(value, types[index])).join(',');
-      const place = `Row ${formatCount(number)} has binary data in ${reader.columns()[stray]?.name}`;
-      throw new RowloomError(
-        'bad-row',
-        `${place}, which is not declared as BLOB. Read it with a query.`,
-      );
+      let line = '';
+      for (let at = 0; at < row.length; at++) {
+        const value = row[at] ?? null;
+        if (typeof value === 'object' && value !== null && types[at]?.kind !== 'binary') {
+          const place = `Row ${formatCount(number)} has binary data in ${reader.columns()[at]?.name}`;
+          const message = `${place}, which is not declared as BLOB. Read it with a query.`;
+          throw new RowloomError('bad-row', message);
+        }
+        line += `${at > 0 ? ',' : ''}${csvField(cellOf(value, types[at]))}`;
+      }
+      return line;
     });
   }
 
@@ -153,22 +156,7 @@ export class SqliteSession implements WriteSession {
   }
 
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number> {
-    const binders = rows.columns.map(({ type }) => binderOf(type));
-    const names = rows.columns.map(({ column }) => column);
-    return this.#explained(async () => {
-      const insert = this.#inserter(table, names);
-      let stored = 0;
-      for await (const batch of rows.cells()) {
-        for (const row of batch) {
-          const values = binders.map((bind, column) =>
-            typeof row[column] === 'string' ? bind(row[column]) : null,
-          );
-          stored += insert.run(...values).changes;
-        }
-        onRows(batch.length);
-      }
-      return stored;
-    });
+    return this.#explained(() => insertRows(this.#database, table, rows, onRows));
   }
 
   dump(sql: string): AsyncIterable<Buffer> {
@@ -177,7 +165,7 @@ export class SqliteSession implements WriteSession {
 
   restore(staged: TableName, columns: readonly string[], dump: Readable): Promise<number> {
     return this.#explained(async () => {
-      const insert = this.#inserter(staged, columns);
+      const insert = inserter(this.#database, staged, columns);
       let stored = 0;
       for await (const line of createInterface({ input: dump }))
         stored += insert.run(...restoredRow(line)).changes;
@@ -248,11 +236,6 @@ export class SqliteSession implements WriteSession {
       throw failureOf(this.#name, error);
     }
     if (chunk !== '') yield Buffer.from(chunk);
-  }
-
-  #inserter(table: TableName, columns: readonly string[]): Statement<Stored[]> {
-    const start = sqlite.insert(quoteTable(table), quoteNames(columns));
-    return this.#database.prepare(`${start} VALUES (${columns.map(() => '?').join(', ')})`);
   }
 
   #reader(sql: string): Statement<[], Stored[]> {

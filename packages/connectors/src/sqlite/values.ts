@@ -30,13 +30,8 @@ function decimalText(value: number, scale: number): string {
   return Math.abs(Number(rounded) - value) <= Math.abs(value) * NOISE ? rounded : text;
 }
 
-export function csvField(value: Stored, type: DataType | undefined): string {
-  if (typeof value === 'string') return `"${value.replaceAll('"', '""')}"`;
-  return cellOf(value, type) ?? '';
-}
-
-/** How a value in its text form is bound. Text is converted by the column's affinity. */
-export function binderOf(type: DataType): (text: string) => Stored {
+/** How a value in its text form is bound, if not as it is. Text is converted by the column's affinity. */
+export function binderOf(type: DataType): ((text: string) => Stored) | undefined {
   switch (type.kind) {
     case 'integer':
     case 'bigint':
@@ -46,11 +41,11 @@ export function binderOf(type: DataType): (text: string) => Stored {
       return (text) => Number(text.replace('inf', 'Infinity'));
     case 'decimal':
       // With a fraction, even one of zeros, a long number would go through a double.
-      return (text) => text.replace(/^(-?\d{16,})\.0+$/, '$1');
+      return (text) => (text.length < 18 ? text : text.replace(/^(-?\d{16,})\.0+$/, '$1'));
     case 'binary':
       return (text) => Buffer.from(text.slice(2), 'hex');
     default:
-      return (text) => text;
+      return undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Read, ReadColumn } from '@rowloom/compiler';
 import {
+  csvField,
   type FileRecord,
   type Folder,
   filesNamed,
@@ -31,11 +32,6 @@ interface OneFile extends FileFetch {
   readonly fields: readonly number[];
 }
 
-function csvField(cell: Cell | undefined): string {
-  if (cell === null || cell === undefined) return '';
-  return cell === '' || /[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
-}
-
 function cellIn(record: FileRecord, { remark }: ReadColumn, field: number): Cell | undefined {
   if (remark === undefined) return record.values[field];
   return remark === 'problem' ? record.problem : record.complaints[field];
@@ -54,7 +50,7 @@ async function landRecords({
   const fillers = Array.from({ length: landing.fillers }, () => '0');
   const lineOf = (record: FileRecord): string =>
     read.columns
-      .map((column, at) => csvField(cellIn(record, column, fields[at] ?? -1)))
+      .map((column, at) => csvField(cellIn(record, column, fields[at] ?? -1) ?? null))
       .concat(fillers)
       .join(',');
   let room = limit ?? Number.POSITIVE_INFINITY;

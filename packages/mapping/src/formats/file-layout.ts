@@ -16,7 +16,7 @@ export const FILE_LIMITS = {
   /** What is packed may grow to so many times its size, or to `unpackedBytes` if that is more. */
   unpackedRatio: 200,
   unpackedBytes: 256 * MEGABYTE,
-  /** Of what is held in memory: a JSON document, and the texts of a workbook. */
+  /** Of the texts of a workbook, which are held in memory. */
   heldCharacters: 256 * MEGABYTE,
   lineCharacters: 16 * MEGABYTE,
   columns: 4096,

@@ -6,7 +6,7 @@ import { checkWidth, type InputFile, type Row } from './table.ts';
 
 type Entry = readonly [name: string, value: unknown];
 
-export function isObject(value: unknown): value is object {
+function isObject(value: unknown): value is object {
   const isPlain = !Array.isArray(value) && !(value instanceof LosslessNumber);
   return typeof value === 'object' && value !== null && isPlain;
 }

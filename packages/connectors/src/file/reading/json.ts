@@ -1,21 +1,18 @@
 import { FILE_LIMITS } from '@rowloom/mapping';
 import { formatCount, messageOf } from '@rowloom/values';
 import { parse } from 'lossless-json';
-import { isObject, JsonColumns } from './json-columns.ts';
+import { JsonColumns } from './json-columns.ts';
+import { ItemCutter, type JsonItem, type JsonList } from './json-items.ts';
 import {
-  type Batches,
   badFile,
   type Expectation,
   type FileTable,
   type InputFile,
   mapBatches,
-  megabytes,
   peek,
   type Row,
 } from './table.ts';
-import { CHUNK_BYTES, LINE_END, lineFeedsIn, linesOf, textOf } from './text.ts';
-
-const BATCH_ROWS = 2048;
+import { CHUNK_BYTES, checkLineLength, LINE_END, lineFeedsIn, linesOf, textOf } from './text.ts';
 
 /** Numbers keep their digits. */
 function parsed(text: string): { value: unknown } | { problem: string; at: number } {
@@ -36,35 +33,77 @@ function hasRowOnEachLine(start: string, { settings }: Expectation): boolean {
   return settings.kind === 'jsonl' || (second !== undefined && 'value' in parsed(first));
 }
 
-async function documentOf(file: InputFile, chunks: AsyncIterable<string>): Promise<unknown> {
+function parsedAt(file: InputFile, text: string, line: number): unknown {
+  const result = parsed(text);
+  if ('value' in result) return result.value;
+  const place = formatCount(line + lineFeedsIn(text.slice(0, result.at)));
+  throw badFile(`Line ${place} of ${file.name} ${result.problem}.`);
+}
+
+/** Ends by checking what is around the items. */
+async function* itemsOf(
+  file: InputFile,
+  chunks: AsyncIterable<string>,
+  cutter: ItemCutter,
+): AsyncGenerator<JsonItem[]> {
+  for await (const chunk of chunks) {
+    yield cutter.push(chunk);
+    const held = cutter.rest.length + cutter.frame.length;
+    checkLineLength(file, cutter.line, held, ' A bracket or a quote may not be closed.');
+  }
+  if (cutter.isInList) {
+    parsedAt(file, cutter.rest, cutter.line);
+    throw badFile(`${file.name} ends within its list. It may have been cut short.`);
+  }
+  parsedAt(file, cutter.frame + cutter.rest, cutter.line - lineFeedsIn(cutter.frame));
+}
+
+function keyOf({ key }: JsonList): string | undefined {
+  const result = parsed(key ?? 'null');
+  return 'value' in result && typeof result.value === 'string' ? result.value : undefined;
+}
+
+/** The key of the one list of objects in a document, if it has any. This reads all of it. */
+async function keyOfRows(
+  file: InputFile,
+  chunks: AsyncIterable<string>,
+): Promise<string | undefined> {
+  const cutter = new ItemCutter();
+  for await (const _ of itemsOf(file, chunks, cutter));
+  const keys = cutter.lists.filter(({ first }) => first?.trim().startsWith('{')).map(keyOf);
+  if (keys.length < 2) return keys[0];
+  throw badFile(
+    `${file.name} has the lists ${keys.join(', ')}. Say which has the rows, with --rows-at.`,
+  );
+}
+
+/** The items of the list under a key, or of the one that the document is. */
+async function* listIn(
+  file: InputFile,
+  chunks: AsyncIterable<string>,
+  key: string | undefined,
+): AsyncGenerator<unknown[]> {
+  const cutter = new ItemCutter();
+  let wanted: JsonList | undefined;
+  for await (const items of itemsOf(file, chunks, cutter)) {
+    wanted ??= cutter.lists.find((list) => keyOf(list) === key);
+    yield items.flatMap(({ list, text, line }) =>
+      list === wanted ? [parsedAt(file, text, line)] : [],
+    );
+  }
+  if (!wanted) throw badFile(`${file.name} has no list under the key ${key}.`);
+}
+
+async function* onlyItem(
+  file: InputFile,
+  chunks: AsyncIterable<string>,
+): AsyncGenerator<unknown[]> {
   let text = '';
   for await (const chunk of chunks) {
     text += chunk;
-    if (text.length > FILE_LIMITS.heldCharacters)
-      throw badFile(
-        `${file.name} is a JSON document of more than ${megabytes(FILE_LIMITS.heldCharacters)}. JSON Lines may have any size.`,
-      );
+    checkLineLength(file, 1, text.length);
   }
-  const result = parsed(text);
-  if ('value' in result) return result.value;
-  const line = formatCount(lineFeedsIn(text.slice(0, result.at)) + 1);
-  throw badFile(`Line ${line} of ${file.name} ${result.problem}.`);
-}
-
-/** The rows are the document, or the one list of objects in it. */
-function listIn(file: InputFile, document: unknown, key?: string): [unknown[], key?: string] {
-  if (Array.isArray(document)) return [document, key];
-  const lists = Object.entries(isObject(document) ? document : {}).flatMap(([name, value]) =>
-    Array.isArray(value) && (key === undefined ? isObject(value[0]) : name === key)
-      ? [{ name, value }]
-      : [],
-  );
-  const [only, other] = lists;
-  if (only && !other) return [only.value, only.name];
-  if (key !== undefined) throw badFile(`${file.name} has no list under the key ${key}.`);
-  if (!only) return [[document]];
-  const names = lists.map(({ name }) => name).join(', ');
-  throw badFile(`${file.name} has the lists ${names}. Say which has the rows, with --rows-at.`);
+  yield [parsedAt(file, text, 1)];
 }
 
 export async function openJson(file: InputFile, expected: Expectation): Promise<FileTable> {
@@ -85,17 +124,19 @@ export async function openJson(file: InputFile, expected: Expectation): Promise<
     );
     return { settings: { ...settings, kind: 'jsonl' }, unit: 'Line', names, batches };
   }
-  const [items, rowsAt] = listIn(file, await documentOf(file, chunks), settings.rowsAt);
-  async function* batches(): Batches {
-    for (let from = 0; from < items.length; from += BATCH_ROWS)
-      yield items
-        .slice(from, from + BATCH_ROWS)
-        .map((one, at) => columns.rowOf(from + at + 1, one));
-  }
+  const isList = head.join('').trimStart().startsWith('[');
+  const again = async (): Promise<AsyncIterable<string>> =>
+    (await textOf(file, settings.encoding)).chunks;
+  const rowsAt = settings.rowsAt ?? (isList ? undefined : await keyOfRows(file, await again()));
+  const items =
+    isList || rowsAt !== undefined
+      ? listIn(file, chunks, isList ? undefined : rowsAt)
+      : onlyItem(file, chunks);
+  let number = 0;
   return {
     settings: { ...settings, kind: 'json', rowsAt },
     unit: 'Item',
     names,
-    batches: batches(),
+    batches: mapBatches(items, (batch) => batch.map((item) => columns.rowOf(++number, item))),
   };
 }
