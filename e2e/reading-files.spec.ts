@@ -40,7 +40,7 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
   await replace.check();
   await designer.button('Copy and add').click();
   await expect(page.getByRole('combobox', { name: 'Delimiter' })).toHaveValue('Semicolon');
-  await expect(designer.rows.first()).toContainText("'03/04/2025' may be 2025-04-03 or 2025-03-04");
+  await expect(page.getByText("'03/04/2025' may be 2025-04-03 or 2025-03-04")).toBeVisible();
   await designer.choose('Date order', 'Day first');
   await designer.settings.getByText('More about the file').click();
   await designer.toggle("The file's name as a port");
@@ -61,7 +61,8 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
   await page.getByRole('dialog').getByText('Copy', { exact: true }).click();
   await designer.choose('Source connection', 'files');
   await designer.choose('Source table', 'orders.csv');
-  await designer.choose('Date order', 'Month first');
+  await page.getByRole('dialog').getByRole('combobox', { name: 'Date order' }).click();
+  await page.getByRole('option', { name: 'Month first' }).click();
   await designer.choose('Target connection', 'warehouse');
   await designer.button('Create').click();
   await expect(page.getByRole('heading', { name: 'load_orders', level: 1 })).toBeVisible();

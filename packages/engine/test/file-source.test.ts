@@ -143,3 +143,20 @@ test('a file is looked up, planned, traced, read incrementally and browsed', asy
   Object.assign(node, { nativeFilter: true, filter: 'id > 1' });
   await expect(bench.run()).rejects.toThrow('A file takes no SQL.');
 });
+
+test('a mapping does not read its own output by a pattern, or before that is committed', async () => {
+  const { bench, source } = await benchOnFiles({ 'a.csv': 'id\n1', 'all.csv': 'id\n9' });
+  const { columns } = await source('a*.csv');
+  const target = bench.add(
+    'target',
+    'tgt',
+    { connection: 'src', table: 'ALL.csv', columns },
+    'src',
+  );
+  await expect(bench.run()).rejects.toThrow('a*.csv also matches ALL.csv, which tgt writes');
+  target.table = 'done/all.csv';
+  expect(await bench.run()).toMatchObject({ inserted: 2 });
+  await bench.table('source', 'again', 'src', 'done/all.csv');
+  bench.add('target', 'late', { connection: 'src', table: 'b.csv', loadOrder: 2 }, 'again');
+  await expect(bench.run()).rejects.toThrow('tgt writes done/all.csv in an earlier load order');
+});

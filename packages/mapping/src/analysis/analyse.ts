@@ -26,6 +26,7 @@ import {
   unknownConnections,
 } from './graph-checks.ts';
 import { orderNodes } from './order.ts';
+import { readsOfOwnFiles } from './own-files.ts';
 import type { Surroundings } from './project-scope.ts';
 import { duplicateNames, resolveNode } from './resolve-node.ts';
 import type { Analysis, ResolvedNode } from './resolved.ts';
@@ -172,6 +173,7 @@ function wholeProblems(
     ...emptiedForNothing(wiring.nodes),
     ...lookupsOnEmptiedTables(wiring),
     ...stageProblems(wiring),
+    ...readsOfOwnFiles(wiring),
     ...disagreeingHistories(bound.filter((node) => node.kind === 'target')),
     ...unfitTargets(wiring),
     ...strays,

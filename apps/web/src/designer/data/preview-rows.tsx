@@ -77,8 +77,11 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
       Read more
     </Button>
   );
+  // It reaches no target yet, so no run would fail on it.
+  const stray = preview.failure ? undefined : shown.rows.find(({ error }) => error)?.error;
   return (
     <>
+      {stray && <Banner severity="error">The first bad row: {stray}</Banner>}
       {preview.failure && (
         <Banner severity="error" actions={<ShowButton problem={preview.failure} />}>
           A run would fail. {preview.failure.message}

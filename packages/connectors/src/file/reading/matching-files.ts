@@ -1,6 +1,7 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { fitsPattern, isFilePattern } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Folder } from '../folder.ts';
 import { badFile, type InputFile } from './table.ts';
@@ -10,22 +11,6 @@ const GZIP_SIGNATURE = '1f8b';
 /** Hidden files, and the locks that Excel puts beside an open workbook. */
 const UNSEEN = /^(\.|~\$)/;
 
-/** Whether a name fits a pattern with `*` and `?`. A regular expression could take very long over many stars. */
-function fits(name: string, pattern: string): boolean {
-  const letters = [...name];
-  let ends = [0];
-  for (const sign of pattern) {
-    const [first = letters.length + 1] = ends;
-    ends =
-      sign === '*'
-        ? Array.from({ length: letters.length + 1 - first }, (_, more) => first + more)
-        : ends.flatMap((at) =>
-            at < letters.length && (sign === '?' || sign === letters[at]) ? at + 1 : [],
-          );
-  }
-  return ends.includes(letters.length);
-}
-
 /** Letter case does not matter, unless it is all that tells two files apart. */
 function matching(folder: Folder, pattern: string): string[] {
   if (folder.has(pattern)) return [pattern];
@@ -33,10 +18,10 @@ function matching(folder: Folder, pattern: string): string[] {
   const path = dirname(folder.pathOf(pattern));
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const names = (isFolder ? readdirSync(path) : [])
-    .filter((name) => !UNSEEN.test(name) && fits(name.toLowerCase(), base.toLowerCase()))
+    .filter((name) => !UNSEEN.test(name) && fitsPattern(name, base))
     .map((name) => posix.join(dir, name))
     .filter((name) => folder.has(name));
-  const isPattern = /[*?]/.test(base);
+  const isPattern = isFilePattern(base);
   if (names.length === 1 || (isPattern && names.length > 1)) return names.sort();
   const what = isPattern ? `that matches ${pattern}` : pattern;
   throw new RowloomError('unknown-table', `Connection ${folder.name} has no file ${what}.`, {
