@@ -130,7 +130,7 @@ test('the items of JSON lists come out whole, with their keys, wherever the text
     fc.property(list, awkward, fc.integer({ min: 1, max: 9 }), (rows, key, size) => {
       for (const isWrapped of [false, true]) {
         const text = JSON.stringify(
-          isWrapped ? { meta: { inner: [1] }, [key]: rows } : rows,
+          isWrapped ? { meta: { inner: [] }, data: { [key]: rows } } : rows,
           null,
           1,
         );
@@ -138,9 +138,11 @@ test('the items of JSON lists come out whole, with their keys, wherever the text
         expect(`[${items.map((item) => item.text)}]`.replace(/\s/g, '')).toBe(
           JSON.stringify(rows).replace(/\s/g, ''),
         );
-        expect(JSON.parse(frame)).toEqual(isWrapped ? { meta: { inner: [1] }, [key]: [] } : []);
+        expect(JSON.parse(frame)).toEqual(
+          isWrapped ? { meta: { inner: [] }, data: { [key]: [] } } : [],
+        );
         for (const item of items)
-          expect(item.list.key).toBe(isWrapped ? JSON.stringify(key) : undefined);
+          expect(item.list.path).toEqual(isWrapped ? ['"data"', JSON.stringify(key)] : []);
       }
     }),
     { ...RUNS, numRuns: 300 },

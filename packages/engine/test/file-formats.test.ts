@@ -12,7 +12,7 @@ function workbook(sheets, { texts = [], properties = '' } = {}) {
     'xl/workbook.xml': `<workbook><workbookPr ${properties}/>${names.map((name) => `<sheet name="${name}" r:id="${name}"/>`).join('')}</workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${related('a', 'styles', 'styles.xml')}${related('b', 'sharedStrings', '/xl/texts.xml')}${names.map((name) => related(name, 'worksheet', `${name}.xml`)).join('')}</Relationships>`,
     'xl/styles.xml':
-      '<styleSheet><numFmt numFmtId="164" formatCode="00000"/><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/></cellXfs></styleSheet>',
+      '<styleSheet><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="000\\-00"/><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>',
     'xl/texts.xml': `<sst>${texts.map((text) => `<si>${text}</si>`).join('')}</sst>`,
   };
   for (const [name, rows] of Object.entries(sheets))
@@ -55,6 +55,26 @@ test('a workbook gives what its cells show, from the sheet that has a table', as
   await expect(rows()).rejects.toThrow('a.xlsx is not a workbook');
 });
 
+test('an error in a cell is a bad row, and a code keeps the zeros of its format', async () => {
+  const failed = '<c t="e"><v>#N/A</v></c>';
+  const sheet = [words('code', 'sum'), number(1234, 3) + number(1.5), number(1, 3) + failed];
+  const { source, rows } = await benchOnFiles({ 'a.xlsx': workbook({ sheet }) });
+  expect(typesOf(await source('a.xlsx'))).toBe('code string, sum decimal(18,2)');
+  expect(await rows()).toEqual([
+    ['012-34', '1.50'],
+    expect.stringContaining('Row 3 of a.xlsx has the error #N/A in sum'),
+  ]);
+});
+
+test('a fixed-width header must be the one that was saved', async () => {
+  const { source, write, rows } = await benchOnFiles({ 'a.dat': 'id  name amt\n1   a    100\n' });
+  await source('a.dat');
+  for (const other of ['1   a    100\n2   b    200\n', 'amt name id \n100 a    1  \n']) {
+    write('a.dat', other);
+    await expect(rows()).rejects.toThrow(/^The header of a.dat has .*, and not id, name, amt\./);
+  }
+});
+
 test('JSON keeps its digits, as a document or on lines', async () => {
   const items = [
     '{"id": 9007199254740993, "zip": "00123", "sum": 12345678901234567.89, "to": {"city": ""}, "tags": [1.10]}',
@@ -76,7 +96,14 @@ test('JSON keeps its digits, as a document or on lines', async () => {
     expect.stringContaining('Line 5 of a.json is nested more than 64 deep'),
   ]);
   write('a.json', `[${items[1]}]`);
-  await expect(rows()).rejects.toThrow('a.json has no column zip, tags.');
+  expect(await rows()).toEqual([expected[1]]);
+  write('a.json', '[{"id": 3, "to": {"city": "x"}}]');
+  await expect(rows()).rejects.toThrow('a.json has no column sum.');
+  write('a.json', `{"n": 2, "data": [${items}, `);
+  await expect(rows()).rejects.toThrow('Line 1 of a.json is not JSON');
+  write('a.json', `{"errors": [], "result": {"page": 1, "items": [${items}]}}`);
+  expect((await source('a.json')).format.rowsAt).toBe('result.items');
+  expect(await rows()).toEqual(expected);
 });
 
 test('fixed width is proposed from its gaps, and read by offsets and formats', async () => {

@@ -29,6 +29,8 @@ const SAVED = {
   'other headers': CLEAN.replace('order_id,zip', 'Order ID ,ZIP'),
   'blanks after commas': CLEAN.replaceAll(',', ', '),
   'a last delimiter': CLEAN.replaceAll('\n', ',\n'),
+  'a last delimiter below the header': CLEAN.replace(/(?<!placed)\n/g, ',\n'),
+  'the end mark of MS-DOS': `${CLEAN}\x1a`,
   'days first': dated('31/01/2025', '03/04/2025'),
   'months first': dated('1/31/2025', '4/3/2025'),
   'names of months': dated('31-JAN-2025', '"April 3, 2025"'),
@@ -104,6 +106,65 @@ test('what one file proved holds for the next, unless that has another delimiter
   expect(await rows()).toEqual([['1234.000', '2025-04-03']]);
   write('a.csv', 'n;d\n1,234;03/04/2025');
   expect((await rows())[0]).toContain("'1,234' may be 1234 or 1.234");
+});
+
+test.each([
+  ['007', 'would lose its leading zeros'],
+  ['1.23457E+17', 'has lost digits'],
+])('%s is not taken for a number, also far into a clean file', async (code, reason) => {
+  const clean = `id,n\n${'7,1\n'.repeat(2000)}`;
+  const { bench, source, write } = await benchOnFiles({ 'a.csv': clean });
+  const node = await source('a.csv');
+  bench.add('target', 'tgt', { connection: 'dwh', table: 't', createTable: true }, 'src');
+  write('a.csv', `${clean}${code},2\n`);
+  await expect(bench.run()).rejects.toThrow(`Line 2,002 of a.csv: '${code}' ${reason}`);
+  node.format.leadingZeros = true;
+  expect((await bench.attempt()).status).toBe(code === '007' ? 'succeeded' : 'failed');
+});
+
+test('rows above the header are not taken for a title', async () => {
+  const { source, write, rows } = await benchOnFiles({ 'a.csv': 'name,city\nAl,Rome' });
+  await source('a.csv');
+  write('a.csv', 'Al,Rome\nname,city\nZoe,Kyiv');
+  await expect(rows()).rejects.toThrow(
+    'Line 1 of a.csv looks like a row, but the header is in line 2',
+  );
+});
+
+test.each([
+  ['1,a,\n2,b,5\n3,c,6', 'column1 column2 column3'],
+  ['1,London,NA\n2,Paris,5\n3,Rome,6', 'column1 column2 column3'],
+  [',name,n\nr1,Alice,n/a\nr2,Bob,5\nr3,Cy,6', 'column1 name n'],
+])('the first row of %j is judged rightly', async (content, names) => {
+  const { source, rows } = await benchOnFiles({ 'a.csv': content });
+  expect((await source('a.csv')).columns.map(({ name }) => name).join(' ')).toBe(names);
+  expect(await rows()).toHaveLength(3);
+});
+
+test('the encoding shows wherever the first other letter is, and is never mixed', async () => {
+  const start = `id,name\n${'1,plain\n'.repeat(40_000)}`;
+  const { bench, source, write } = await benchOnFiles({ 'a.csv': start });
+  const node = await source('a.csv');
+  const target = { connection: 'dwh', table: 't', createTable: true, truncate: true };
+  bench.add('target', 'tgt', target, 'src');
+  const loaded = async (...parts) => {
+    write('a.csv', Buffer.concat([Buffer.from(start), ...parts]));
+    await bench.run();
+    return (await bench.dwh.rows('SELECT name FROM t WHERE id = 2')).join();
+  };
+  const [western, unicode] = ['latin1', 'utf8'].map((one) => Buffer.from('2,Müller\n', one));
+  expect(await loaded(western)).toBe('Müller');
+  await expect(loaded(unicode, western)).rejects.toThrow(
+    'Line 40,003 of a.csv is not text in utf-8',
+  );
+  node.format.encoding = 'windows-1252';
+  expect(await loaded(unicode)).toBe('Müller');
+});
+
+test('a date format that is given finds its columns', async () => {
+  const { source, rows } = await benchOnFiles({ 'a.csv': 'n,hired\n170280,17-DEC-80' });
+  await source('a.csv', { format: { dateFormat: 'DD-MON-RR' } });
+  expect(await rows()).toEqual([['170280', '1980-12-17']]);
 });
 
 const SPECTRUM = sharedFile('data/csv-spectrum');

@@ -309,3 +309,18 @@ test('Excel gets as text what it would round, and no more rows than a sheet hold
     'holds 1,048,575 rows, and there are 1,048,576',
   );
 });
+
+test('a lone column of blanks has quotes, so that it is no empty line', async () => {
+  const { bench, text } = await exportingAs(['string'], [['x'], [''], ['  ']]);
+  await bench.run();
+  expect(text()).toBe('a\nx\n""\n"  "\n');
+});
+
+test.each([
+  ['z_{yyyyMMdd_HHmm}.csv', 'Write MI for the minute'],
+  ['z_{YYYYMMDD_HHMI}.csv', 'Write HH24'],
+  ['sub/', 'That is a folder'],
+])('the name %s is refused', async (table, advice) => {
+  const { bench } = await exportingAs(['string'], [['x']], { table });
+  await expect(bench.run()).rejects.toThrow(advice);
+});

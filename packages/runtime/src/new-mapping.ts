@@ -54,7 +54,6 @@ export async function newMapping(
   refuseStrayOptions(kind, options);
   if (kind !== 'fact' && dimensions.length > 0)
     throw new RowloomError('template', `--dimension is for fact, and not for ${kind}.`);
-  const sourceShape = await describeSource(workspace, source, sourceFile);
   const targetKind = workspace.connections.settings(target.connection).kind;
   const isFile = targetKind === 'file';
   if (isFile && kind !== 'copy')
@@ -64,14 +63,16 @@ export async function newMapping(
     );
   const targetShape = isFile
     ? undefined
-    : await workspace.describeTable(target).catch((error) => {
+    : await workspace.describeTable(target).catch(async (error) => {
         if (codeOf(error) !== 'unknown-table' && codeOf(error) !== 'database-missing') throw error;
         if (options.createTarget) return undefined;
+        await describeSource(workspace, source, sourceFile);
         throw new RowloomError(
           'unknown-table',
           `${messageOf(error)} To have the first run create it, add --create-target.`,
         );
       });
+  const sourceShape = await describeSource(workspace, source, sourceFile, targetShape);
   const existing = targetShape && { ...spelledAsIn(targetShape, target), shape: targetShape };
   const habits =
     kind === 'scd2' && existing ? await habitsOf(workspace, existing, options) : NO_HABITS;

@@ -45,6 +45,25 @@ test('a dimension is made from a file, loaded, tested and refreshed', async () =
   });
 });
 
+test('what goes to a column of text is read as it is written, and an unproven header is named', async () => {
+  const site = await siteWithFolder();
+  const copy = (name, table) =>
+    newMapping(site.workspace, {
+      kind: 'copy',
+      name,
+      source: { connection: 'files', table: `${name}.csv` },
+      target: { connection: 'db', table },
+    });
+  site.write('in/a.csv', 'id,city\n1,1.1\n2,1.10\n3,2');
+  expect(await copy('a', 'customer')).toEqual([]);
+  await site.succeed('a');
+  expect(await site.rows('customer')).toEqual(['1 1.1', '2 1.10', '3 2']);
+  site.write('in/b.csv', 'note\nfirst');
+  expect(await copy('b', 'log')).toEqual([
+    'b.csv is read with line 1 as its header: note. If that is a row, add --no-header.',
+  ]);
+});
+
 test('an upload stays in its folder, and replaces a file only when told to', async () => {
   const site = await siteWithFolder();
   const upload = (name, text, options) =>

@@ -1,3 +1,4 @@
+import { dateFormatProblem } from '@rowloom/expression';
 import {
   DATE_ORDERS,
   ENCODINGS,
@@ -23,6 +24,12 @@ function setting(
     if (data === undefined) throw new InvalidArgumentError(`It must be ${advice}.`);
     return data;
   };
+}
+
+function dateFormat(text: string): string {
+  const problem = dateFormatProblem(text);
+  if (problem) throw new InvalidArgumentError(problem);
+  return text;
 }
 
 function widthList(text: string): number[] {
@@ -62,6 +69,7 @@ export function addFileOptions(command: Command): Command {
     .option('--null-text <text>', 'what stands for NULL', setting('nullText', '1 to 20 characters'))
     .addOption(new Option('--quoted-empty <meaning>', 'what "" is').choices(QUOTED_EMPTIES))
     .option('--pad-short-rows', 'what a short row lacks is NULL')
+    .option('--leading-zeros', '007 is the number 7')
     .option('--widths <numbers>', 'fixed width: the characters of each column', widthList)
     .option('--sheet <name>', 'Excel: the sheet to read')
     .option('--rows-at <key>', 'JSON: the key that has the list of rows')
@@ -73,6 +81,7 @@ export function addFileOptions(command: Command): Command {
     .addOption(
       new Option('--date-order <order>', 'decides what 03/04/2025 is').choices(DATE_ORDERS),
     )
+    .option('--date-format <format>', 'such as DD-MON-RR', dateFormat)
     .option('--name-column <column>', "add a column with the name of each row's file");
 }
 

@@ -135,6 +135,14 @@ function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): 
           onChange={(event) => set({ padShortRows: event.target.checked || undefined })}
         />
       )}
+      {kind !== 'fixed' && kind !== 'parquet' && (
+        <Switch
+          label="Numbers may start with zeros"
+          description="007 is the number 7. Otherwise it is a bad row in a port of numbers."
+          checked={format.leadingZeros === true}
+          onChange={(event) => set({ leadingZeros: event.target.checked || undefined })}
+        />
+      )}
       <Switch
         label="File list"
         description="The file names the files to read, one on each line."

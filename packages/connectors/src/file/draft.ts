@@ -1,5 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { constants, createWriteStream, renameSync, type Stats, statSync } from 'node:fs';
+import {
+  constants,
+  createWriteStream,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -35,7 +42,9 @@ export class Draft {
   readonly #before: Stats | undefined;
   readonly #appends: boolean;
 
-  constructor(path: string, appends: boolean) {
+  constructor(named: string, appends: boolean) {
+    // A link stays a link.
+    const path = statsOf(named) ? realpathSync(named) : named;
     this.path = path;
     this.#appends = appends;
     this.#aside = join(

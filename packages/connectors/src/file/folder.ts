@@ -1,6 +1,5 @@
-import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { SettingsOf } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 
@@ -39,14 +38,5 @@ export class Folder {
     return entries
       .filter((entry) => entry.isFile() && !entry.name.startsWith('.'))
       .map(({ name }) => name);
-  }
-
-  lines(file: string): AsyncIterable<string> {
-    if (!this.has(file))
-      throw new RowloomError('unknown-table', `Connection ${this.name} has no file ${file}.`);
-    return createInterface({
-      input: createReadStream(this.pathOf(file)),
-      crlfDelay: Number.POSITIVE_INFINITY,
-    });
   }
 }

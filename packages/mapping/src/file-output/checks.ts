@@ -44,6 +44,13 @@ export function checkFileTarget(node: TargetNode, scope: NodeScope): void {
 function nameProblem({ table, namePort, columns, format }: TargetNode): string | undefined {
   const badDate = dateFormatsIn(table).map(outputFormatProblem).find(Boolean);
   if (badDate) return `Braces in the name hold the format of a date. ${badDate}`;
+  const elements = dateFormatsIn(table)
+    .flatMap((one) => elementsOf(partsOfFormat(one)))
+    .join(' ');
+  if (/HH.* MM\b/.test(elements)) return 'In the name, MM is the month. Write MI for the minute.';
+  if (/\bHH(?:12)?\b/.test(elements) && !/\bA\.?M/.test(elements))
+    return 'In the name, HH counts to 12, so two runs of a day could write one file. Write HH24.';
+  if (table.endsWith('/')) return 'That is a folder. Add the name of a file.';
   if (/\.xls[mb]?(\.gz)?$/i.test(table) && (format?.kind ?? 'excel') === 'excel')
     return 'Excel files are written as .xlsx. End the name in that.';
   if (namePort === undefined)

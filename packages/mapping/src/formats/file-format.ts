@@ -51,6 +51,8 @@ export const fieldSettings = {
   offset: count('An offset', 0).optional(),
   /** For reading: its place in a row without a header, from 1. It follows the column before it, when absent. */
   position: count('A position', 1).optional(),
+  /** For reading: a file of JSON may lack its key in every row. */
+  optional: z.boolean().optional(),
   /** For reading: it is not in the file, and has the file's name. */
   fileName: z.boolean().optional(),
   ...spellingSettings,
@@ -94,13 +96,15 @@ export const fileFormatSchema = z.strictObject({
   quotedEmpty: z.enum(QUOTED_EMPTIES).optional(),
   /** For reading: blanks around text are dropped. When absent, only the trailing ones of a fixed-width file are. */
   trim: z.enum(['none', 'trailing', 'both']).optional(),
+  /** For reading: 007 is the number 7, and not a code that a number would damage. So it is in a fixed-width file. */
+  leadingZeros: z.boolean().optional(),
   /** For reading: a row with too few fields gets NULLs, and is not a bad row. */
   padShortRows: z.boolean().optional(),
   /** Characters after each fixed-width record that has no line end. */
   recordGap: count('A gap', 0).optional(),
   /** Of an Excel workbook. */
   sheet: z.string().min(1).optional(),
-  /** For reading: the key of a JSON document that has the array of rows. */
+  /** For reading: the key of a JSON document that has the array of rows, or a path such as `data.items`. */
   rowsAt: z.string().min(1).optional(),
   /** For reading: the file lists the files to read, one on each line. */
   list: z.boolean().optional(),

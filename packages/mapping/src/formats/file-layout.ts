@@ -42,6 +42,8 @@ export interface ProposedLayout extends FileLayout {
   /** The first value that can be read in two ways, and how to say which. */
   readonly doubt?: string;
   readonly headerLine?: number;
+  /** Nothing but its place tells the header from a row. */
+  readonly isHeaderAssumed?: boolean;
   readonly sheets?: readonly string[];
 }
 

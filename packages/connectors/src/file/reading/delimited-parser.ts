@@ -1,7 +1,7 @@
 import type { FileFormat } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
 import type { Row } from './table.ts';
-import { LINE_END } from './text.ts';
+import { isBlank, LINE_END } from './text.ts';
 
 export interface Punctuation extends Omit<FileFormat, 'kind'> {
   readonly delimiter: string;
@@ -67,7 +67,7 @@ export class DelimitedParser {
     let start = 0;
     for (let end = this.#endOfLine(text, 0); end >= 0; end = this.#endOfLine(text, start)) {
       const line = text.slice(start, end);
-      const isRead = this.line > (this.#punctuation.skipRows ?? 0) && line.trim() !== '';
+      const isRead = this.line > (this.#punctuation.skipRows ?? 0) && !isBlank(line);
       if (isRead && this.#isIntricate(line)) {
         const found = this.#intricateRow(text, start);
         if (!found) break;

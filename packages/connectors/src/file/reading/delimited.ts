@@ -1,7 +1,7 @@
 import { type FileFormat, hasHeader } from '@rowloom/mapping';
 import { countOf, formatCount } from '@rowloom/values';
 import { DelimitedParser, type Punctuation } from './delimited-parser.ts';
-import { countStored, type Heading, headingOf } from './heading.ts';
+import { countStored, type Heading, headingOf, refuseStray } from './heading.ts';
 import {
   type Batches,
   badFile,
@@ -45,7 +45,7 @@ function quotedEmptyOf({ header, written, rows, punctuation }: Attempt): FileFor
   const isQuoted = written === header?.cells.map((name) => quote + name + quote).join(delimiter);
   const hasNull = nullText !== undefined || rows.some(({ cells }) => cells.includes(null));
   if (quote && isQuoted && !hasNull) return 'null';
-  return rows.some(({ cells }) => cells.includes('')) ? 'text' : undefined;
+  return isQuoted || rows.some(({ cells }) => cells.includes('')) ? 'text' : undefined;
 }
 
 /** A header with the expected names proves a delimiter, even if it is not the one that was saved. */
@@ -82,6 +82,14 @@ async function* rowsOf(
     );
 }
 
+/** Some programs end each row with a delimiter, but not the header. */
+function endsInDelimiter({ rows, names }: Attempt): boolean {
+  return (
+    rows.length > 1 &&
+    rows.every(({ cells }) => cells.length === names.length + 1 && cells.at(-1) === null)
+  );
+}
+
 function measured(row: Row, width: number, pads = false): Row {
   const { length } = row.cells;
   if (length === width || row.problem || (pads && length < width)) return row;
@@ -99,7 +107,11 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
   if (header?.cells.some((cell) => cell?.includes('\0')))
     throw badFile(`${file.name} is not delimited text. Set its format or its encoding.`);
   checkWidth(file, names.length);
+  refuseStray(file, best);
   const { delimiter, isSpaced, skipRows, quotedEmpty } = punctuation;
+  const hasSpare = header !== undefined && endsInDelimiter(best);
+  const trimmed = (row: Row): Row =>
+    hasSpare && row.cells.at(-1) === null ? { ...row, cells: row.cells.slice(0, -1) } : row;
   return {
     settings: {
       ...settings,
@@ -109,13 +121,13 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
     },
     unit: 'Line',
     names,
-    headerLine: header?.line,
+    header,
     quotesSparingly: header && !written.startsWith(settings.quote || '"'),
     isBare: text.encoding === 'utf-8' && !file.isPacked && !isSpaced && !skipRows && lastLine <= 1,
     batches: mapBatches(rowsOf(file, chunks, punctuation), (rows) =>
       rows
         .filter(({ line }) => line > lastLine)
-        .map((row) => measured(row, names.length, settings.padShortRows)),
+        .map((row) => measured(trimmed(row), names.length, settings.padShortRows)),
     ),
   };
 }

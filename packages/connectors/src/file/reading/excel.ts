@@ -1,5 +1,5 @@
 import type { Cell } from '@rowloom/values';
-import { countStored, HEADING_ROWS, headingOf } from './heading.ts';
+import { countStored, HEADING_ROWS, type Heading, headingOf, refuseStray } from './heading.ts';
 import { lookOf, sheetNumber } from './sheet-numbers.ts';
 import {
   type Batches,
@@ -31,7 +31,13 @@ function columnOf(reference: string): number {
 
 function sheetListener(file: InputFile, workbook: Workbook, onRow: (row: Row) => void): Listener {
   const looks = workbook.formats.map(lookOf);
-  let row: { line: number; cells: Cell[]; numeric: boolean[]; problem?: string };
+  let row: {
+    line: number;
+    cells: Cell[];
+    numeric: boolean[];
+    failed?: boolean[];
+    problem?: string;
+  };
   row = { line: 0, cells: [], numeric: [] };
   let cell: OpenCell = { at: -1, kind: '', style: 0 };
   const contentOf = ({ kind, style }: OpenCell, text: string): [Cell, boolean] => {
@@ -45,6 +51,7 @@ function sheetListener(file: InputFile, workbook: Workbook, onRow: (row: Row) =>
     if (text !== undefined) {
       checkWidth(file, cell.at + 1);
       [row.cells[cell.at], row.numeric[cell.at]] = contentOf(cell, text);
+      if (cell.kind === 'e') row.failed = Object.assign(row.failed ?? [], { [cell.at]: true });
     } else if (cell.hasFormula)
       row.problem ??= `has a formula without a result in column ${cell.at + 1}. Open the workbook in Excel, and save it`;
   };
@@ -81,10 +88,11 @@ export async function openExcel(file: InputFile, expected: Expectation): Promise
     settings.sheet === undefined ? !isHidden : name.toLowerCase() === settings.sheet.toLowerCase(),
   );
   const enough = countStored(fields) || 2;
-  let best: { score: number; table: FileTable } | undefined;
+  let best: (Heading & { table: FileTable }) | undefined;
   for (const { name, part } of candidates) {
     const [head, all] = await peek(rowsOf(file, workbook, part, settings.skipRows), HEADING_ROWS);
-    const { header, names, lastLine, score } = headingOf(head.flat(), expected);
+    const heading = headingOf(head.flat(), expected);
+    const { header, names, lastLine, score } = heading;
     if (best && score <= best.score) continue;
     const sheet = sheets.length > 1 ? name : settings.sheet;
     const table: FileTable = {
@@ -92,12 +100,13 @@ export async function openExcel(file: InputFile, expected: Expectation): Promise
       unit: 'Row',
       names,
       sheets,
-      headerLine: header?.line,
+      header,
       batches: mapBatches(all, (rows) => rows.filter(({ line }) => line > lastLine)),
     };
-    best = { score, table };
+    best = { ...heading, table };
     if (score >= enough) break;
   }
+  if (best) refuseStray(file, best);
   if (best) return best.table;
   throw badFile(
     `${file.name} has no sheet ${settings.sheet ?? 'that is shown'}. It has ${sheets.join(', ')}.`,

@@ -1,7 +1,7 @@
-import { type FileFormat, hasHeader, placesOf } from '@rowloom/mapping';
+import { type FileField, type FileFormat, hasHeader, placesOf } from '@rowloom/mapping';
 import { type Cell, countOf } from '@rowloom/values';
 import { PAD_ADVICE } from './delimited.ts';
-import { isValue, namesIn, unnamed } from './heading.ts';
+import { isValue, looseName, namesIn, unnamed } from './heading.ts';
 import {
   badFile,
   checkWidth,
@@ -88,6 +88,21 @@ function lengthProblem(text: string, length: number, pads = false): string | und
   return `has ${countOf(places.length, 'character')}, and not ${length}. ${advice}`;
 }
 
+/** Its names may be cut to fit, or by other widths than they were read with. */
+function checkHeader(file: InputFile, header: readonly Cell[], fields: readonly FileField[]): void {
+  const [found, wanted] = [
+    namesIn(header).map(looseName),
+    fields.map(({ name }) => looseName(name)),
+  ];
+  const fits = found.map(
+    (name, at) => wanted[at]?.startsWith(name) || name.startsWith(wanted[at] ?? ''),
+  );
+  if (fits.some(Boolean) && found.every((name, at) => fits[at] || !wanted.includes(name))) return;
+  throw badFile(
+    `The header of ${file.name} has ${namesIn(header).join(', ')}, and not ${fields.map(({ name }) => name).join(', ')}. If it is to be passed over, switch it off and skip a line at the start.`,
+  );
+}
+
 export async function openFixedWidth(file: InputFile, expected: Expectation): Promise<FileTable> {
   const { settings } = expected;
   const { skipRows: skip = 0, padShortRows } = settings;
@@ -107,9 +122,11 @@ export async function openFixedWidth(file: InputFile, expected: Expectation): Pr
   const [first = [], second = []] = head
     .slice(0, 2)
     .map(({ text }) => cellsOf(text, spans, settings));
-  const looksNamed = !isKnown && !first.some(isValue) && second.some(isValue);
+  const looksNamed =
+    !isKnown && first.every((cell) => cell && !isValue(cell)) && second.some(isValue);
   const header = settings.header ?? (hasHeader(settings) || looksNamed);
   const headerLine = header ? head[0]?.line : undefined;
+  if (isKnown && headerLine !== undefined) checkHeader(file, first, fields);
   const length = lengthOf(spans, settings);
   const rowOf = ({ line, text }: Line): Row => ({
     line,
@@ -120,7 +137,7 @@ export async function openFixedWidth(file: InputFile, expected: Expectation): Pr
     settings: { ...settings, header: header || undefined, rowLength: length || undefined },
     unit: settings.lineEnd === 'none' ? 'Row' : 'Line',
     names: header ? namesIn(first) : spans.map((_, at) => unnamed(at)),
-    headerLine,
+    header: headerLine === undefined ? undefined : { line: headerLine, cells: first },
     spans,
     batches: mapBatches(all, (lines) =>
       lines.filter(({ line }) => line > (headerLine ?? skip)).map(rowOf),

@@ -17,6 +17,8 @@ export interface Habits {
   readonly dateOrder?: DateOrder;
   /** The only mark that may group digits. */
   readonly thousands?: string;
+  /** A number may start with zeros. */
+  readonly padsNumbers: boolean;
 }
 
 export interface Specimens {
@@ -75,6 +77,7 @@ export function habitsOf(
   const decimal = (isAsSaved ? decimalOf(saved) : undefined) ?? mark;
   return {
     decimal,
+    padsNumbers: saved.leadingZeros ?? found.kind === 'fixed',
     thousands: isAsSaved ? saved.thousands : undefined,
     trustsPoints: decimal ? decimal === '.' : found.delimiter !== ';' && !marks.includes(','),
     dateOrder: saved.dateOrder ?? (orders.length === 1 ? orders[0] : undefined),

@@ -2,10 +2,12 @@ import { type FileField, hasHeader } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
 import { dateReadings } from './dates.ts';
 import { numberReadings } from './numbers.ts';
-import type { Expectation, Row } from './table.ts';
+import { badFile, type Expectation, type InputFile, type Row } from './table.ts';
 
 /** A header is looked for among so many rows. */
 export const HEADING_ROWS = 100;
+
+const NOTHING = /^\s*(?:|n\/?a|null|-)\s*$/i;
 
 export interface Heading {
   /** Absent if the file has none. */
@@ -15,6 +17,8 @@ export interface Heading {
   readonly lastLine: number;
   /** How well it fits: the number of expected columns that it has or, where none is expected, that of its own. */
   readonly score: number;
+  /** A row above the header that is no title. */
+  readonly stray?: Row;
 }
 
 /** The same for `order_id`, `ORDER ID` and `OrderId`. */
@@ -66,16 +70,40 @@ function median(numbers: readonly number[]): number {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
 }
 
-/** Titles and notes fill fewer cells than the table does. So do the names of groups of columns. */
+/** Titles and notes fill fewer cells than the table does. */
+function isNote(row: Row, usual: number): boolean {
+  return filledIn(row) * 2 <= usual || (filledIn(row) < usual && /^#\s/.test(row.cells[0] ?? ''));
+}
+
+/** Whether a row names groups of the columns that the next names. One that lacks only its first name is that of an index. */
+function namesGroups(row: Row, next: Row): boolean {
+  const lacksIndex = !row.cells[0] && filledIn(row) === filledIn(next) - 1;
+  return (
+    filledIn(row) < filledIn(next) && !lacksIndex && ![...row.cells, ...next.cells].some(isValue)
+  );
+}
+
 function firstOfTable(rows: readonly Row[]): Row | undefined {
   const usual = median(rows.map(filledIn));
-  const isNote = (row: Row): boolean =>
-    filledIn(row) * 2 <= usual || (filledIn(row) < usual && /^#\s/.test(row.cells[0] ?? ''));
-  const [first, second] = rows.slice(rows.findIndex((row) => !isNote(row)));
+  const [first, second] = rows.slice(rows.findIndex((row) => !isNote(row, usual)));
   if (!first || !second) return first;
-  const isAbove = filledIn(first) < filledIn(second) && !second.cells.some(isValue);
   const hasValues = rows.some(({ line, cells }) => line > second.line && cells.some(isValue));
-  return isAbove && hasValues ? second : first;
+  return hasValues && namesGroups(first, second) ? second : first;
+}
+
+function strayAbove(header: Row, rows: readonly Row[]): Row | undefined {
+  const above = rows.filter(({ line }) => line < header.line);
+  return above.find(
+    (row) => !isNote(row, filledIn(header)) && !(row === above.at(-1) && namesGroups(row, header)),
+  );
+}
+
+/** Rows that were sorted or joined with their header would else be lost. */
+export function refuseStray(file: InputFile, { stray, header }: Heading): void {
+  if (stray && header)
+    throw badFile(
+      `Line ${stray.line} of ${file.name} looks like a row, but the header is in line ${header.line}. Move the header up, or set the lines to skip at the start (--skip-rows).`,
+    );
 }
 
 /** The places of a row where all other rows have a number or a date. */
@@ -86,9 +114,15 @@ export function typedPlaces(row: Row, others: readonly Row[]): number[] {
   });
 }
 
+/** For each place where the others have a number or a date, and a row has anything, whether it has one too. */
+export function likenessOf(row: Row, others: readonly Row[]): boolean[] {
+  const cells = typedPlaces(row, others).map((at) => row.cells[at] ?? '');
+  return cells.filter((cell) => !NOTHING.test(cell)).map(isValue);
+}
+
 function looksLikeData(first: Row, others: readonly Row[]): boolean {
-  const typed = typedPlaces(first, others);
-  return typed.length > 0 && typed.every((at) => isValue(first.cells[at]));
+  const likeness = likenessOf(first, others);
+  return likeness.length > 0 && likeness.every(Boolean);
 }
 
 function guessed(rows: readonly Row[], { settings }: Expectation): Heading {
@@ -124,5 +158,6 @@ export function headingOf(head: readonly Row[], expected: Expectation): Heading 
     if (score > (best?.score ?? -1)) best = { header, names, lastLine: header.line, score };
     if (score === wanted) break;
   }
-  return best ?? { names: [], lastLine: 0, score: 0 };
+  if (!best?.header) return { names: [], lastLine: 0, score: 0 };
+  return { ...best, stray: strayAbove(best.header, rows) };
 }

@@ -1,14 +1,15 @@
+import { FILE_LIMITS } from '@rowloom/mapping';
 import { lineFeedsIn } from './text.ts';
 
 const TEXT = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
 const UP_TO_BRACKET = new RegExp(String.raw`(?:[^"[\]{}]+|${TEXT})*`, 'y');
 const UP_TO_COMMA = new RegExp(String.raw`(?:[^"[\]{},]+|${TEXT})*`, 'y');
-const LAST_KEY = new RegExp(String.raw`[{,]\s*(${TEXT})\s*:\s*\[$`);
+const LAST_KEY = new RegExp(String.raw`(?:^|,)\s*(${TEXT})\s*:\s*[[{]$`);
 const LONGEST_KEY = 1000;
 
 export interface JsonList {
-  /** As it is written, with its quotes. The document itself has none. */
-  readonly key?: string;
+  /** The keys that lead to it, as they are written, with their quotes. */
+  readonly path: readonly string[];
   /** Its first item, if it has any. */
   first?: string;
 }
@@ -20,7 +21,7 @@ export interface JsonItem {
   readonly line: number;
 }
 
-/** Cuts the items out of the lists at the top of a document, piece by piece, so that no list is held whole. */
+/** Cuts the items out of the outermost lists of a document, piece by piece, so that no list is held whole. */
 export class ItemCutter {
   readonly lists: JsonList[] = [];
   /** The document without those items. */
@@ -31,6 +32,8 @@ export class ItemCutter {
   line = 1;
   #scanned = 0;
   #depth = 0;
+  /** Those of the objects that are open, up to any list. */
+  readonly #keys: string[] = [];
   #open: { readonly list: JsonList; readonly depth: number } | undefined;
 
   get isInList(): boolean {
@@ -56,9 +59,10 @@ export class ItemCutter {
       const mark = text[at];
       if (mark === undefined || mark === '"') break;
       if (mark === '[' || mark === '{') {
-        if (++this.#depth > 2 || this.#open || mark === '{') continue;
-        this.frame += take(at + 1);
-        this.#openList();
+        if (++this.#depth > FILE_LIMITS.nesting || this.#open) continue;
+        const opening = take(at + 1);
+        this.frame += opening;
+        this.#enter(opening);
         continue;
       }
       if (mark !== ',') this.#depth--;
@@ -73,8 +77,12 @@ export class ItemCutter {
     return items;
   }
 
-  #openList(): void {
-    const list = { key: LAST_KEY.exec(this.frame.slice(-LONGEST_KEY))?.[1] };
+  #enter(opening: string): void {
+    this.#keys.length = Math.max(0, this.#depth - 2);
+    const key = LAST_KEY.exec(opening.slice(-LONGEST_KEY))?.[1];
+    if (key !== undefined) this.#keys.push(key);
+    if (opening.endsWith('{')) return;
+    const list = { path: this.#keys.filter(Boolean) };
     this.lists.push(list);
     this.#open = { list, depth: this.#depth };
   }

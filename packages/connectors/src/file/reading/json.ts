@@ -58,9 +58,11 @@ async function* itemsOf(
   parsedAt(file, cutter.frame + cutter.rest, cutter.line - lineFeedsIn(cutter.frame));
 }
 
-function keyOf({ key }: JsonList): string | undefined {
-  const result = parsed(key ?? 'null');
-  return 'value' in result && typeof result.value === 'string' ? result.value : undefined;
+function keyOf({ path }: JsonList): string | undefined {
+  const result = parsed(`[${path.join()}]`);
+  return path.length > 0 && 'value' in result && Array.isArray(result.value)
+    ? result.value.join('.')
+    : undefined;
 }
 
 /** The key of the one list of objects in a document, if it has any. This reads all of it. */
@@ -70,7 +72,9 @@ async function keyOfRows(
 ): Promise<string | undefined> {
   const cutter = new ItemCutter();
   for await (const _ of itemsOf(file, chunks, cutter));
-  const keys = cutter.lists.filter(({ first }) => first?.trim().startsWith('{')).map(keyOf);
+  const lists = cutter.lists.filter(({ first }) => first?.trim().startsWith('{'));
+  const outermost = lists.reduce((least, { path }) => Math.min(least, path.length), Infinity);
+  const keys = lists.filter(({ path }) => path.length === outermost).map(keyOf);
   if (keys.length < 2) return keys[0];
   throw badFile(
     `${file.name} has the lists ${keys.join(', ')}. Say which has the rows, with --rows-at.`,

@@ -82,7 +82,8 @@ export async function countPlainRows(
     }
     rest = text.slice(at);
   };
-  for await (const chunk of (await textOf(file, 'utf-8')).chunks) {
+  // Another encoding may show only now.
+  for await (const chunk of (await textOf(file)).chunks) {
     take(rest + chunk);
     if (count >= most) return count;
     if (rest.length > LONGEST_ROW) return undefined;

@@ -8,8 +8,14 @@ import {
 import { familyOf } from '@rowloom/values';
 import { dataRows } from './data-rows.ts';
 import { type Habits, habitsOf } from './habits.ts';
-import { HEADING_ROWS, isValue, typedPlaces, unnamed } from './heading.ts';
-import { type Family, familyIn, proposedType, type Sample } from './proposed-type.ts';
+import { HEADING_ROWS, isValue, likenessOf, typedPlaces, unnamed } from './heading.ts';
+import {
+  type Family,
+  familyIn,
+  formattedType,
+  proposedType,
+  type Sample,
+} from './proposed-type.ts';
 import { aboutValue, bindingOf, isJson, placeOf } from './records.ts';
 import { badFile, type FileTable, type InputFile, peek, type Row } from './table.ts';
 import { dateIn, numberIn } from './values.ts';
@@ -27,9 +33,9 @@ interface Column {
 
 function sampleOf(rows: readonly Row[], at: number, isTyped: boolean): Sample {
   const [texts, numbers] = [new Set<string>(), new Set<string>()];
-  for (const { cells, numeric } of rows) {
+  for (const { cells, numeric, failed } of rows) {
     const cell = cells[at];
-    if (cell?.trim()) (numeric?.[at] ? numbers : texts).add(cell);
+    if (cell?.trim() && !failed?.[at]) (numeric?.[at] ? numbers : texts).add(cell);
   }
   return { texts: [...texts], numbers: [...numbers], isTyped };
 }
@@ -47,10 +53,15 @@ function columnsOf(table: FileTable, rows: readonly Row[], known: readonly FileF
   return table.names.flatMap((name, at) => {
     const [sample, field] = [sampleOf(rows, at, isTyped), known[places.indexOf(at)]];
     const isEmpty = sample.texts.length + sample.numbers.length === 0;
-    if (!field && isEmpty && name === unnamed(at) && table.headerLine !== undefined) return [];
+    if (!field && isEmpty && name === unnamed(at) && table.header) return [];
     const isText =
       table.types || (table.quotesSparingly && rows.some(({ cells }) => cells[at] === ''));
-    const family = field ? familyOfField(field) : isText ? 'string' : familyIn(sample);
+    const isSettled = isText || formattedType(sample, table.settings);
+    const family = field
+      ? familyOfField(field)
+      : isSettled
+        ? 'string'
+        : familyIn(sample, table.settings);
     return { at, name: field?.name ?? name, sample, family, known: field };
   });
 }
@@ -121,9 +132,14 @@ export async function propose(
       position: undefined,
       offset: undefined,
       name,
-      type: known?.type ?? table.types?.[at] ?? proposedType(sample, family, habits),
+      type:
+        known?.type ??
+        table.types?.[at] ??
+        formattedType(sample, table.settings) ??
+        proposedType(sample, family, habits),
       ...(isPlaced && { position: at + 1 }),
       ...table.spans?.[at],
+      ...(isJson(table) && rows.some(({ cells }) => !(at in cells)) && { optional: true }),
     }),
   );
   const [row, text = '', reason = ''] = firstDoubt(columns, rows, habits) ?? [];
@@ -131,7 +147,9 @@ export async function propose(
     settings,
     fields: [...fields, ...given.fields.filter(({ fileName }) => fileName)],
     doubt: row && `${aboutValue(placeOf(file, table, row), text, reason)}.`,
-    headerLine: table.headerLine,
+    headerLine: table.header?.line,
+    isHeaderAssumed:
+      table.header && likenessOf(table.header, rows.slice(0, HEADING_ROWS)).every(Boolean),
     sheets: table.sheets,
   };
 }

@@ -3,7 +3,7 @@ import { type Cell, familyOf, formatCount, RowloomError, STRING } from '@rowloom
 import { dataRows } from './data-rows.ts';
 import { type Habits, habitsOf, habitsOfField } from './habits.ts';
 import { placesOf } from './heading.ts';
-import { type FileTable, type InputFile, peek, type Row } from './table.ts';
+import { badFile, type FileTable, type InputFile, peek, type Row } from './table.ts';
 import { valueReader } from './values.ts';
 
 /** The habits of a file are judged by at least so many of its rows. */
@@ -46,8 +46,11 @@ export function bindingOf(table: FileTable, fields: readonly FileField[]): numbe
 
 function checkColumns(file: InputFile, table: FileTable, fields: readonly FileField[]): void {
   const places = bindingOf(table, fields);
-  const missing = fields.filter(({ fileName }, at) => !fileName && places[at] === -1);
+  const missing = fields.filter(
+    ({ fileName, optional }, at) => !fileName && !(optional && isJson(table)) && places[at] === -1,
+  );
   if (missing.length === 0) return;
+  if (table.names.length === 0) throw badFile(`${file.name} is empty.`);
   const names = missing.map(({ name }) => name).join(', ');
   throw new RowloomError('unknown-column', `${file.name} has no column ${names}.`, {
     field: 'columns',
@@ -67,6 +70,17 @@ function habitsIn(
       return head.flatMap((row) => (!row.problem && !row.numeric?.[at] && row.cells[at]) || []);
     });
   return habitsOf(settings, table.settings, { numbers: textsOf('number'), dates: textsOf('date') });
+}
+
+function errorIn(
+  { failed, cells }: Row,
+  places: readonly number[],
+  fields: readonly FileField[],
+): string | undefined {
+  const index = failed ? places.findIndex((at) => failed[at]) : -1;
+  return index < 0
+    ? undefined
+    : `has the error ${cells[places[index] ?? -1]} in ${fields[index]?.name}`;
 }
 
 /** Binds the fields to the columns of a file, and reads their values. */
@@ -97,11 +111,8 @@ export async function recordsOf(
       complaints[index] = aboutValue(placeOf(file, table, row), text, value.reason);
       return text;
     });
-    return {
-      values,
-      complaints,
-      problem: row.problem && `${placeOf(file, table, row)} ${row.problem}`,
-    };
+    const problem = row.problem ?? errorIn(row, places, fields);
+    return { values, complaints, problem: problem && `${placeOf(file, table, row)} ${problem}` };
   };
   async function* batches(): AsyncGenerator<FileRecord[]> {
     for await (const batch of rows) {

@@ -9,11 +9,12 @@ const EPOCH = { 1900: 25_569n, 1904: 24_107n };
 const FALSE_LEAP_DAY = 60n;
 const LAST_DAY = 2_932_896n;
 
-export type Look = 'date' | 'time' | 'number' | { readonly zeros: number };
+export type Look = 'date' | 'time' | 'number' | { readonly mask: string };
 
 /** What a number format makes of a number. */
 export function lookOf(format: string): Look {
-  if (/^0{2,}$/.test(format)) return { zeros: format.length };
+  const mask = format.replace(/\\(?=[- ])|"/g, '');
+  if (/^0[0 -]*0$/.test(mask)) return { mask };
   const signs = format.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General/gi, '');
   if (/[yd]/i.test(signs)) return 'date';
   if (/[hs]/i.test(signs)) return 'time';
@@ -62,6 +63,15 @@ function moment(plain: string, look: 'date' | 'time', startsIn1904: boolean): st
   return time === 0n ? day : `${day} ${clock(time)}`;
 }
 
+/** As a code is shown by a format such as 00000-0000. */
+function masked(digits: string, mask: string): string {
+  const places = mask.replace(/[^0]/g, '').length;
+  const left = [...digits.padStart(places, '0')];
+  return (
+    left.splice(0, left.length - places).join('') + mask.replace(/0/g, () => left.shift() ?? '')
+  );
+}
+
 /** The text of a number in a cell, and whether that still is a number. */
 export function sheetNumber(
   written: string,
@@ -69,8 +79,7 @@ export function sheetNumber(
   startsIn1904: boolean,
 ): [text: string, isNumber: boolean] {
   const plain = withoutExponent(written.trim());
-  if (typeof look === 'object' && /^\d+$/.test(plain))
-    return [plain.padStart(look.zeros, '0'), false];
+  if (typeof look === 'object' && /^\d+$/.test(plain)) return [masked(plain, look.mask), false];
   const shown = look === 'date' || look === 'time' ? moment(plain, look, startsIn1904) : undefined;
   return shown === undefined ? [meant(plain), true] : [shown, false];
 }

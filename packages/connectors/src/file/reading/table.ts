@@ -19,6 +19,8 @@ export interface Row {
   readonly cells: readonly (Cell | undefined)[];
   /** Marks the cells that the format holds as numbers, whose spelling is thus beyond doubt. */
   readonly numeric?: readonly boolean[];
+  /** Marks the cells that have a spreadsheet's error in place of a value. */
+  readonly failed?: readonly boolean[];
   /** Why it is a bad row, to follow "Line 3 of a.csv". */
   readonly problem?: string;
 }
@@ -40,7 +42,7 @@ export interface FileTable {
   /** Those of the cells. In JSON, they grow as rows come. */
   readonly names: readonly string[];
   readonly batches: Batches;
-  readonly headerLine?: number;
+  readonly header?: Row;
   /** It is delimited UTF-8 that starts with its header or its rows, and has no blanks after delimiters. */
   readonly isBare?: boolean;
   /** Its fields have quotes only where they need them, so `""` is surely text and not a missing value. */

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -6,9 +7,8 @@ import { formatCount } from '@rowloom/values';
 import { badFile, checkUnpacked, type InputFile, megabytes, peek } from './table.ts';
 
 export const CHUNK_BYTES = 256 * 1024;
-const JUDGED_BYTES = 64 * 1024;
 /** Other code pages cannot be told apart reliably, and must be named. */
-const USUAL_ENCODINGS = ['UTF-8', 'windows-1252', 'ISO-8859-1'];
+const WESTERN = 'windows-1252';
 export const LINE_END = /\r\n|\n|\r/;
 
 export interface Text {
@@ -54,23 +54,36 @@ async function firstUnreadableLine(file: InputFile, encoding: string): Promise<n
   return line;
 }
 
+/** Western text is hardly ever UTF-8 by chance. A few bad bytes among good characters are damage, and no other encoding. */
+function encodingOf(bytes: Buffer, named?: string): string {
+  const strange = new TextDecoder().decode(bytes, { stream: true }).replace(/[\0-~]+/g, '');
+  const bad = strange.split('\ufffd').length - 1;
+  if (named === undefined) return bad * 2 > strange.length ? WESTERN : 'utf-8';
+  const isWestern = /^(?:windows-1252|iso-8859-15?)$/.test(named);
+  return isWestern && /^[\u00a0-\u017f\u2000-\u2122]+$/.test(strange) ? 'utf-8' : named;
+}
+
+/** The encoding is settled by the first bytes that are not ASCII, wherever they are. */
 export async function textOf(file: InputFile, named?: string): Promise<Text> {
-  const { getBOMEncoding, normalizeEncoding, TextDecoder } = await import(
-    '@exodus/bytes/encoding.js'
-  );
-  const [head, bytes] = await peek(bytesOf(file), JUDGED_BYTES);
-  const start = Buffer.concat(head).subarray(0, JUDGED_BYTES);
-  const label = getBOMEncoding(start) ?? named ?? (await usualEncodingOf(start));
-  const encoding = normalizeEncoding(label);
-  if (!encoding) throw badFile(`${file.name} cannot be read in ${label}. Save it as UTF-8.`);
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const encodings = await import('@exodus/bytes/encoding.js');
+  const [[start = Buffer.alloc(0)], bytes] = await peek(bytesOf(file), 1);
+  const marked = encodings.getBOMEncoding(start);
+  const decoderFor = (chunk: Buffer): InstanceType<typeof encodings.TextDecoder> => {
+    const label = marked ?? encodingOf(chunk, named);
+    if (!encodings.normalizeEncoding(label))
+      throw badFile(`${file.name} cannot be read in ${label}. Save it as UTF-8.`);
+    return new encodings.TextDecoder(label, { fatal: true });
+  };
+  let decoder = isAscii(start) && !named?.startsWith('utf') ? undefined : decoderFor(start);
   const decode = async (chunk?: Buffer): Promise<string> => {
+    if (chunk && !decoder && !isAscii(chunk)) decoder = decoderFor(chunk);
+    if (!decoder) return chunk?.toString('latin1') ?? '';
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      const line = formatCount(await firstUnreadableLine(file, encoding));
+      const line = formatCount(await firstUnreadableLine(file, decoder.encoding));
       throw badFile(
-        `Line ${line} of ${file.name} is not text in ${encoding}. Set the file's encoding, as with --encoding windows-1252.`,
+        `Line ${line} of ${file.name} is not text in ${decoder.encoding}, as the rest is. Mend that line, or set the file's encoding (--encoding).`,
       );
     }
   };
@@ -78,13 +91,12 @@ export async function textOf(file: InputFile, named?: string): Promise<Text> {
     for await (const chunk of bytes) yield await decode(chunk);
     yield await decode();
   }
-  return { encoding, chunks: chunks() };
+  return { encoding: decoder?.encoding ?? named ?? 'utf-8', chunks: chunks() };
 }
 
-async function usualEncodingOf(start: Buffer): Promise<string> {
-  const { analyse } = await import('chardet');
-  const possible: readonly string[] = analyse(start).map(({ name }) => name);
-  return USUAL_ENCODINGS.find((name) => possible.includes(name)) ?? 'UTF-8';
+/** MS-DOS ends a file with Ctrl+Z. */
+export function isBlank(line: string): boolean {
+  return line.trim() === '' || line === '\x1a';
 }
 
 export function checkLineLength(file: InputFile, line: number, length: number, hint = ''): void {
@@ -100,7 +112,7 @@ export async function* linesOf(
 ): AsyncGenerator<Line[]> {
   let [rest, line, endedInReturn] = ['', 0, false];
   const numbered = (texts: readonly string[]): Line[] =>
-    texts.map((text) => ({ line: ++line, text })).filter(({ text }) => text.trim() !== '');
+    texts.map((text) => ({ line: ++line, text })).filter(({ text }) => !isBlank(text));
   for await (const chunk of chunks) {
     const fresh = endedInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
     if (chunk !== '') endedInReturn = chunk.endsWith('\r');

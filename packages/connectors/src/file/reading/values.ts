@@ -7,6 +7,9 @@ const LEAP_DAY = String.raw`(?:\d\d(?:0[48]|[2468][048]|[13579][26])|2000)-02-29
 const MONTH_AND_DAY = String.raw`(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31`;
 const DAY = String.raw`(?:(?!0000)\d{4}-(?:${MONTH_AND_DAY})|${LEAP_DAY})`;
 const TIME = String.raw`[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?Z?`;
+const START = String.raw`-?(?!0\d)`;
+/** A spreadsheet shows a whole number of more digits with an exponent, and saves it so. */
+const SHOWN_DIGITS = 11;
 const SHORT_TRUTHS = new Map(Object.entries({ t: '1', y: '1', f: '0', n: '0' }));
 const SERIAL_DAY = /^\d{5}(?:[.,]\d+)?$/;
 const NOT_FORMATTED =
@@ -24,15 +27,15 @@ export interface Complaint {
 export function plainPattern(type: DataType): string | undefined {
   switch (type.kind) {
     case 'integer':
-      return `-?\\d{1,${type.small ? 4 : 9}}`;
+      return `${START}\\d{1,${type.small ? 4 : 9}}`;
     case 'bigint':
-      return '-?\\d{1,18}';
+      return `${START}\\d{1,18}`;
     case 'decimal': {
       const whole = wholeDigits(type) > 0 ? `\\d{1,${wholeDigits(type)}}` : '0';
-      return `-?${whole}${type.scale > 0 ? `(?:\\.\\d{1,${type.scale}})?` : ''}`;
+      return `${START}${whole}${type.scale > 0 ? `(?:\\.\\d{1,${type.scale}})?` : ''}`;
     }
     case 'double':
-      return '-?\\d{1,30}(?:\\.\\d{1,30})?(?:[eE][+-]?\\d\\d?)?';
+      return `${START}\\d{1,30}(?:\\.\\d{1,30})?(?:[eE][+-]?\\d\\d?)?`;
     case 'boolean':
       return '(?:true|false|TRUE|FALSE|True|False|1|0)';
     case 'date':
@@ -88,6 +91,25 @@ export function dateIn(text: string, { dateOrder }: Habits): string | Complaint 
   return { reason, isDoubt: true };
 }
 
+/** What a number would make of a code. */
+function damageTo(
+  text: string,
+  number: string,
+  type: DataType,
+  habits: Habits,
+): Complaint | undefined {
+  if (!habits.padsNumbers && /^\s*-?0\d/.test(text))
+    return {
+      reason:
+        'would lose its leading zeros. Give the port the type string, or let numbers start with zeros (--leading-zeros)',
+    };
+  const isWhole = type.kind === 'bigint' || (type.kind === 'decimal' && type.scale === 0);
+  const given = /^([^e]*)e/i.exec(text)?.[1]?.replace(/\D/g, '').length ?? number.length;
+  return isWhole && number.length > SHOWN_DIGITS && given < number.replace('-', '').length
+    ? { reason: 'has lost digits, as a spreadsheet does to long numbers. Save that column as text' }
+    : undefined;
+}
+
 function respelled(
   text: string,
   type: DataType,
@@ -108,7 +130,8 @@ function respelled(
   if (type.kind === 'double' && /^(?:nan|-?inf(?:inity)?)$/i.test(text)) return text;
   const number = numberIn(text, habits, isNumeric);
   if (typeof number !== 'string') return number;
-  return typedText(number, type) ?? misfit;
+  const damage = isNumeric ? undefined : damageTo(text, number, type, habits);
+  return damage ?? typedText(number, type) ?? misfit;
 }
 
 /** Gives the exact text of a value. Only a string can be blank and yet not NULL. */

@@ -13,10 +13,10 @@ function isWrittenExactly(field: Field): boolean {
     : ['integer', 'bigint', 'date'].includes(type.kind);
 }
 
-function isUsual({ format, quoting }: FileOutput): boolean {
+function isUsual({ format, quoting, fields }: FileOutput): boolean {
   const { delimiter = ',', quote = '"', escape: escaper, nullText } = format;
   const isPlain = quote === '"' && !escaper && !nullText && quoting === 'needed';
-  return isPlain && [',', ';', '\t', '|'].includes(delimiter);
+  return isPlain && fields.length > 1 && [',', ';', '\t', '|'].includes(delimiter);
 }
 
 function prefixed(text: string, marks: readonly string[], prefix: string): string {
@@ -26,7 +26,7 @@ function prefixed(text: string, marks: readonly string[], prefix: string): strin
   );
 }
 
-function fieldOf(field: Field, { format, quoting }: FileOutput): string {
+function fieldOf(field: Field, { format, quoting, fields }: FileOutput): string {
   const { delimiter = ',', quote = '"', escape: escaper = '', nullText = '' } = format;
   const text = textOf(field);
   const breaking = [...delimiter, '\r', '\n'];
@@ -37,6 +37,8 @@ function fieldOf(field: Field, { format, quoting }: FileOutput): string {
   const needs = [...new Set([...breaking, quote, ...escaper])].map(
     (mark) => `contains(${text}, ${quoteText(mark)})`,
   );
+  // A line of blanks would be taken for an empty one.
+  if (fields.length === 1) needs.push(`regexp_full_match(${text}, '[\\s\\pZ]+')`);
   return `CASE WHEN ${text} IN ('', ${quoteText(nullText)}) OR ${needs.join(' OR ')} THEN ${quoted} ELSE ${text} END`;
 }
 
