@@ -158,7 +158,7 @@ export interface WriteSession extends Session {
   mark?(): Savepoint;
   /** For a database that cannot simply create a table in the transaction. It must not pass for loaded unless that commits. */
   create?(definition: TableDefinition): Promise<void>;
-  /** For a database that cannot simply create a temporary table in the transaction. */
+  /** For a database whose temporary tables take more than the dialect's statement. */
   keep?(query: Temporary): Promise<TableName>;
   /** Returns the number of rows changed. */
   execute(sql: string): Promise<number>;

@@ -5,6 +5,7 @@ import { type Cell, formatType, present, STRING } from '@rowloom/values';
 import { describeIn } from './catalogue.ts';
 import { readFileRows } from './files/file-rows.ts';
 import { type FileRequest, shapeToDesign } from './files/file-shape.ts';
+import { withNeededScales } from './needed-scales.ts';
 import { type Reader, withReaders } from './readers.ts';
 
 export type { Routine, TableEntry };
@@ -19,6 +20,8 @@ export interface TableRequest extends ConnectionRequest, FileRequest {
   readonly table: string;
   /** A query to describe in place of the table. */
   readonly sql?: string;
+  /** Looks at the first values of the decimals that declare no scale. */
+  readonly isSampled?: boolean;
 }
 
 export interface TablePage extends Grid {
@@ -57,7 +60,8 @@ export function describeTable(request: TableRequest): Promise<TableShape> {
   const folder = folderOf(request);
   if (folder) return shapeToDesign(folder, request);
   return browsing(request, async (session) => {
-    const shape = await describeIn(session, request, true);
+    const declared = await describeIn(session, request, true);
+    const shape = request.isSampled ? await withNeededScales(session, declared) : declared;
     if (request.sql !== undefined || !shape.columns.some(({ untyped }) => untyped)) return shape;
     const rows = new Printer(session.dialect).query(select({ from: fromTable(shape) }));
     const { columns: proposed } = await session.describeQuery(rows, true);

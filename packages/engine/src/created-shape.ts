@@ -8,6 +8,7 @@ import {
   typeOf,
 } from '@rowloom/mapping';
 import { keyWidthOf } from '@rowloom/sql';
+import { RowloomError } from '@rowloom/values';
 import { connectorIn, type Environment } from './environment.ts';
 
 /** The table that a target creates, with the names and the types that its database will give it. */
@@ -22,7 +23,12 @@ export function createdShape(
     const { type, limits } = created(typeOf(column.type), keyWidthOf(keys, columnName(column)));
     return { type, limits };
   });
-  const named = dialect.createdName;
+  const { createdName: named, longestName = Infinity } = dialect;
+  const long = [shape, ...shape.columns].find(({ name }) => Buffer.byteLength(name) > longestName);
+  if (long) {
+    const message = `${dialect.name} would cut the name ${long.name} to ${longestName} bytes. Choose a shorter one.`;
+    throw new RowloomError('long-name', message, { node: creator.name });
+  }
   return {
     ...shape,
     schema: shape.schema && named(shape.schema),

@@ -13,6 +13,8 @@ export type StorageLimit =
   | 'no-nan'
   | 'no-infinity'
   | 'fifteen-digits'
+  | 'four-digit-years'
+  | 'digits-pick-values'
   | 'text-becomes-number';
 
 export interface ColumnShape {
@@ -31,6 +33,8 @@ export interface ColumnShape {
   readonly limits: readonly StorageLimit[];
   /** The only texts that it stores as they are. */
   readonly choices?: readonly string[];
+  /** It declares no scale, and its first values need this type. */
+  readonly needed?: DataType;
   /** It declares no type, and so has the type of whichever port reads or writes it. */
   readonly untyped?: boolean;
   /** The database's own type, if it passes through as text and the database respells that text. */
@@ -52,6 +56,8 @@ export interface TableShape {
   readonly columns: readonly ColumnShape[];
   /** The table does not exist yet. This is what the run will create. */
   readonly planned?: boolean;
+  /** Rows get into it only by an INSERT. */
+  readonly refusesBulk?: boolean;
   /** Set for a file that is written. */
   readonly output?: FileOutput;
   readonly primaryKey: readonly string[];

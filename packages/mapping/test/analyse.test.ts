@@ -145,6 +145,8 @@ test.each([
   'postgres://u:12/hunter@h/d',
   'postgres://u:12#hunter@h/d',
   'postgres://u:hunter2@h/d?pasword=1',
+  'mssql://h/d;user=u;password=hunter2',
+  'sqlserver://h;databaseName=d;password=hunter2/d',
   'db2://u:hunter2@h/d',
 ])('the address %s is refused without being repeated', (url) =>
   expect(() => parseConnectionUrl(url)).toThrow(/^(?!.*hunter)The address/),

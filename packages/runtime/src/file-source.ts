@@ -57,7 +57,13 @@ export async function describeSource(
   const columns: TableColumn[] = nameColumn
     ? [{ name: 'file', column: nameColumn, type: 'string', fileName: true }]
     : [];
-  const proposed = await workspace.describeTable({ ...source, format, columns, widths });
+  const proposed = await workspace.describeTable({
+    ...source,
+    format,
+    columns,
+    widths,
+    isSampled: true,
+  });
   const texts = target && proposed.file && keptAsText(proposed.file, target);
   const shape = texts
     ? await workspace.describeTable({ ...source, format: proposed.file?.settings, columns: texts })

@@ -22,6 +22,7 @@ import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import { describeSource, type FileChoices, settleFileReads } from './file-source.ts';
 import { habitsOf, NO_HABITS } from './table-habits.ts';
 import { namesWhere } from './uses.ts';
+import { settleWidened, widened } from './wide-decimals.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface NewMappingInput extends TemplateOptions {
@@ -80,7 +81,7 @@ export async function newMapping(
   const mapping = TEMPLATES[kind]({
     ...options,
     ...habits.options,
-    source: { ...spelledAsIn(sourceShape, source), shape: sourceShape },
+    source: { ...spelledAsIn(sourceShape, source), shape: widened(sourceShape) },
     target: existing ?? {
       ...(await inKnownSchema(workspace, target)),
       isFile,
@@ -89,12 +90,15 @@ export async function newMapping(
     dimensions: described,
     kinds: { source: workspace.connections.settings(source.connection).kind, target: targetKind },
   });
-  const fileNotes = settleFileReads(mapping, source, sourceShape);
+  const readNotes = [
+    ...settleFileReads(mapping, source, sourceShape),
+    ...settleWidened(mapping, spelledAsIn(sourceShape, source), sourceShape),
+  ];
   const { project } = workspace;
   if (replace && project.has('mapping', name)) project.save('mapping', name, mapping);
   else project.create('mapping', name, mapping);
   return [
-    ...fileNotes,
+    ...readNotes,
     ...habits.notes,
     ...unlinkedColumns(mapping),
     ...incrementalNotes(mapping, workspace, options),

@@ -87,7 +87,7 @@ export class Workspace {
   }
 
   async describeTable(
-    address: TableAddress & FileRequest & { readonly sql?: string },
+    address: TableAddress & FileRequest & { readonly sql?: string; readonly isSampled?: boolean },
     signal?: AbortSignal,
   ): Promise<TableShape> {
     return this.workers.call(

@@ -67,6 +67,8 @@ export interface Dialect {
 
   /** What a new table or column is called, so that the database's users can name it as they usually do. */
   createdName(name: string): string;
+  /** It cuts a name of more bytes without an error. */
+  readonly longestName?: number;
   /** CREATE, DROP and TRUNCATE commit the transaction that they are in. */
   readonly commitsDefinitions?: boolean;
   /** What stands between CREATE INDEX and ON, given a name. */

@@ -1,6 +1,13 @@
 import type { ColumnShape, StorageLimit } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { FLOATING_DECIMAL, holds, isUndeclaredDecimal, NON_EMPTY, STRING } from '@rowloom/values';
+import {
+  FLOATING_DECIMAL,
+  holds,
+  isUndeclaredDecimal,
+  NON_EMPTY,
+  STRING,
+  TIMESTAMP,
+} from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
 import { fromText, NUMBER_PATTERN } from '../lowering/from-text.ts';
@@ -54,6 +61,18 @@ const LIMITS: Record<Exclude<StorageLimit, 'no-empty-text'>, LimitRule> = {
   'no-infinity': {
     reason: 'cannot be stored by the database',
     breaks: (value) => sql.not(sql.call('isFinite', value)),
+  },
+  'digits-pick-values': {
+    reason: "is none of the column's values",
+    breaks: (value) => sql.call('regexMatches', value, sql.text('\\s*\\+?\\d+\\s*')),
+  },
+  'four-digit-years': {
+    reason: 'is after the year 9999, which the database cannot store',
+    breaks: (value) =>
+      sql.and([
+        sql.binary(value, '>', sql.literal('9999-12-31 23:59:59.999999', TIMESTAMP)),
+        sql.call('isFinite', value),
+      ]),
   },
   'fifteen-digits': {
     reason:

@@ -1,6 +1,8 @@
 import type { Cell } from '@rowloom/values';
 
+/** Rounding to six digits finds any shorter spelling too, except among the tiniest numbers. */
 const SINGLE_DIGITS = [6, 7, 8, 9];
+const LEAST_NORMAL = 2 ** -126;
 
 export function binaryText(bytes: Buffer): string {
   return `\\x${bytes.toString('hex')}`;
@@ -12,9 +14,10 @@ export function doubleText(value: number): string {
 
 /** A driver widens a single-precision number, and 1.1 then shows as 1.100000023841858. */
 export function singleText(value: number): string {
-  const shortest = SINGLE_DIGITS.map((digits) => Number(value.toPrecision(digits))).find(
-    (near) => Math.fround(near) === value,
-  );
+  const tried = Math.abs(value) < LEAST_NORMAL ? [1, 2, 3, 4, 5, ...SINGLE_DIGITS] : SINGLE_DIGITS;
+  const shortest = tried
+    .map((digits) => Number(value.toPrecision(digits)))
+    .find((near) => Math.fround(near) === value);
   return doubleText(shortest ?? value);
 }
 

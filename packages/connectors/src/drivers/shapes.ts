@@ -74,6 +74,11 @@ export function queryShape(columns: readonly ColumnShape[]): TableShape {
   return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
 }
 
+/** For a database that has no truth values. */
+export function bit(condition: string): string {
+  return `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
+}
+
 function tableOf(schema: Cell | undefined, name: Cell | undefined): TableName {
   return { schema: schema ?? undefined, name: present(name) };
 }

@@ -12,6 +12,13 @@ export function failureOf(name: string, error: unknown): Error {
   const [, kind = '', text = first] =
     /^(?:Failed to [^:]*: )?([A-Z][A-Za-z ]+) Error: (.*)/.exec(first) ?? [];
   const reason = sentence(text);
+  if (/sqlite_scanner|in-memory database|not a valid DuckDB/.test(first)) {
+    const what = first.includes('sqlite') ? 'a SQLite file' : 'another kind of file';
+    return new RowloomError(
+      'database',
+      `Connection ${name}: this is ${what}, and not one of DuckDB.`,
+    );
+  }
   const message = `DuckDB (${name}) says: ${reason}`;
   if (/^(?:Constraint|Conversion|Out of Range)$/.test(kind))
     return new ConstraintError(message, { columns: [], reason });

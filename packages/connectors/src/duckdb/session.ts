@@ -51,7 +51,7 @@ import {
 import { failureOf } from './errors.ts';
 import { Replay } from './replay.ts';
 import { type Access, type Lease, lease } from './shared-file.ts';
-import { asText, columnOfType, fromText } from './types.ts';
+import { asExtracted, asText, columnOfType, fromText } from './types.ts';
 
 const READER_PATIENCE = 60_000;
 const CSV = "FORMAT csv, HEADER false, NEW_LINE '\\n'";
@@ -111,7 +111,7 @@ export class DuckdbSession extends CellSession implements WriteSession {
 
   override async *extract(sql: string): AsyncGenerator<Buffer> {
     const values = (await this.#columnsOf(sql)).map(({ native }, at) =>
-      native === 'BLOB' ? asText(`#${at + 1}`, native) : `#${at + 1}`,
+      asExtracted(`#${at + 1}`, native),
     );
     const path = this.#scratchFile();
     try {

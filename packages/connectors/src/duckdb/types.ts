@@ -45,7 +45,8 @@ function traitsOf(native: string): Partial<ColumnShape> {
   if (/^(?:U?HUGEINT|BIGNUM)$/.test(native))
     return { type: decimal(MAX_PRECISION, 0), enforced: false };
   const type = TYPES.get(native);
-  if (type) return native === 'TIMESTAMP_NS' ? { type, holdsTimes: false } : { type };
+  if (type)
+    return native === 'TIMESTAMP_NS' ? { type, holdsTimes: false, enforced: false } : { type };
   return passing(/^(?:JSON$|ENUM\(.*\)$)/s.test(native) ? undefined : native.toLowerCase());
 }
 
@@ -56,6 +57,13 @@ export function columnOfType(name: string, native: string): ColumnShape {
 /** SQL for the text of a value. */
 export function asText(value: string, native: string): string {
   return native === 'BLOB' ? `'\\x' || lower(hex(${value}))` : `CAST(${value} AS TEXT)`;
+}
+
+/** SQL for a value as it is extracted. A time that is too fine must not pass for one, or it would be cut. */
+export function asExtracted(value: string, native: string): string {
+  if (native === 'BLOB') return asText(value, native);
+  if (native !== 'TIMESTAMP_NS') return value;
+  return `CAST(${value} AS TEXT) || if(epoch_ns(${value}) % 1000 <> 0, ' has nanoseconds', '')`;
 }
 
 /** An INSERT casts text to any other type by itself. */

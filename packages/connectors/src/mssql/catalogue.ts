@@ -2,6 +2,7 @@ import type { TableShape } from '@rowloom/mapping';
 import { mssql, quoteTable, type TableName } from '@rowloom/sql';
 import type { Check, Dependant, Routine, TableEntry } from '../connector.ts';
 import {
+  bit,
   checksFrom,
   dependantsFrom,
   entriesFrom,
@@ -14,15 +15,11 @@ import { columnOfType } from './types.ts';
 import type { Wire } from './wire.ts';
 
 /** It passes over what another transaction is creating, which would else be waited for. */
-const OBJECTS = 'sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0';
+const OBJECTS = 'sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0';
 const TABLES = `${OBJECTS} AND o.type IN ('U', 'V')`;
 
 function idOf(table: TableName): string {
   return `OBJECT_ID(${mssql.text(quoteTable(table))})`;
-}
-
-function bit(condition: string): string {
-  return `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
 }
 
 function triggersOf(table: TableName): string {

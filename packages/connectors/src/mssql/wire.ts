@@ -39,7 +39,8 @@ export async function openWire(name: string, settings: ServerSettings): Promise<
       trustServerCertificate: tls !== 'verify',
       connectTimeout: CONNECT_TIMEOUT,
       requestTimeout: 0,
-      packetSize: 32_767,
+      // The most that fits a record of TLS.
+      packetSize: 16_383,
       dateFormat: 'ymd',
       lowerCaseGuids: true,
       useUTC: true,

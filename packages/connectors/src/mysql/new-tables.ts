@@ -13,13 +13,22 @@ import { numberOf, statementFailure } from './errors.ts';
 import type { Wire } from './wire.ts';
 
 const DENIED = [1044, 1142];
+/** The VARCHARs of a table share 65,535 bytes with its other columns. */
+const ROW_BYTES = 60_000;
 
 /** Keys tell apart texts that differ in letter case or in blanks at the end, as Rowloom does. */
 function statementOf(definition: TableDefinition, isMariaDb: boolean): string {
   const exact = isMariaDb ? 'utf8mb4_nopad_bin' : 'utf8mb4_0900_bin';
-  const columnType: typeof mysql.columnType = (type, keyWidth) =>
-    mysql.columnType(type, keyWidth) +
-    (keyWidth > 0 && type.kind === 'string' && !type.padded ? ` COLLATE ${exact}` : '');
+  const bytes = definition.columns.reduce(
+    (sum, { type }) => sum + (type.kind === 'string' ? Math.min(type.length ?? 0, 255) * 4 : 0),
+    0,
+  );
+  const columnType: typeof mysql.columnType = (type, keyWidth) => {
+    if (type.kind !== 'string') return mysql.columnType(type, keyWidth);
+    if (keyWidth > 0)
+      return `${mysql.columnType(type, keyWidth)} COLLATE ${type.padded ? 'utf8mb4_bin' : exact}`;
+    return bytes > ROW_BYTES && !type.padded ? 'LONGTEXT' : mysql.columnType(type, 0);
+  };
   const indexes = (definition.indexes ?? []).map((columns) => `INDEX (${quoteNames(columns)})`);
   return `${createTable(definition, { columnType }, indexes)} ENGINE = InnoDB DEFAULT CHARSET = utf8mb4`;
 }

@@ -9,6 +9,7 @@ import {
   select,
   type TableDefinition,
   type TableName,
+  type Temporary,
 } from '@rowloom/sql';
 import { type Cell, type DataType, RowloomError } from '@rowloom/values';
 import type {
@@ -43,6 +44,7 @@ import {
 import { refusal } from './errors.ts';
 import { insertValues, type Loading, loadData } from './loading.ts';
 import { NewTables } from './new-tables.ts';
+import { TemporaryTables } from './temporary-tables.ts';
 import { columnOfType, nativeOfField } from './types.ts';
 import { updateEach } from './update-each.ts';
 import { Wire } from './wire.ts';
@@ -56,6 +58,7 @@ export class MysqlSession extends CellSession implements WriteSession {
   readonly #isMariaDb: boolean;
   readonly #takesFiles: boolean;
   readonly #newTables: NewTables;
+  readonly #temporaries: TemporaryTables;
   /** A user's statement has committed the transaction. */
   #wasCut = false;
 
@@ -69,6 +72,7 @@ export class MysqlSession extends CellSession implements WriteSession {
     this.#database = settings.database;
     this.#isMariaDb = /mariadb/i.test(version ?? '');
     this.#takesFiles = takesFiles === '1';
+    this.#temporaries = new TemporaryTables(wire);
     this.#newTables = new NewTables(wire, () => Wire.open(wire.name, settings), this.#isMariaDb);
   }
 
@@ -138,7 +142,8 @@ export class MysqlSession extends CellSession implements WriteSession {
     return checksOf(this.#wire, table, this.#isMariaDb);
   }
 
-  opacityOf(table: TableName): Promise<string | undefined> {
+  async opacityOf(table: TableName): Promise<string | undefined> {
+    if (!(await this.#temporaries.areAllowed())) return 'cannot be staged by this user';
     return opacityOf(this.#wire, table);
   }
 
@@ -185,6 +190,11 @@ export class MysqlSession extends CellSession implements WriteSession {
 
   create(definition: TableDefinition): Promise<void> {
     return this.#newTables.create(definition);
+  }
+
+  keep(query: Temporary): Promise<TableName> {
+    this.#requireWhole();
+    return this.#temporaries.keep(query);
   }
 
   async provide(definition: TableDefinition): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { ColumnShape } from '@rowloom/mapping';
+import type { ColumnShape, StorageLimit } from '@rowloom/mapping';
 import {
   BIGINT,
   BINARY,
@@ -36,6 +36,11 @@ function choicesOf(native: string): string[] | undefined {
   return all.some((text) => /[\\?]/.test(text)) ? undefined : all;
 }
 
+/** Digits that are not one of its values would pick values by their places. */
+function limitsOfChoice(native: string): StorageLimit[] {
+  return /'\d+'/.test(native) ? [] : ['digits-pick-values'];
+}
+
 function traitsOf(native: string, comment: string): Partial<ColumnShape> {
   const { name: whole, size, scale } = nativeTypeOf(native);
   const [name = ''] = whole.split(' ');
@@ -70,7 +75,9 @@ function traitsOf(native: string, comment: string): Partial<ColumnShape> {
           : STRING,
       };
     case 'enum':
-      return { ...passing(), choices: choicesOf(native) };
+      return { ...passing(), choices: choicesOf(native), limits: limitsOfChoice(native) };
+    case 'set':
+      return { ...passing(native), limits: limitsOfChoice(native) };
     default:
       return name.endsWith('text') ? { type: STRING } : passing(native);
   }

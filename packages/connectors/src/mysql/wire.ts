@@ -4,6 +4,7 @@ import type { ServerSettings } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
 import type { Connection, FieldPacket, QueryOptions, ResultSetHeader, TypeCast } from 'mysql2';
 import { connectionFailure } from '../connection-failure.ts';
+import { whenTerminated } from '../drivers/interruptions.ts';
 import { RowFeed } from '../drivers/row-feed.ts';
 import { HeldConnection } from '../held-connection.ts';
 import { refusedBy, statementFailure } from './errors.ts';
@@ -41,10 +42,16 @@ function socketTo(host: string, port: number): Socket {
 export class Wire {
   readonly name: string;
   readonly #held: HeldConnection<Connection>;
+  readonly #forget: () => void;
 
-  private constructor(name: string, held: HeldConnection<Connection>) {
+  private constructor(name: string, held: HeldConnection<Connection>, settings: ServerSettings) {
     this.name = name;
     this.#held = held;
+    this.#forget = whenTerminated(async () => {
+      const { threadId } = held.driver;
+      held.driver.destroy();
+      await (await Wire.open(name, settings)).run(`KILL ${threadId}`);
+    });
   }
 
   static async open(name: string, settings: ServerSettings): Promise<Wire> {
@@ -71,7 +78,7 @@ export class Wire {
         throw connectionFailure(name, settings, error, refusedBy(error));
       },
     );
-    const wire = new Wire(name, held);
+    const wire = new Wire(name, held, settings);
     await wire.run(SESSION_SETTINGS).catch(async (error) => {
       await wire.close();
       throw error;
@@ -140,6 +147,7 @@ export class Wire {
   }
 
   close(): Promise<void> {
+    this.#forget();
     return this.#held.close();
   }
 }

@@ -3,6 +3,7 @@ import { quoteText, type TableName } from '@rowloom/sql';
 import { type Cell, present } from '@rowloom/values';
 import { type Check, type Dependant, type Routine, STAGED, type TableEntry } from '../connector.ts';
 import {
+  bit,
   checksFrom,
   dependantsFrom,
   entriesFrom,
@@ -27,10 +28,6 @@ function schemaIn(column: string): string {
 
 function isOf({ schema, name }: TableName, alias = '', owner = 'owner'): string {
   return `${alias}${owner} = ${schema === undefined ? OWN : quoteText(schema)} AND ${alias}table_name = ${quoteText(name)}`;
-}
-
-function bit(condition: string): string {
-  return `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
 }
 
 function triggersOf(table: TableName): string {

@@ -3,8 +3,9 @@ import { type Cell, RowloomError } from '@rowloom/values';
 import { binaryText, doubleText, singleText } from '../drivers/cell-text.ts';
 import { nativeTypeOf } from '../drivers/shapes.ts';
 import type { Batches } from '../drivers/tab-lines.ts';
-import type { ResultColumn, Stored, Wire } from './wire.ts';
+import type { BindKind, ResultColumn, Stored, Wire } from './wire.ts';
 
+const CHARSET = "SELECT value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'";
 const SECONDS = 'YYYY-MM-DD HH24:MI:SS';
 const FRACTION = `${SECONDS}.FF9`;
 const OFFSET = `${FRACTION}TZH:TZM`;
@@ -61,14 +62,14 @@ function wholeTime(text: string, zoned: boolean): string {
 interface Binding {
   value(placeholder: string): string;
   bound(text: string): string | Buffer;
-  readonly isBytes?: boolean;
+  readonly kind?: BindKind;
 }
 
 function bindingOf({ native }: ResultColumn): Binding {
   const { name } = nativeTypeOf(native);
   const plain = { value: (placeholder: string) => placeholder, bound: (text: string) => text };
   if (/raw$|^blob$/.test(name))
-    return { ...plain, bound: (text) => Buffer.from(text.slice(2), 'hex'), isBytes: true };
+    return { ...plain, bound: (text) => Buffer.from(text.slice(2), 'hex'), kind: 'bytes' };
   if (name === 'date' || name === 'timestamp')
     return {
       value: (text) => `TO_TIMESTAMP(${text}, '${FRACTION}')`,
@@ -84,7 +85,10 @@ function bindingOf({ native }: ResultColumn): Binding {
       value: (text) => `TO_${name.toUpperCase()}(${text})`,
       bound: (text) => text.toUpperCase().replace('INFINITY', 'INF'),
     };
-  return /^n?char$/.test(name) ? { ...plain, bound: (text) => text || ' ' } : plain;
+  const kind = /^n(?:var)?char|^nclob/.test(name) ? 'national' : undefined;
+  return /^n?char$/.test(name)
+    ? { ...plain, kind, bound: (text) => text || ' ' }
+    : { ...plain, kind };
 }
 
 /** By arrays of texts. The direct path would commit by itself. */
@@ -99,13 +103,17 @@ export async function insertTexts(
   ).map(bindingOf);
   const values = bindings.map(({ value }, at) => value(`:${at + 1}`));
   const insert = `INSERT INTO ${quoteTable(table)} (${quoteNames(columns)}) VALUES (${values.join(', ')})`;
-  const areBytes = bindings.map(({ isBytes = false }) => isBytes);
+  const [[charset] = []] = await plainRows(wire, CHARSET);
   let stored = 0;
   for await (const batch of batches) {
     const rows = batch.map((row) =>
       bindings.map(({ bound }, at) => (typeof row[at] === 'string' ? bound(row[at]) : null)),
     );
-    stored += await wire.runMany(insert, rows, areBytes);
+    // A character that the database lacks is an error in national text, and else becomes a question mark.
+    const mayLose = (at: number): boolean =>
+      charset !== 'AL32UTF8' && batch.some((row) => /[^\0-~]/.test(row[at] ?? ''));
+    const kinds = bindings.map(({ kind }, at) => kind ?? (mayLose(at) ? 'national' : 'text'));
+    stored += await wire.runMany(insert, rows, kinds);
   }
   return stored;
 }

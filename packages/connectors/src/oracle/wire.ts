@@ -1,16 +1,19 @@
 import type { ServerSettings } from '@rowloom/mapping';
 import type { Connection, Metadata } from 'oracledb';
 import { connectionFailure } from '../connection-failure.ts';
+import { whenTerminated } from '../drivers/interruptions.ts';
 import { refusedBy, statementFailure } from './errors.ts';
 import { nativeOf } from './types.ts';
 
 const CONNECT_SECONDS = 10;
 const ROWS_AT_ONCE = 2000;
-/** Text is sent as national text, whose loss in another character set is an error, unless it is longer than this. */
-const LONGEST_NATIONAL_BYTES = 32_767;
+/** A server takes a longer value only as the last of a row, with the one limit or the other. */
+const LONGEST_BINDS = [4000, 32_767];
 
 /** As the driver gives it, once it is told to give numbers and large objects whole. */
 export type Stored = string | number | boolean | Buffer | null;
+
+export type BindKind = 'bytes' | 'text' | 'national';
 
 export interface ResultColumn {
   readonly name: string;
@@ -31,7 +34,7 @@ export interface Wire {
   runMany(
     sql: string,
     rows: (string | Buffer | null)[][],
-    areBytes: readonly boolean[],
+    kinds: readonly BindKind[],
   ): Promise<number>;
   close(): Promise<void>;
 }
@@ -69,6 +72,14 @@ function columnOf({
   return { name, native: nativeOf(native, { length: byteSize, precision, scale }) };
 }
 
+/** The driver declares four times this size, but puts a value last by the size itself. The two must agree. */
+function nationalSize(bytes: number): number {
+  return LONGEST_BINDS.reduce(
+    (size, most) => (size <= most && size * 4 > most ? most + 1 : size),
+    bytes,
+  );
+}
+
 function wireOver(name: string, connection: Connection, oracledb: typeof import('oracledb')): Wire {
   const explained = <T>(work: Promise<T>): Promise<T> =>
     work.catch((error) => Promise.reject(statementFailure(name, error)));
@@ -76,6 +87,7 @@ function wireOver(name: string, connection: Connection, oracledb: typeof import(
     if (dbTypeName === 'BLOB') return { type: oracledb.BUFFER };
     return /^(?:NUMBER|N?CLOB)$/.test(dbTypeName) ? { type: oracledb.STRING } : undefined;
   };
+  const forget = whenTerminated(() => connection.break());
   const counted = { dir: oracledb.BIND_OUT, type: oracledb.NUMBER };
   return {
     name,
@@ -105,18 +117,24 @@ function wireOver(name: string, connection: Connection, oracledb: typeof import(
       );
       return outBinds ?? { changed: 0, idle: 0 };
     },
-    async runMany(sql, rows, areBytes) {
-      const bindDefs = areBytes.map((isBytes, at) => {
-        const longest = rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 1);
-        if (isBytes) return { type: oracledb.BUFFER, maxSize: longest };
-        const maxSize = longest * 3;
-        return {
-          type: maxSize > LONGEST_NATIONAL_BYTES ? oracledb.STRING : oracledb.DB_TYPE_NVARCHAR,
-          maxSize,
-        };
+    async runMany(sql, rows, kinds) {
+      const types = {
+        bytes: oracledb.BUFFER,
+        text: oracledb.STRING,
+        national: oracledb.DB_TYPE_NVARCHAR,
+      };
+      const bindDefs = kinds.map((kind, at) => {
+        const bytes = rows.reduce(
+          (most, row) => Math.max(most, Buffer.byteLength(row[at] ?? '')),
+          1,
+        );
+        return { type: types[kind], maxSize: kind === 'national' ? nationalSize(bytes) : bytes };
       });
       return (await explained(connection.executeMany(sql, rows, { bindDefs }))).rowsAffected ?? 0;
     },
-    close: () => connection.close().catch(() => {}),
+    close() {
+      forget();
+      return connection.close().catch(() => {});
+    },
   };
 }

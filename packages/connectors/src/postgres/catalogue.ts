@@ -97,7 +97,8 @@ const FOREIGN_KEYS = `
   ORDER BY k.conname`;
 
 /** A unique index of a table does not cover the tables that inherit from it. */
-const HAS_HEIRS = `SELECT FROM pg_class WHERE oid = ?::oid AND relkind = 'r' AND relhassubclass`;
+const TRAITS = `SELECT relkind = 'r' AND relhassubclass AS "hasHeirs",
+  relkind = 'v' OR row_security_active(oid) AS "refusesBulk" FROM pg_class WHERE oid = ?::oid`;
 
 export async function describeTable(
   connection: Connection,
@@ -109,7 +110,9 @@ export async function describeTable(
   const keys = await connection.catalogue<{ primary: boolean; columns: string[] }>(UNIQUE_KEYS, [
     relation.oid,
   ]);
-  const heirs = await connection.catalogue(HAS_HEIRS, [relation.oid]);
+  const [traits] = await connection.catalogue<{ hasHeirs: boolean; refusesBulk: boolean }>(TRAITS, [
+    relation.oid,
+  ]);
   return {
     schema: relation.schema,
     name: relation.name,
@@ -119,7 +122,8 @@ export async function describeTable(
       return isRespelled && native ? { ...column, respelledAs: native } : column;
     }),
     primaryKey: keys.find((key) => key.primary)?.columns ?? [],
-    uniqueKeys: heirs.length > 0 ? [] : keys.map((key) => key.columns),
+    uniqueKeys: traits?.hasHeirs ? [] : keys.map((key) => key.columns),
+    refusesBulk: traits?.refusesBulk || undefined,
     foreignKeys: await connection.catalogue<ForeignKey>(FOREIGN_KEYS, [relation.oid]),
   };
 }

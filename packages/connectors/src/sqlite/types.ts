@@ -40,6 +40,7 @@ export function columnOfType(name: string, declaredType: string | null): ColumnS
   const untyped = declared === '' || declared === 'ANY';
   const limits: StorageLimit[] = [];
   if (type.kind === 'decimal' && type.precision > 15 && !keepsText) limits.push('fifteen-digits');
+  if (type.kind === 'date' || type.kind === 'timestamp') limits.push('four-digit-years');
   if (type.kind === 'double') limits.push('no-nan');
   if (type.kind === 'string' && !keepsText && !untyped) limits.push('text-becomes-number');
   const isWholeNumber = type.kind === 'bigint' || (type.kind === 'decimal' && type.scale === 0);

@@ -172,7 +172,7 @@ export class BatchWriter {
     this.#expected.delete(batch);
     const whileKept = (loading: Promise<number>): Promise<number> =>
       recorder && !readBack ? recorder.whileInserting(plan, batch, rows, loading) : loading;
-    if (!readBack && ownKeysOf(plan.shape).length === 0)
+    if (!readBack && !plan.shape.refusesBulk && ownKeysOf(plan.shape).length === 0)
       return whileKept(this.#session.load(plan.table, rows, this.#onRows));
     const inOrder = await this.#inOrder(plan, batch);
     await this.#fill({ ...staged, inOrder }, range);

@@ -63,6 +63,16 @@ describe('the real driver of SQL Server, against a scripted server', () => {
     );
   });
 
+  test('compares a time with a datetime, unless that would round it', async () => {
+    const { writing } = await withColumn('datetime', []);
+    await writing.src.exec(`DROP TABLE T; CREATE TABLE T (V TIMESTAMP);
+      INSERT INTO T VALUES ('2025-01-01 10:00:00.007'), ('2025-01-01 10:00:00.005')`);
+    await writing.template('append', 'T', 'T', { key: ['V'] });
+    expect((await writing.attempt()).error.message).toMatch(
+      /^Row 2 .*\.005000 must be in the steps/,
+    );
+  });
+
   test('makes a bad row of a character that the code page lacks', async () => {
     const { script, writing } = await withColumn('varchar(9)', []);
     script.on(/^SELECT MIN\(CASE WHEN CONVERT/, [['0']]);

@@ -1,3 +1,4 @@
+import { connectorFor } from '@rowloom/connectors';
 import { MARIADB, openMysql, POSTGRES, SQLITE, serverUrl, startMariadb } from '@rowloom/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Bench, flagged, INSERT, insert, lines, rejectsOf, UPDATE } from '../support.ts';
@@ -85,6 +86,8 @@ describe.skipIf(!MARIADB.available)('MariaDB', () => {
     ['VARCHAR(9) CHARSET latin1', 'TEXT', '🧵'],
     ['TINYTEXT', 'TEXT', 'é'.repeat(128)],
     ["ENUM('a')", 'TEXT', 'A'],
+    ["ENUM('a','b?')", 'TEXT', '2'],
+    ["SET('x','y')", 'TEXT', '3'],
     ['JSON', 'TEXT', '{'],
     ['TIME', 'TEXT', '839:00:00'],
     ['YEAR', 'INTEGER', 24],
@@ -111,6 +114,51 @@ describe.skipIf(!MARIADB.available)('MariaDB', () => {
       'a_b|2024-01-01 10:00:00+00:00',
       `${value}|`,
     ]);
+  });
+
+  test.each([
+    'TEXT',
+    'TINYTEXT',
+    'VARCHAR(2000)',
+    'BINARY(2)',
+    'BLOB',
+    'TIME',
+    "ENUM('a')",
+    'UUID',
+  ])('indexes a staged key of %s', async (native) => {
+    const { dwh, connections } = await Bench.on(MARIADB);
+    await dwh.exec(`CREATE TABLE t (k ${native})`);
+    const session = await connectorFor('dwh', connections.dwh).openWriter();
+    onTestFinished(() => session.close());
+    const { name } = await session.keep({ columns: 'k', from: 't', key: [{ name: 'k' }] });
+    expect(await session.query(`SHOW INDEX FROM ${name}`)).toHaveLength(1);
+  });
+
+  test('creates a wide table with an exact key, and compares times of day', async () => {
+    const bench = await Bench.on(POSTGRES, MARIADB);
+    const texts = Array.from({ length: 70 }, (_, at) => `c${at} varchar(255)`);
+    await bench.src.exec(`CREATE TABLE w (k char(3) PRIMARY KEY, ${texts}); INSERT INTO w (k) VALUES ('a'), ('A');
+      CREATE TABLE t (id int PRIMARY KEY, at time); INSERT INTO t VALUES (1, '09:30'), (2, NULL)`);
+    await bench.dwh.exec('CREATE TABLE t (id INT PRIMARY KEY, at TIME)');
+    for (const [table, options] of Object.entries({ w: { createTarget: true }, t: {} })) {
+      await bench.template('scd1', table, table, options);
+      expect(await bench.run({ name: table })).toMatchObject({ inserted: 2 });
+      expect(await bench.run({ name: table })).toMatchObject({ inserted: 0, updated: 0 });
+    }
+  });
+
+  test('names the right that a user lacks for staging', async () => {
+    const bench = await into('TEXT', ['a']);
+    const url = new URL(bench.dwh.url);
+    const user = url.pathname.slice(1);
+    await bench.dwh.exec(
+      `CREATE USER ${user}; GRANT SELECT, INSERT, UPDATE, DELETE ON ${user}.* TO ${user}`,
+    );
+    Object.assign(bench.connections.dwh, { user, password: undefined });
+    await bench.template('scd1', 't', 't', { key: ['id'] });
+    expect(JSON.stringify(await bench.undoable())).toContain('t cannot be staged by this user');
+    await bench.src.exec("UPDATE t SET v = 'b'");
+    await expect(bench.run()).rejects.toThrow('needs the right CREATE TEMPORARY TABLES');
   });
 
   test('refuses a table without transactions, and SQL that would commit', async () => {

@@ -70,6 +70,19 @@ describe('the connector of Oracle, against a scripted connection', () => {
     expect(script.sent).not.toContain('COMMIT');
   });
 
+  test.each([
+    ['VARCHAR2(4000)', 'AL32UTF8', 'é'.repeat(2000), 'VARCHAR2(4000)'],
+    ['VARCHAR2(4000)', 'WE8MSWIN1252', 'a'.repeat(3000), 'VARCHAR2(3000)'],
+    ['VARCHAR2(4000)', 'WE8MSWIN1252', 'é'.repeat(500), 'NVARCHAR2(1000)'],
+    ['NVARCHAR2(2000)', 'AL32UTF8', 'a'.repeat(1001), 'NVARCHAR2(4001)'],
+  ])('binds a %s in %s by a size that keeps its place', async (native, charset, value, bound) => {
+    const { script, writing } = await withColumn(native, [], [value]);
+    script.on(/NLS_CHARACTERSET/, [[charset]]);
+    await writing.template('copy', 'T', 'T');
+    await writing.run();
+    expect(script.transcript()).toContain(`-- ["VARCHAR2(1)","${bound}"]`);
+  });
+
   test('wants a verified certificate from another machine, and explains a refusal', async () => {
     const { script, reading } = await withColumn('DATE', []);
     const remote = new Bench({ url: 'oracle://loader:secret@db.example.org/sales' });

@@ -83,6 +83,11 @@ function serverSettings(
 function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): ServerSettings {
   checkEscapes(url);
   const options = url.searchParams;
+  // It would be saved as part of a name, with any password in it.
+  if (/[;&][^;&]*=/.test(decodeURIComponent(url.hostname + url.pathname)))
+    refuse(
+      `The address takes no options after a semicolon. Write ${kind}://USER:PASSWORD@HOST:PORT/DATABASE.`,
+    );
   if ([...options.keys()].some((key) => !OPTIONS.includes(key))) {
     refuse(`The address may have only these options: ${OPTIONS.join(', ')}.`);
   }

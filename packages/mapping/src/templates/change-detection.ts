@@ -5,6 +5,7 @@ import { columnName, type TableColumn } from '../nodes/table-settings.ts';
 import type { ColumnPair } from './column-pairs.ts';
 import { allNull, anyDiffers, not } from './formulas.ts';
 import type { CurrentFilter } from './incoming-rows.ts';
+import { keptBy } from './kept-values.ts';
 import type { LoadDraft } from './load-draft.ts';
 import { refuse } from './options.ts';
 import { type LookupRead, lookUpByKey } from './table-read.ts';
@@ -146,14 +147,11 @@ function respelling(
   { source, respelledAs }: ColumnPair,
   raise: 'ERROR' | 'ABORT',
 ): string | undefined {
-  const { name } = source;
   if (respelledAs === undefined) return undefined;
-  if (respelledAs !== 'uuid') {
-    const advice = `Read it as ${respelledAs} through a view, or leave it uncompared with --ignore.`;
-    refuse(
-      `${columnName(source)} cannot be compared, because the target rewrites it as ${respelledAs}. ${advice}`,
-    );
-  }
-  const isRespelled = `IS_DISTINCT(${name}, LOWER(${name})) OR LENGTH(${name}) != 36`;
-  return `${isRespelled}, ${raise}(${name} || ' must be a uuid in lower case, with hyphens')`;
+  const kept = keptBy(respelledAs, source);
+  if (kept) return `${kept.breaks}, ${raise}(${kept.shown} || ' must be ${kept.form}')`;
+  const advice = `Read it as the target's ${respelledAs} through a view, or leave it uncompared with --ignore.`;
+  return refuse(
+    `${columnName(source)} cannot be compared, because the target rewrites it as ${respelledAs}. ${advice}`,
+  );
 }

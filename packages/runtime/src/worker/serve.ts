@@ -64,5 +64,5 @@ export function serveJobs(): void {
   });
   // A terminal sends Ctrl+C to the whole group. Only the parent knows whether a commit is under way.
   process.on('SIGINT', () => {});
-  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+  process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
 }

@@ -3,6 +3,8 @@ import type { Progress, TaskReport } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { FromWorker, JobInput, JobName, JobOutput, ToWorker } from './protocol.ts';
 
+const GRACE_MILLISECONDS = 1500;
+
 const NODE_OPTIONS = [
   // DuckDB has a limit of its own. This one is for the JavaScript around it.
   '--max-old-space-size=1024',
@@ -78,7 +80,11 @@ export class Worker {
 
   /** The databases roll back whatever it had not committed. */
   async kill(): Promise<void> {
-    this.#child.kill('SIGKILL');
+    this.#child.removeAllListeners('message');
+    // That ends it at once, unless it has a server to tell.
+    this.#child.kill('SIGTERM');
+    const timer = setTimeout(() => this.#child.kill('SIGKILL'), GRACE_MILLISECONDS);
     await this.#ended;
+    clearTimeout(timer);
   }
 }

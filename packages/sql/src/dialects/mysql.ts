@@ -1,6 +1,6 @@
 import { type DataType, isUndeclaredDecimal } from '@rowloom/values';
-import type { Dialect, StoredColumn } from '../dialect.ts';
-import { quoteName, quoteText } from '../quote.ts';
+import type { Dialect } from '../dialect.ts';
+import { quoteText } from '../quote.ts';
 import { assignments, deleteByAlias, STANDARD, textKeysBy } from './standard.ts';
 import { standardColumnType } from './standard-types.ts';
 
@@ -50,20 +50,6 @@ function valueType(type: DataType): string {
   return { ...names, integer: 'SIGNED', bigint: 'SIGNED', boolean: 'SIGNED' }[type.kind];
 }
 
-/** An index that is added later would commit. Long text is indexed by its start, and other types that pass as text not at all. */
-function indexOf(key: readonly StoredColumn[]): string {
-  const most = Math.floor(KEY_CHARACTERS / key.length);
-  const parts = key.flatMap(({ name, type }) => {
-    if (type.kind !== 'string') return type.kind === 'binary' ? [] : quoteName(name);
-    if (type.length === undefined) return [];
-    return (
-      quoteName(name) +
-      (type.length > Math.min(most, LONGEST_VARCHAR) ? `(${Math.min(most, 200)})` : '')
-    );
-  });
-  return parts.length > 0 ? ` (INDEX (${parts.slice(0, 16).join(', ')}))` : '';
-}
-
 /** For MySQL and MariaDB, in a session with ANSI_QUOTES. */
 export const mysql: Dialect = {
   ...STANDARD,
@@ -77,8 +63,8 @@ export const mysql: Dialect = {
     `UPDATE ${table} t, ${source} SET ${assignments(sets, 't.')} WHERE ${condition}`,
   deleteJoined: deleteByAlias,
   commitsDefinitions: true,
-  createTemporary: (name, { columns, from, key }) =>
-    `CREATE TEMPORARY TABLE ${name}${indexOf(key)} ENGINE = InnoDB SELECT ${columns} FROM ${from}`,
+  createTemporary: (name, { columns, from }) =>
+    `CREATE TEMPORARY TABLE ${name} ENGINE = InnoDB SELECT ${columns} FROM ${from}`,
   copiesRules: true,
   opensTemporaryOnce: true,
   same: (pairs) =>

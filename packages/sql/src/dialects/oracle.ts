@@ -35,9 +35,10 @@ function columnType(type: DataType, keyWidth: number): string {
 export const oracle: Dialect = {
   ...STANDARD,
   name: 'Oracle',
-  // A TIMESTAMP may have nine digits.
+  // Beside a TIMESTAMP, a DATE column would lose its index. A TIMESTAMP may have nine digits.
   functions: {
     ...STANDARD_FUNCTIONS,
+    timeFrom: "($1 >= CAST(CAST($2 AS TIMESTAMP) AS DATE) - INTERVAL '1' SECOND)",
     timeUpTo: "($1 <= CAST($2 AS TIMESTAMP) + INTERVAL '0.000001' SECOND)",
   },
   truth: asCondition,

@@ -21,6 +21,7 @@ function rangeTest(number: string, type: DataType): string {
 export const postgres: Dialect = {
   ...STANDARD,
   name: 'PostgreSQL',
+  longestName: 63,
   functions: {
     ...STANDARD_FUNCTIONS,
     addInterval: "($1 + $2 * INTERVAL '1 month' + $3 * INTERVAL '1 microsecond')",

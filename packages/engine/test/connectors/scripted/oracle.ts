@@ -44,6 +44,7 @@ export async function scriptedOracle(given) {
   const script = Object.assign(new Script(), { tables });
   const namedIn = (sql) => tables[/table_name = '(\w+)'/.exec(sql)[1]];
   script
+    .on(/NLS_CHARACTERSET/, [['AL32UTF8']])
     .on(/SYS_EXTRACT_UTC/, [['2025-03-04 05:06:07.123456', '60']])
     .on(/UPPER\(object_name\) = UPPER\('(\w+)'\)/, ([, name]) =>
       tables[name] ? [[null, name]] : [],

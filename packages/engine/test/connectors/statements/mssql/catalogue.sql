@@ -32,20 +32,20 @@ SELECT OBJECT_SCHEMA_NAME(f.parent_object_id), OBJECT_NAME(f.parent_object_id), 
   FROM sys.foreign_keys f JOIN sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
   WHERE f.referenced_object_id = OBJECT_ID(N'"O''Neil"."DIM"') AND f.delete_referential_action <> 0 AND f.is_disabled = 0
 
-SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
+SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
   AND LOWER(SCHEMA_NAME(o.schema_id)) = LOWER(N'dbo') AND LOWER(o.name) = LOWER(N'MISSING')
 
-SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
+SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
   AND LOWER(SCHEMA_NAME(o.schema_id)) = LOWER(SCHEMA_NAME()) AND LOWER(o.name) = LOWER(N'CUSTOMER')
 
-SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
+SELECT SCHEMA_NAME(o.schema_id), o.name FROM sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V')
   AND LOWER(SCHEMA_NAME(o.schema_id)) = LOWER(SCHEMA_NAME()) AND LOWER(o.name) = LOWER(N'MISSING')
 
 SELECT SCHEMA_NAME(o.schema_id), o.name, CASE WHEN o.type = 'P' THEN 1 ELSE 0 END, STUFF((SELECT ', ' + p.name + ' ' + TYPE_NAME(p.user_type_id) FROM sys.parameters p
   WHERE p.object_id = o.object_id AND p.parameter_id > 0 ORDER BY p.parameter_id FOR XML PATH('')), 1, 2, ''), CASE WHEN o.type = 'P' AND SCHEMA_NAME(o.schema_id) IN (SCHEMA_NAME(), 'dbo') THEN 1 ELSE 0 END
-  FROM sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0 AND o.type IN ('P', 'FN') ORDER BY 1, 2
+  FROM sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0 AND o.type IN ('P', 'FN') ORDER BY 1, 2
 
-SELECT SCHEMA_NAME(o.schema_id), o.name, CASE WHEN o.type = 'V' THEN 1 ELSE 0 END FROM sys.objects o WITH (READPAST) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V') ORDER BY 1, 2
+SELECT SCHEMA_NAME(o.schema_id), o.name, CASE WHEN o.type = 'V' THEN 1 ELSE 0 END FROM sys.objects o WITH (READPAST, READCOMMITTEDLOCK) WHERE o.is_ms_shipped = 0 AND o.type IN ('U', 'V') ORDER BY 1, 2
 
 SELECT c.name, CASE WHEN c.is_nullable = 1 THEN 1 ELSE 0 END, CASE WHEN c.default_object_id <> 0 OR c.is_identity = 1 OR EXISTS (SELECT 1 FROM sys.triggers WHERE parent_id = OBJECT_ID(N'"dbo"."CUSTOMER"') AND is_disabled = 0 AND is_instead_of_trigger = 1) THEN 1 ELSE 0 END, CASE WHEN c.is_computed = 1 OR c.generated_always_type <> 0 OR TYPE_NAME(c.system_type_id) = 'timestamp' THEN 1 ELSE 0 END
   FROM sys.columns c WHERE c.object_id = OBJECT_ID(N'"dbo"."CUSTOMER"')
