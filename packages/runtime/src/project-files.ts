@@ -31,11 +31,11 @@ function orProblem<T>(read: () => T): T | { problem: string } {
   }
 }
 
-export type KnownScope = ProjectScope & Required<Omit<ProjectScope, 'environment'>>;
+export type KnownScope = ProjectScope & Required<Omit<ProjectScope, 'environment' | 'overrides'>>;
 
 export function scopeOf(project: Project): KnownScope {
   const connections = new Connections(project);
-  const environment = project.shownEnvironment;
+  const { environment } = project;
   const sets = project.list('parameter');
   const problems: string[] = [];
   const parametersOf = (name: string): readonly ParameterSetting[] => {
@@ -46,10 +46,8 @@ export function scopeOf(project: Project): KnownScope {
     return (read && 'parameters' in read && read.parameters) || [];
   };
   return {
-    environment:
-      environment === undefined
-        ? undefined
-        : { name: environment, parameters: parametersOf(environmentParameters(environment)) },
+    environment: project.shownEnvironment,
+    overrides: { environment, parameters: parametersOf(environmentParameters(environment)) },
     connections: connections.names().map((name) => ({
       name,
       parameters: parametersOf(sourceParameters(name)),

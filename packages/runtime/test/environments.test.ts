@@ -111,3 +111,14 @@ test('parameter values, commands and schedules follow the environment', async ()
   expect(await Promise.all(sites.map((site) => site.log()))).toEqual([['anyone'], ['live']]);
   expect(production.read('seen')).toBe('production\n');
 });
+
+test("the values of a project's only environment hold", async () => {
+  const site = await Site.open();
+  const other = addEnvironment(site.project, { name: 'test', firstName: 'production' });
+  site.save('parameter', 'project', { parameters: [text('WHO', 'anyone')] });
+  site.save('parameter', 'environment.production', { parameters: [text('WHO', 'live')] });
+  site.save('workflow', 'wf', inTurn(logging('a', '$$WHO')));
+  removeEnvironment(other);
+  await site.succeed('wf');
+  expect(await site.log()).toEqual(['live']);
+});

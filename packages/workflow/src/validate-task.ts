@@ -194,11 +194,7 @@ export class TaskCheck {
     );
     if (name === '') this.error('no-connection', 'Choose a connection.', field);
     else if (!found)
-      this.error(
-        'unknown-connection',
-        lacking(`connection ${name}`, environment?.name) + hint,
-        field,
-      );
+      this.error('unknown-connection', lacking(`connection ${name}`, environment) + hint, field);
     else if (found.kind && !kinds.includes(found.kind))
       this.error(
         'wrong-connection',

@@ -72,7 +72,7 @@ function ConnectionDialog({
 }): ReactNode {
   const connections = useConnectionNames();
   const { scope } = useOverview();
-  const { environment = scope.environment?.name, isShared } = existing;
+  const { environment = scope.environment, isShared } = existing;
   const title = existing.name ? `Connection ${existing.name}` : 'New connection';
   const [settings, setSettings] = useState<ConnectionSettings>(
     (isShared ? undefined : existing.settings) ??
@@ -111,7 +111,7 @@ function ConnectionDialog({
       verb="Save"
       fixedName={existing.name}
       proposedName={stem && freeName(stem, connections)}
-      taken={environment === scope.environment?.name ? connections : []}
+      taken={environment === scope.environment ? connections : []}
       extra={testButton}
       onSubmit={save}
       onClose={onClose}

@@ -74,10 +74,7 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
               <ItemMenu subject={name}>
                 <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>
                 <Menu.Item onClick={refreshAll}>Refresh the tables</Menu.Item>
-                <Menu.Item
-                  color="red"
-                  onClick={() => confirmRemoval(connection, environment?.name)}
-                >
+                <Menu.Item color="red" onClick={() => confirmRemoval(connection, environment)}>
                   Remove
                 </Menu.Item>
               </ItemMenu>

@@ -2,6 +2,7 @@ import { Button, Stack } from '@mantine/core';
 import { sameName } from '@rowloom/expression';
 import {
   DATABASE_KINDS,
+  environmentLayers,
   environmentParameters,
   FORMAT_VERSION,
   lastRunValues,
@@ -45,11 +46,13 @@ function SetTabs({ name, children }: { name: string; children: ReactNode }): Rea
     name: sourceParameters(connection),
     label: `Source system ${connection}`,
   }));
-  const { all } = useOverview().environment;
-  const environments = (all.length > 1 ? all : []).map((environment) => ({
-    name: environmentParameters(environment),
-    label: `Environment ${environment}`,
-  }));
+  const {
+    environment: { all },
+    parameterSets,
+  } = useOverview();
+  const environments = all
+    .map((one) => ({ name: environmentParameters(one), label: `Environment ${one}` }))
+    .filter((set) => all.length > 1 || parameterSets.includes(set.name));
   const sets = [{ name: PROJECT_PARAMETERS, label: 'Project' }, ...environments, ...systems];
   const tabs = sets.map((set) => ({ ...set, content: () => children }));
   return (
@@ -70,6 +73,7 @@ function SetEditor({
   const resolved = resolveParameters({
     declared: [],
     layers: [
+      ...(name.startsWith(environmentParameters('')) ? [] : environmentLayers(scope)),
       { origin: HERE, parameters: parameters ?? [], from: 'project' },
       ...(name === PROJECT_PARAMETERS ? [] : projectLayers({ parameters: scope.parameters })),
     ],

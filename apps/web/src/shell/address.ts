@@ -7,7 +7,7 @@ import { notifyError, queryClient, trpc } from '../api.ts';
 export function copyLink(path: string): void {
   const link = new URL(path, location.origin);
   const environment = queryClient.getQueryData(trpc.project.overview.queryKey())?.scope.environment;
-  if (environment) link.searchParams.set('env', environment.name);
+  if (environment) link.searchParams.set('env', environment);
   navigator.clipboard
     .writeText(link.href)
     .then(() => notifications.show({ message: 'The link is copied.' }), notifyError);

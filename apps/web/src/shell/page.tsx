@@ -26,7 +26,7 @@ export function Page({
   children,
 }: PageProps): ReactNode {
   const { environment, scope } = useOverview();
-  useDocumentTitle([title, scope.environment?.name ?? [], 'Rowloom'].flat().join(' · '));
+  useDocumentTitle([title, scope.environment ?? [], 'Rowloom'].flat().join(' · '));
   return (
     <div className="shell">
       <button

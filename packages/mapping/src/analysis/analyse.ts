@@ -159,7 +159,7 @@ function wholeProblems(
   hasErrors: boolean,
 ): Diagnostic[] {
   const bound = [...wiring.nodes.values()].map((one) => one.bound);
-  const strays = connections ? unknownConnections(bound, connections, environment?.name) : [];
+  const strays = connections ? unknownConnections(bound, connections, environment) : [];
   const hasTarget = graph.nodes.some((node) => kindOf(node).role === 'target');
   const unfinished = isMapplet
     ? shapeProblem(graph)

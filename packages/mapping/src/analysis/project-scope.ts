@@ -19,9 +19,11 @@ export interface ConnectionFacts {
 
 /** What a mapping may use of its project. */
 export interface ProjectScope {
-  /** The active one. Absent in a project that has only one. */
-  readonly environment?: {
-    readonly name: string;
+  /** The name of the active one, to show. Absent in a project that has only one. */
+  readonly environment?: string;
+  /** The values of the active environment, which hold even if the project has no other. */
+  readonly overrides?: {
+    readonly environment: string;
     readonly parameters: readonly ParameterSetting[];
   };
   /** Absent if they are not known. */

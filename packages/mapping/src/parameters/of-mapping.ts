@@ -15,22 +15,19 @@ import {
 } from './resolve.ts';
 import { lastRunValues } from './supplied.ts';
 
+export function environmentLayers({ overrides }: Surroundings): Layer[] {
+  if (!overrides) return [];
+  const { environment, parameters } = overrides;
+  return [{ origin: `the environment ${environment}`, parameters, from: 'project' }];
+}
+
 /** The scopes that are wider than a workflow, the narrowest first. */
 export function projectLayers(
-  { parameters = [], environment }: Surroundings,
+  { parameters = [], overrides }: Surroundings,
   systems: readonly ConnectionFacts[] = [],
 ): Layer[] {
-  const active: Layer[] = environment
-    ? [
-        {
-          origin: `the environment ${environment.name}`,
-          parameters: environment.parameters,
-          from: 'project',
-        },
-      ]
-    : [];
   return [
-    ...active,
+    ...environmentLayers({ overrides }),
     ...systemLayers(systems),
     { origin: 'the project', parameters, from: 'project' },
   ];
