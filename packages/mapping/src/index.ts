@@ -8,6 +8,7 @@ export * from './analysis/table-uses.ts';
 export * from './editing/apply-fix.ts';
 export * from './editing/connect.ts';
 export * from './editing/copy-nodes.ts';
+export * from './editing/corrections.ts';
 export * from './editing/edit-dynamic.ts';
 export * from './editing/edit-joins.ts';
 export * from './editing/edit-nodes.ts';

@@ -160,11 +160,7 @@ export function ReadFormat({ node }: { node: ReadNode }): ReactNode {
   const { format, set, reshape } = edits;
   const { kind } = format;
   const again = (
-    <Button
-      variant="subtle"
-      size="compact-xs"
-      onClick={() => reshape(kind === 'fixed' ? { kind } : {})}
-    >
+    <Button variant="subtle" size="compact-xs" onClick={edits.proposeAgain}>
       Propose the columns again
     </Button>
   );

@@ -1,12 +1,16 @@
 import {
   adoptColumns,
   columnName,
+  correctedPorts,
   type FileFormat,
   formatOf,
   formatOfName,
   hasHeader,
   type LookupNode,
+  restoreCorrections,
   type SourceNode,
+  type TableColumn,
+  type TableShape,
 } from '@rowloom/mapping';
 import { present } from '@rowloom/values';
 import { notifyError } from '../api.ts';
@@ -19,8 +23,10 @@ export interface FormatEdits {
   readonly format: FileFormat;
   /** For a setting that leaves the columns as they are. */
   set(changed: Partial<FileFormat>): void;
-  /** For one that may change them, so that they are proposed again. */
+  /** For one that may change them, so that they are proposed again. What the user has corrected stays. */
   reshape(changed: Partial<FileFormat>): void;
+  /** Gives up the corrections. */
+  proposeAgain(): void;
   /** A file with some of the same columns is read in the same way. */
   choose(table: string): void;
 }
@@ -35,13 +41,15 @@ export function useFileFormat(node: ReadNode): FormatEdits {
   /** What was asked for stays even if the file cannot be read that way, since another setting may be next. */
   const apply = (
     own: Partial<Pick<ReadNode, 'table' | 'format'>>,
-    described: ReturnType<typeof describe>,
+    described: Promise<TableShape>,
+    corrections: Promise<TableColumn[]> | TableColumn[] = [],
   ): void =>
-    void described.then(
-      (shape) =>
-        editor.editNode(node, (draft, mapping) =>
-          adoptColumns(mapping, Object.assign(draft, own), shape),
-        ),
+    void Promise.all([described, corrections]).then(
+      ([shape, corrected]) =>
+        editor.editNode(node, (draft, mapping) => {
+          adoptColumns(mapping, Object.assign(draft, own), shape);
+          restoreCorrections(draft.columns, corrected);
+        }),
       (error) => {
         editor.set(node, own);
         notifyError(error);
@@ -54,20 +62,22 @@ export function useFileFormat(node: ReadNode): FormatEdits {
     if (kept?.columns.some(({ name }) => known.includes(name))) return kept;
     return describe({ table, format: undefined, columns: added });
   };
+  const findCorrected = async (): Promise<TableColumn[]> =>
+    correctedPorts(node.columns, await describe({ columns: added }).catch(() => undefined));
+  const propose = (changed: Partial<FileFormat>, corrections?: Promise<TableColumn[]>): void => {
+    const { kind, list } = changed;
+    const next = kind
+      ? { kind, list: list ?? format.list }
+      : { ...format, header: hasHeader(format), ...changed };
+    const keepsWidths = format.kind === 'fixed' && !kind;
+    const columns = keepsWidths ? node.columns : added;
+    apply({ format: next }, describe({ format: next, columns }), corrections);
+  };
   return {
     format,
     set: (changed) => editor.set(node, { format: { ...format, ...changed } }),
-    reshape(changed) {
-      const { kind, list } = changed;
-      const next = kind
-        ? { kind, list: list ?? format.list }
-        : { ...format, header: hasHeader(format), ...changed };
-      const keepsWidths = format.kind === 'fixed' && !kind;
-      apply(
-        { format: next },
-        describe({ format: next, columns: keepsWidths ? node.columns : added }),
-      );
-    },
+    reshape: (changed) => propose(changed, findCorrected()),
+    proposeAgain: () => propose(format.kind === 'fixed' ? { kind: 'fixed' } : {}),
     choose: (table) => apply({ table }, describeOther(table)),
   };
 }
