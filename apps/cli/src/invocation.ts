@@ -1,4 +1,6 @@
+import { ENVIRONMENT_VARIABLE, UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
 import { Project, Workspace } from '@rowloom/runtime';
+import { RowloomError } from '@rowloom/values';
 import { type Command, InvalidArgumentError } from 'commander';
 import { INSTALLATION } from './installation.ts';
 
@@ -25,10 +27,20 @@ export function printResult(command: Command, json: unknown, lines: readonly str
   else console.log(lines.join('\n'));
 }
 
-/** The project, seen from the environment that was asked for. An empty name is refused like any unknown one. */
-export function openProject(command: Command): Project {
+/** The project, seen from the environment that was asked for. An empty name may be an unset variable, and is refused. */
+export function projectOf(command: Command): Project {
   const { project: folder, env } = globalOptions(command);
-  const project = Project.open(folder, env);
+  if (env?.trim() === '') {
+    const isTyped = command.getOptionValueSourceWithGlobals('env') === 'cli';
+    const message = `${isTyped ? '--env' : ENVIRONMENT_VARIABLE} is empty. Name an environment, or leave it out.`;
+    throw new RowloomError(UNKNOWN_ENVIRONMENT, message);
+  }
+  return Project.open(folder, env);
+}
+
+/** Also says which environment that is. */
+export function openProject(command: Command): Project {
+  const project = projectOf(command);
   if (project.shownEnvironment) console.error(`Environment: ${project.environment}`);
   return project;
 }

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { UNCONFIRMED } from '@rowloom/mapping';
-import { isProtected, Project } from '@rowloom/runtime';
+import { protectionOf, type Write } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import type { Command } from 'commander';
-import { globalOptions } from './invocation.ts';
+import { inWorkspace, projectOf } from './invocation.ts';
 
 async function agrees(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
@@ -13,18 +13,38 @@ async function agrees(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-async function confirm(command: Command): Promise<void> {
-  const { project: folder, env } = globalOptions(command);
-  const project = Project.open(folder, env);
-  if (command.opts<{ yes?: boolean }>().yes || !isProtected(project)) return;
-  if (await agrees(`${project.environment} is protected. Write there?`)) return;
-  const message = `Nothing was written, since ${project.environment} is protected. Confirm with --yes.`;
-  throw new RowloomError(UNCONFIRMED, message);
+/** Fails with `refusal` unless the command has --yes, or the user agrees. */
+export async function requireAgreement(
+  command: Command,
+  question: string,
+  refusal: string,
+): Promise<void> {
+  if (command.opts<{ yes?: boolean }>().yes || (await agrees(question))) return;
+  throw new RowloomError(UNCONFIRMED, `${refusal} Confirm with --yes.`);
 }
 
-/** For a command that changes a database, a folder or a saved value. */
-export function withConfirmation(command: Command): Command {
+function confirm(command: Command, write: Write): Promise<void> {
+  return inWorkspace(
+    command,
+    async (workspace) => {
+      const reason = await protectionOf(workspace, write);
+      if (reason)
+        await requireAgreement(
+          command,
+          `${reason}. Write there?`,
+          `Nothing was written, since ${reason}.`,
+        );
+    },
+    projectOf(command),
+  );
+}
+
+/**
+ * For a command that changes a database, a folder or a saved value.
+ * @param argument what its first argument is, if that tells what it writes to
+ */
+export function withConfirmation(command: Command, argument?: 'name' | 'runId'): Command {
   return command
     .option('--yes', 'write in a protected environment without asking')
-    .hook('preAction', confirm);
+    .hook('preAction', () => confirm(command, argument ? { [argument]: command.args[0] } : {}));
 }

@@ -1,8 +1,8 @@
-import { UNCONFIRMED } from '@rowloom/mapping';
-import { isProtected, type OpenEnvironments } from '@rowloom/runtime';
+import type { OpenEnvironments, Write } from '@rowloom/runtime';
 import { type Diagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
 import { initTRPC, TRPCError } from '@trpc/server';
-import { ZodError } from 'zod';
+import { ZodError, type z } from 'zod';
+import { requireConfirmation } from './confirmation.ts';
 
 export interface Context {
   readonly environments: OpenEnvironments;
@@ -54,10 +54,19 @@ export const procedure = guarded.use(({ ctx, next }) =>
   next({ ctx: ctx.environments.get(ctx.environment) }),
 );
 
-/** For what changes a database, a folder or a saved value. */
-export const writing = procedure.use(({ ctx: { workspace, confirmed }, next }) => {
-  const { project } = workspace;
-  if (!isProtected(project) || confirmed === project.environment) return next();
-  const message = `Nothing was written, since ${project.environment} is protected and this was not confirmed.`;
-  throw new RowloomError(UNCONFIRMED, message);
-});
+/**
+ * For what changes a database, a folder or a saved value. tRPC infers the type.
+ * @param writeOf what an input writes to
+ */
+export function writing<Input extends z.ZodType<object>>(
+  input: Input,
+  writeOf: (given: z.output<Input>) => Write,
+) {
+  return procedure
+    .use(async ({ ctx, getRawInput, next }) => {
+      const write = writeOf(input.parse(await getRawInput()));
+      await requireConfirmation(ctx.workspace, write, ctx.confirmed);
+      return next();
+    })
+    .input(input);
+}

@@ -1,12 +1,19 @@
-import { ENVIRONMENT_HEADER } from '@rowloom/mapping';
+import {
+  CONFIRMED_HEADER,
+  ENVIRONMENT_HEADER,
+  UNCONFIRMED,
+  UNCONFIRMED_STATUS,
+} from '@rowloom/mapping';
 import { type OpenEnvironments, uploadFile } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import type { RequestHandler } from 'express';
 import { hasToken } from './access.ts';
+import { requireConfirmation } from './confirmation.ts';
 
 const STATUS_BY_CODE = new Map([
   ['file-exists', 409],
   ['too-large', 413],
+  [UNCONFIRMED, UNCONFIRMED_STATUS],
 ]);
 
 /** Takes a file into a folder connection. It can be too large for a procedure's input. */
@@ -18,7 +25,9 @@ export function fileUpload(
     if (!hasToken(request, token)) return void response.sendStatus(401);
     try {
       const { workspace } = environments.get(request.get(ENVIRONMENT_HEADER));
-      await uploadFile(workspace, request.params.connection, {
+      const { connection } = request.params;
+      await requireConfirmation(workspace, { connection }, request.get(CONFIRMED_HEADER));
+      await uploadFile(workspace, connection, {
         name: request.params.name,
         content: request,
         bytes: Number(request.headers['content-length'] ?? 0),

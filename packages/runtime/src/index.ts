@@ -25,6 +25,7 @@ export type { ActivePlan } from './plans/active-plan.ts';
 export * from './plans/planned-rows.ts';
 export * from './previews.ts';
 export { filesOf } from './project-files.ts';
+export * from './protection.ts';
 export * from './query-columns.ts';
 export * from './refresh.ts';
 export * from './rename.ts';

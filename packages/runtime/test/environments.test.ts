@@ -1,14 +1,18 @@
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { parseConnectionUrl } from '@rowloom/mapping';
 import { openSqlite } from '@rowloom/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   addEnvironment,
   Connections,
+  changeEnvironment,
   OpenEnvironments,
+  protectionOf,
   removeEnvironment,
   renameItem,
   Scheduler,
+  uploadFile,
 } from '../src/index.ts';
 import { copy, eventually, inTurn, logging, Site, shell, text } from './site.ts';
 
@@ -121,4 +125,44 @@ test("the values of a project's only environment hold", async () => {
   removeEnvironment(other);
   await site.succeed('wf');
   expect(await site.log()).toEqual(['live']);
+});
+
+test('a first upload gets a folder of its own, and a refused one leaves no connection', async () => {
+  const [development, production] = await twoSites();
+  const upload = ({ workspace }, name, content) =>
+    uploadFile(workspace, 'files', { name, content: Readable.from([Buffer.from(content)]) });
+  await upload(development, 'a.csv', 'tried');
+  await expect(upload(production, '../a.csv', 'live')).rejects.toThrow('not the name of a file');
+  expect(production.workspace.connections.names()).toEqual([]);
+  await upload(production, 'a.csv', 'live');
+  expect(development.read('files/a.csv')).toBe('tried');
+  expect(production.read('files-production/a.csv')).toBe('live');
+});
+
+test('a write to a connection that is shared from a protected environment must be agreed to', async () => {
+  const [first, other] = await twoSites();
+  other.workspace.connections.share('db');
+  other.database('own');
+  const into = (connection, parameters) =>
+    copy('customer', 'copied', { write: { connection }, parameters });
+  first.save('mapping', 'reads', into('own'));
+  first.save('mapping', 'open', into('$$TO', [{ name: 'TO', type: 'name', value: 'own' }]));
+  first.save('workflow', 'wf', inTurn(logging('a')));
+  const reasonFor = (write) => protectionOf(other.workspace, write);
+  expect(await reasonFor({ name: 'm' })).toBeUndefined();
+  const { runId } = await other.succeed('m');
+  changeEnvironment(first.project, { protected: true });
+  for (const write of [
+    { name: 'm' },
+    { name: 'wf' },
+    { name: 'open' },
+    { runId },
+    { connection: 'db' },
+    {},
+  ])
+    expect(await reasonFor(write)).toBe(
+      'production shares db with development, which is protected',
+    );
+  for (const write of [{ name: 'reads' }, { connection: 'own' }])
+    expect(await reasonFor(write)).toBeUndefined();
 });

@@ -101,13 +101,13 @@ export function addRunCommands(program: Command): void {
   const engine = new Option('--engine <engine>', 'where the mapping is computed')
     .choices(['auto', 'embedded'])
     .default('auto');
-  const writing = (name: string): Command =>
-    withConfirmation(withLockTimeout(withStrict(program.command(name))));
+  const writing = (name: string, argument: 'name' | 'runId' = 'runId'): Command =>
+    withConfirmation(withLockTimeout(withStrict(program.command(name))), argument);
   addPlanCommand(program, engine);
   writing('apply <plan-id>')
     .description('write exactly what a plan showed, if its targets are as they were')
     .action(apply);
-  withErrorLimit(withChoiceOptions(withForce(writing('run <name>'))))
+  withErrorLimit(withChoiceOptions(withForce(writing('run <name>', 'name'))))
     .description('run a workflow or a mapping')
     .addOption(engine)
     .action(run);
@@ -115,7 +115,7 @@ export function addRunCommands(program: Command): void {
     .description('go on from the failed tasks of a run')
     .option('--repeat', 'also make again a task that may have committed')
     .action(restart);
-  withConfirmation(withLockTimeout(program.command('undo <run-id>')))
+  withConfirmation(withLockTimeout(program.command('undo <run-id>')), 'runId')
     .description('take a run back: its rows and its watermarks')
     .option('--force', 'even if a later run has looked up its rows')
     .action(undo);

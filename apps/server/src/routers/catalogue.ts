@@ -24,14 +24,13 @@ export const catalogue = router({
     )
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
 
-  addColumns: writing
-    .input(tableAddress.extend({ columns: columnsSchema }))
-    .mutation(({ ctx: { workspace }, input }) =>
+  addColumns: writing(tableAddress.extend({ columns: columnsSchema }), (table) => table).mutation(
+    ({ ctx: { workspace }, input }) =>
       workspace.workers.call('addColumns', {
         ...input,
         settings: workspace.connections.resolve(input.connection),
       }),
-    ),
+  ),
 
   rows: procedure
     .input(

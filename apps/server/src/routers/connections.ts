@@ -1,5 +1,5 @@
 import { connectionSettingsSchema } from '@rowloom/mapping';
-import { listConnections } from '@rowloom/runtime';
+import { listConnections, newFolderOf } from '@rowloom/runtime';
 import { z } from 'zod';
 import { procedure, router } from '../trpc.ts';
 import { named } from './inputs.ts';
@@ -15,6 +15,8 @@ const withSettings = z.object({ settings: connectionSettingsSchema });
 
 export const connections = router({
   list: procedure.query(({ ctx }) => listConnections(ctx.workspace)),
+
+  newFolder: procedure.query(({ ctx }) => newFolderOf(ctx.workspace)),
 
   save: ofConnection
     .input(withSettings.extend({ isNew: z.boolean() }))

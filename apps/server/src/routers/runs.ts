@@ -42,18 +42,16 @@ async function started(run: ActiveRun, { workers }: Workspace): Promise<RunRepor
 }
 
 export const runs = router({
-  start: writing
-    .input(runnable.extend({ force, choices: choices.optional() }))
-    .mutation(({ ctx, input: { kind, name, ...options } }) =>
+  start: writing(runnable.extend({ force, choices: choices.optional() }), (item) => item).mutation(
+    ({ ctx, input: { kind, name, ...options } }) =>
       started(
         ctx.monitor.start({ kind, name }, { ...options, trigger: 'designer' }),
         ctx.workspace,
       ),
-    ),
+  ),
 
-  restart: writing
-    .input(byId.extend({ force, repeat: z.boolean().optional() }))
-    .mutation(async ({ ctx, input }) =>
+  restart: writing(byId.extend({ force, repeat: z.boolean().optional() }), (run) => run).mutation(
+    async ({ ctx, input }) =>
       started(
         await ctx.monitor.restart(input.runId, {
           force: input.force,
@@ -62,7 +60,7 @@ export const runs = router({
         }),
         ctx.workspace,
       ),
-    ),
+  ),
 
   get: procedure.input(byId).query(({ ctx, input }) => ctx.monitor.get(input.runId)),
 
@@ -119,15 +117,13 @@ export const runs = router({
       );
     }),
 
-  applyPlan: writing
-    .input(byId)
-    .mutation(({ ctx, input }) =>
-      started(ctx.monitor.apply(input.runId, { trigger: 'designer' }), ctx.workspace),
-    ),
+  applyPlan: writing(byId, (plan) => plan).mutation(({ ctx, input }) =>
+    started(ctx.monitor.apply(input.runId, { trigger: 'designer' }), ctx.workspace),
+  ),
 
-  undo: writing
-    .input(byId.extend({ force }))
-    .mutation(({ ctx, input }) => ctx.monitor.undo(input.runId, input)),
+  undo: writing(byId.extend({ force }), (run) => run).mutation(({ ctx, input }) =>
+    ctx.monitor.undo(input.runId, input),
+  ),
 
   cancel: procedure.input(byId).mutation(({ ctx, input }) => ctx.monitor.cancel(input.runId)),
 });

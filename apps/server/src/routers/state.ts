@@ -18,7 +18,7 @@ export const state = router({
     ),
 
   /** NULL clears it. */
-  set: writing
-    .input(byName.extend({ value: z.string().nullable() }))
-    .mutation(({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value)),
+  set: writing(byName.extend({ value: z.string().nullable() }), () => ({})).mutation(
+    ({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value),
+  ),
 });

@@ -18,8 +18,14 @@ export function askToWrite(environment: string, action: string): Promise<boolean
   );
 }
 
+interface ConfirmationProps {
+  readonly isProtected: boolean;
+  /** The name of the first environment. */
+  readonly first: string | undefined;
+}
+
 /** Apart from the other dialogs, since it opens over them. */
-export function WriteConfirmation(): ReactNode {
+export function WriteConfirmation({ isProtected, first }: ConfirmationProps): ReactNode {
   const { question } = useQuestion();
   if (!question) return null;
   const { environment, action, answer } = question;
@@ -34,7 +40,16 @@ export function WriteConfirmation(): ReactNode {
       onConfirm={() => answer(true)}
       onClose={close}
     >
-      <b>{environment}</b> is protected, and this changes its data.
+      {isProtected ? (
+        <>
+          <b>{environment}</b> is protected, and this changes its data.
+        </>
+      ) : (
+        <>
+          This may write to a connection that {environment} shares with <b>{first}</b>, which is
+          protected.
+        </>
+      )}
     </Confirm>
   );
 }

@@ -1,12 +1,19 @@
 import { Checkbox, Select, Text, TextInput } from '@mantine/core';
-import { FILE_LIMITS, freeName, type TableAddress } from '@rowloom/mapping';
+import {
+  CONFIRMED_HEADER,
+  FILE_LIMITS,
+  type TableAddress,
+  UNCONFIRMED_STATUS,
+} from '@rowloom/mapping';
 import { formatCount, RowloomError } from '@rowloom/values';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { client, refreshAll, requestHeaders } from '../api.ts';
+import { refreshAll, requestHeaders, tabEnvironment, trpc } from '../api.ts';
 import { useTables } from '../connections/use-tables.ts';
+import { askToWrite } from '../environments/confirmation.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
-import { useConnectionNames } from '../shell/overview.ts';
+import { useConnectionNames, useOverview } from '../shell/overview.ts';
 
 async function upload(
   { connection, table }: TableAddress,
@@ -22,11 +29,17 @@ async function upload(
     );
   }
   const path = [connection, table].map(encodeURIComponent).join('/');
-  const response = await fetch(`/uploads/${path}?replace=${replace}`, {
-    method: 'PUT',
-    headers: requestHeaders(),
-    body: file,
-  });
+  const send = (confirmed = ''): Promise<Response> =>
+    fetch(`/uploads/${path}?replace=${replace}`, {
+      method: 'PUT',
+      headers: { ...requestHeaders(), [CONFIRMED_HEADER]: confirmed },
+      body: file,
+    });
+  const { name = '' } = tabEnvironment;
+  const action = `${replace ? 'Replace' : 'Add'} ${table}`;
+  let response = await send();
+  if (response.status === UNCONFIRMED_STATUS && (await askToWrite(name, action)))
+    response = await send(name);
   if (!response.ok) throw new RowloomError('upload', await response.text());
 }
 
@@ -38,28 +51,27 @@ interface UploadProps {
 
 function UploadDialog({ file, onSaved, onClose }: UploadProps): ReactNode {
   const folders = useConnectionNames(['file']);
-  const fresh = freeName('files', useConnectionNames());
-  const [connection, setConnection] = useState(folders[0] ?? fresh);
+  const { environment } = useOverview().scope;
+  const { data: fresh } = useQuery(
+    trpc.connections.newFolder.queryOptions(undefined, { gcTime: 0 }),
+  );
+  const [chosen, setChosen] = useState<string>();
+  const connection = chosen ?? folders[0] ?? fresh?.name ?? '';
   const [table, setTable] = useState(file.name);
   const [replace, setReplace] = useState(false);
   const isTaken = useTables(connection).tables.some(({ label }) => label === table);
   const save = async (): Promise<void> => {
     try {
-      if (!folders.includes(connection))
-        await client.connections.save.mutate({
-          name: connection,
-          settings: { kind: 'file', path: connection },
-          isNew: true,
-        });
       await upload({ connection, table }, file, isTaken && replace);
     } finally {
       await refreshAll();
     }
     onSaved({ connection, table });
   };
+  if (connection === '') return null;
   return (
     <FormDialog
-      title="Add a file as a source"
+      title={`Add a file as a source${environment ? ` in ${environment}` : ''}`}
       verb="Copy and add"
       fixedName={file.name}
       taken={[]}
@@ -71,11 +83,12 @@ function UploadDialog({ file, onSaved, onClose }: UploadProps): ReactNode {
           label="Copy it into"
           data={folders}
           value={connection}
-          onChange={(chosen) => setConnection(chosen ?? connection)}
+          onChange={(one) => setChosen(one ?? connection)}
         />
       ) : (
         <Text size="sm">
-          It is copied into the project's folder {connection}, which becomes a connection.
+          It is copied into the project's folder {fresh?.path}, which becomes the connection{' '}
+          {connection}.
         </Text>
       )}
       <TextInput

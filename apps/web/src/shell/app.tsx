@@ -84,7 +84,10 @@ export function App(): ReactNode {
         </Route>
       </Switch>
       <DialogHost />
-      <WriteConfirmation />
+      <WriteConfirmation
+        isProtected={data.environment.isProtected}
+        first={data.environment.all[0]}
+      />
       <CommandHost />
       <ProjectCommands />
     </>
