@@ -1,6 +1,7 @@
+import { didYouMean } from '@rowloom/expression';
 import { ENVIRONMENT_VARIABLE, UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
 import { Project, Workspace } from '@rowloom/runtime';
-import { RowloomError } from '@rowloom/values';
+import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import { type Command, InvalidArgumentError } from 'commander';
 import { INSTALLATION } from './installation.ts';
 
@@ -35,7 +36,13 @@ export function projectOf(command: Command): Project {
     const message = `${isTyped ? '--env' : ENVIRONMENT_VARIABLE} is empty. Name an environment, or leave it out.`;
     throw new RowloomError(UNKNOWN_ENVIRONMENT, message);
   }
-  return Project.open(folder, env);
+  try {
+    return Project.open(folder, env);
+  } catch (error) {
+    if (env === undefined || codeOf(error) !== UNKNOWN_ENVIRONMENT) throw error;
+    const hint = didYouMean(env, Project.open(folder).environments());
+    throw new RowloomError(UNKNOWN_ENVIRONMENT, messageOf(error) + hint);
+  }
 }
 
 /** Also says which environment that is. */

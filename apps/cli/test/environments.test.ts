@@ -31,3 +31,24 @@ test('--env and ROWLOOM_ENV choose the environment, and a protected one wants --
   expect(await live.rows('SELECT * FROM u')).toHaveLength(1);
   await live.close();
 });
+
+test('slips with environments and shared connections are refused or pointed out', async () => {
+  const project = temporaryFolder();
+  const command = (line, ...more) => rowloom(project, ...line.split(' '), ...more);
+  await command('init');
+  await command('connection add out file:out');
+  await command('environment add production --protected');
+  await command('connection share out --env production');
+  const [mistyped, empty, unconfirmed, replaced] = await Promise.all([
+    command('connection add db sqlite:a.db --env prodution'),
+    command('connection add db sqlite:a.db --env', ''),
+    command('environment remove production'),
+    command('connection add out file:other --replace'),
+  ]);
+  expect(mistyped.stderr).toContain('Did you mean production?');
+  expect(empty.stderr).toContain('--env is empty.');
+  expect(unconfirmed.stderr).toContain('since it is protected. Confirm with --yes.');
+  for (const { stdout } of [replaced, await command('connection remove out')])
+    expect(stdout).toContain('It is shared, so this holds for production too.');
+  expect((await command('environment remove production --yes')).status).toBe(0);
+});

@@ -39,6 +39,19 @@ export class Connections {
     return this.#shared().includes(name);
   }
 
+  /** The other environments that use this one's connection. One whose file cannot be read uses none. */
+  sharers(name: string): string[] {
+    if (!this.#project.isFirstEnvironment) return [];
+    return this.#project.environments().filter((environment) => {
+      try {
+        return new Connections(this.#project.in(environment)).isShared(name);
+      } catch (error) {
+        if (error instanceof RowloomError) return false;
+        throw error;
+      }
+    });
+  }
+
   /** Uses a connection of the first environment here too. */
   share(name: string): void {
     const { environment, isFirstEnvironment } = this.#project;

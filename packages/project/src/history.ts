@@ -169,6 +169,12 @@ export class History {
       .filter(({ committed, keptFrom }) => committed && !keptFrom);
   }
 
+  /** The ids of the runs that are going on. */
+  async running(): Promise<string[]> {
+    const rows = await this.#runs().where({ status: 'running' });
+    return rows.filter((row) => !hasEnded(row)).map(({ id }) => id);
+  }
+
   async isRunning(workflow: string): Promise<boolean> {
     return (await runningOf(this.#store, workflow)).length > 0;
   }

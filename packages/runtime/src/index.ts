@@ -28,6 +28,7 @@ export { filesOf } from './project-files.ts';
 export * from './protection.ts';
 export * from './query-columns.ts';
 export * from './refresh.ts';
+export * from './remove-environment.ts';
 export * from './rename.ts';
 export type { ActiveRun } from './runs/active-run.ts';
 export * from './runs/monitor.ts';

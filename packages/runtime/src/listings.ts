@@ -11,6 +11,8 @@ export interface ListedConnection {
   readonly hasPassword?: boolean;
   /** It is that of the first environment. */
   readonly isShared?: boolean;
+  /** The other environments that use it. */
+  readonly sharers?: readonly string[];
   readonly problem?: string;
 }
 
@@ -19,11 +21,13 @@ export function listConnections({
 }: Pick<Workspace, 'connections'>): ListedConnection[] {
   return connections.names().map((name) => {
     try {
+      const sharers = connections.sharers(name);
       return {
         name,
         settings: connections.settings(name),
         hasPassword: connections.hasPassword(name),
         isShared: connections.isShared(name) || undefined,
+        sharers: sharers.length > 0 ? sharers : undefined,
       };
     } catch (error) {
       return { name, problem: messageOf(error) };

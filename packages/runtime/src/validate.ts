@@ -1,5 +1,13 @@
 import { didYouMean } from '@rowloom/expression';
-import { analyse, checkFunction, hasConnection, NO_VALUE, workflowOf } from '@rowloom/mapping';
+import {
+  analyse,
+  checkFunction,
+  hasConnection,
+  NO_VALUE,
+  UNKNOWN_ENVIRONMENT,
+  type Workflow,
+  workflowOf,
+} from '@rowloom/mapping';
 import { type Diagnostic, isError, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import {
   type ProjectFiles,
@@ -85,13 +93,29 @@ export function diagnose(work: () => readonly Diagnostic[]): readonly Diagnostic
   }
 }
 
+/** These keep only the schedule from running, and so do not stop a run by hand. */
+function strayEnvironments({ schedule }: Workflow, known: readonly string[]): Diagnostic[] {
+  return (schedule?.environments ?? [])
+    .filter((name) => !known.includes(name))
+    .map((name) => ({
+      code: UNKNOWN_ENVIRONMENT,
+      severity: 'error',
+      field: 'schedule',
+      message: `The schedule lists ${name}, which is not an environment of the project.${didYouMean(name, known)}`,
+    }));
+}
+
 function check(
   { kind, name }: Item,
   files: ProjectFiles,
   workspace: Workspace,
 ): readonly Diagnostic[] {
   const { project, connections } = workspace;
-  if (kind === 'workflow') return validateWorkflow(planFor({ kind, name }, new Scopes(files)));
+  if (kind === 'workflow')
+    return [
+      ...validateWorkflow(planFor({ kind, name }, new Scopes(files))),
+      ...strayEnvironments(files.workflow(name), project.environments()),
+    ];
   if (kind === 'function') {
     const all = readFunctions(project);
     return checkFunction(present(all.find((one) => one.name === name)), all).diagnostics;

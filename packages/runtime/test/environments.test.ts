@@ -10,11 +10,12 @@ import {
   OpenEnvironments,
   protectionOf,
   removeEnvironment,
+  removeIdleEnvironment,
   renameItem,
   Scheduler,
   uploadFile,
 } from '../src/index.ts';
-import { copy, eventually, inTurn, logging, Site, shell, text } from './site.ts';
+import { copy, eventually, held, inTurn, load, logging, Site, shell, text } from './site.ts';
 
 /** A project with the environment `production` too, and the same project as seen from there. */
 async function twoSites() {
@@ -166,3 +167,37 @@ test('a write to a connection that is shared from a protected environment must b
   for (const write of [{ name: 'reads' }, { connection: 'own' }])
     expect(await reasonFor(write)).toBeUndefined();
 });
+
+test('an environment stays while it has a run, and a schedule that lists a removed one is not valid', async () => {
+  const [development, production] = await twoSites();
+  const schedule = { cron: '0 2 * * *', timeZone: 'UTC', environments: ['production'] };
+  development.save('workflow', 'wf', { schedule, tasks: [held('a')] });
+  const run = production.start('wf');
+  await production.started('a');
+  await expect(removeIdleEnvironment(production.workspace)).rejects.toThrow(
+    'is going on in production',
+  );
+  production.write('a');
+  await run.finished;
+  expect(development.problems('wf')).toEqual([]);
+  await removeIdleEnvironment(production.workspace);
+  expect(development.problems('wf')).toEqual([
+    expect.stringContaining('The schedule lists production'),
+  ]);
+});
+
+test.each([load('m'), logging('m')])(
+  'a restart does not keep a $kind task whose connection has moved',
+  async (task) => {
+    const [site] = await twoSites();
+    site.save('workflow', 'wf', inTurn(task, shell('b', 'test -e mended')));
+    const failed = await site.run('wf');
+    site.write('mended');
+    await giveDatabase(site);
+    await expect(site.restart(failed)).rejects.toThrow(
+      'Connection db led somewhere else when m ran',
+    );
+    const forced = await site.monitor.restart(failed.runId, { trigger: 'designer', force: true });
+    expect((await forced.finished).status).toBe('succeeded');
+  },
+);

@@ -6,11 +6,18 @@ import {
   lacking,
   NOTICE_KINDS,
   parseConnectionUrl,
+  sharingNote,
   traitsOf,
   UNPROVEN,
   URL_FORMS,
 } from '@rowloom/mapping';
-import { addEnvironment, type ListedConnection, listConnections, Project } from '@rowloom/runtime';
+import {
+  addEnvironment,
+  type Connections,
+  type ListedConnection,
+  listConnections,
+  Project,
+} from '@rowloom/runtime';
 import { messageOf } from '@rowloom/values';
 import type { Command } from 'commander';
 import { globalOptions, inWorkspace, openProject, printResult } from '../invocation.ts';
@@ -35,16 +42,22 @@ function parseUrl(url: string, command: Command): ConnectionSettings {
   }
 }
 
-/** An environment that is named by --env comes with its first connection. */
+/** A second environment that is named by --env comes with its first connection. Later, an unknown name is a slip. */
 function projectToAddTo(command: Command): Project {
   const { project: folder, env } = globalOptions(command);
   const project = Project.open(folder);
   const isTyped = command.getOptionValueSourceWithGlobals('env') === 'cli';
-  if (env !== undefined && isTyped && !project.environments().includes(env)) {
+  const isSecond = project.environments().length === 1 && env !== project.environment;
+  if (env?.trim() && isTyped && isSecond) {
     addEnvironment(project, { name: env });
     console.error(`Added the environment ${env}.`);
   }
   return openProject(command);
+}
+
+function sharingLines(connections: Connections, name: string): string[] {
+  const sharers = connections.sharers(name);
+  return sharers.length > 0 ? [sharingNote(sharers)] : [];
 }
 
 function add(
@@ -66,6 +79,7 @@ function add(
       const address = addressOf(settings);
       printResult(command, { name, kind: settings.kind, address }, [
         `Saved connection ${name}: ${address}`,
+        ...sharingLines(connections, name),
         ...(traitsOf(settings.kind)?.isUnproven ? [UNPROVEN] : []),
       ]);
     },
@@ -112,7 +126,10 @@ function test(name: string, _options: unknown, command: Command): Promise<void> 
 function remove(name: string, _options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, ({ connections }) => {
     connections.remove(name);
-    printResult(command, { name }, [`Removed connection ${name}.`]);
+    printResult(command, { name }, [
+      `Removed connection ${name}.`,
+      ...sharingLines(connections, name),
+    ]);
   });
 }
 

@@ -1,13 +1,15 @@
 import {
   addEnvironment,
   changeEnvironment,
+  isProtected,
   type ListedEnvironment,
   listEnvironments,
   Project,
-  removeEnvironment,
+  removeIdleEnvironment,
 } from '@rowloom/runtime';
 import type { Command } from 'commander';
-import { globalOptions, printResult } from '../invocation.ts';
+import { globalOptions, inWorkspace, printResult, projectOf } from '../invocation.ts';
+import { requireAgreement } from '../protection.ts';
 import { connectionLine } from './connection.ts';
 
 function projectIn(command: Command, environment?: string): Project {
@@ -15,17 +17,17 @@ function projectIn(command: Command, environment?: string): Project {
 }
 
 function linesOf(environment: ListedEnvironment, all: readonly string[]): string[] {
-  const { name, isProtected, connections, problem } = environment;
+  const { name, connections, problem } = environment;
   const lines = all.map((wanted) => {
     const found = connections.find((one) => one.name === wanted);
     return found ? connectionLine(found) : `${wanted}: not set`;
   });
-  const heading = isProtected ? `${name} (protected)` : name;
+  const heading = environment.isProtected ? `${name} (protected)` : name;
   return [heading, ...(problem ? [problem] : lines).map((line) => `  ${line}`)];
 }
 
 function list(_options: unknown, command: Command): void {
-  const project = projectIn(command, globalOptions(command).env);
+  const project = projectOf(command);
   const environments = listEnvironments(project);
   const all = new Set(
     environments.flatMap(({ connections }) => connections.map(({ name }) => name)),
@@ -56,8 +58,15 @@ function protect(name: string, { off }: { off?: boolean }, command: Command): vo
   printResult(command, { name, isProtected: !off }, [`${name} is ${off ? 'not ' : ''}protected.`]);
 }
 
-function remove(name: string, _options: unknown, command: Command): void {
-  removeEnvironment(projectIn(command, name));
+async function remove(name: string, _options: unknown, command: Command): Promise<void> {
+  const project = projectIn(command, name);
+  if (isProtected(project) && !project.isFirstEnvironment)
+    await requireAgreement(
+      command,
+      `${name} is protected. Remove it?`,
+      `${name} was not removed, since it is protected.`,
+    );
+  await inWorkspace(command, removeIdleEnvironment, project);
   printResult(command, { name }, [`Removed the environment ${name}.`]);
 }
 
@@ -84,5 +93,6 @@ export function addEnvironmentCommands(program: Command): void {
   environment
     .command('remove <name>')
     .description('remove one, with its connections and their passwords')
+    .option('--yes', 'remove a protected one without asking')
     .action(remove);
 }

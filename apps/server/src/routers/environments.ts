@@ -2,7 +2,7 @@ import {
   addEnvironment,
   changeEnvironment,
   listEnvironments,
-  removeEnvironment,
+  removeIdleEnvironment,
 } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import { z } from 'zod';
@@ -29,6 +29,6 @@ export const environments = router({
       const message = `The server was started in ${name}. Start it in another environment first.`;
       throw new RowloomError('not-allowed', message);
     }
-    removeEnvironment(ctx.workspace.project.in(name));
+    return removeIdleEnvironment(ctx.environments.get(name).workspace);
   }),
 });

@@ -6,6 +6,7 @@ import {
   freeName,
   isDatabase,
   type ServerSettings,
+  sharingNote,
   traitsOf,
   UNPROVEN,
 } from '@rowloom/mapping';
@@ -116,6 +117,7 @@ function ConnectionDialog({
       onSubmit={save}
       onClose={onClose}
     >
+      {existing.sharers && <Banner severity="warning">{sharingNote(existing.sharers)}</Banner>}
       <Radio.Group
         aria-label="Kind of connection"
         value={settings.kind}

@@ -1,5 +1,5 @@
 import { Menu } from '@mantine/core';
-import { addressOf, NOTICE_KINDS } from '@rowloom/mapping';
+import { addressOf, NOTICE_KINDS, sharingNote } from '@rowloom/mapping';
 import {
   IconChevronDown,
   IconChevronRight,
@@ -20,14 +20,14 @@ import { expandConnection, useExpanded } from './expanded.ts';
 import { type AddTable, TableList } from './table-list.tsx';
 
 /** @param environment absent in a project that has only one */
-export function confirmRemoval({ name, isShared }: Listed, environment?: string): void {
+export function confirmRemoval({ name, isShared, sharers }: Listed, environment?: string): void {
   const title = `Remove connection ${name}${environment ? ` from ${environment}` : ''}`;
   const remove = (): Promise<void> =>
     client.connections.remove.mutate({ name, environment }).then(refreshAll, notifyError);
   openDialog((close) => (
     <Confirm title={title} verb="Remove" onConfirm={remove} onClose={close}>
       {isShared ? 'It is no longer shared' : 'Its saved password is forgotten'}, and mappings that
-      use it cannot run. The database is not touched.
+      use it cannot run. The database is not touched. {sharers && <b>{sharingNote(sharers)}</b>}
     </Confirm>
   ));
 }

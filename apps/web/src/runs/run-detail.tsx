@@ -71,6 +71,11 @@ interface RunDetailProps {
 
 type Leave = Pick<Start, 'force' | 'repeat'>;
 
+const LEAVE_BY_CODE = new Map<string, Leave>([
+  ['in-doubt', { repeat: true }],
+  ['wrong-connection', { force: true }],
+]);
+
 function useRestart({ run, onRestarted }: RunDetailProps): {
   restart(): void;
   confirm(title: string, text: string, leave: Leave): void;
@@ -78,10 +83,11 @@ function useRestart({ run, onRestarted }: RunDetailProps): {
   const { mutate } = useMutation({
     mutationFn: (leave: Leave) => startRun({ ...run, restartOf: run.runId, ...leave }),
     onSuccess: onRestarted,
-    onError: (error): void =>
-      problemOf(error).code === 'in-doubt'
-        ? confirm(`Restart ${run.name}`, describeError(error), { repeat: true })
-        : notifyError(error),
+    onError(error, leave): void {
+      const needed = LEAVE_BY_CODE.get(problemOf(error).code);
+      if (needed) confirm(`Restart ${run.name}`, describeError(error), { ...leave, ...needed });
+      else notifyError(error);
+    },
   });
   const confirm = (title: string, text: string, leave: Leave): void =>
     openDialog((close) => (

@@ -39,3 +39,8 @@ export function environmentParameters(environment: string): string {
 export function lacking(what: string, environment: string | undefined): string {
   return `${environment ? `The environment ${environment}` : 'The project'} has no ${what}.`;
 }
+
+/** What to say of a change to a connection that other environments use. */
+export function sharingNote(sharers: readonly string[]): string {
+  return `It is shared, so this holds for ${sharers.join(', ')} too.`;
+}

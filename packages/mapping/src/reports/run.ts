@@ -142,6 +142,8 @@ export interface TaskReport extends Totals {
   readonly lookedUp?: readonly TableAddress[];
   /** Those of its targets and of its saved values. */
   readonly connections?: readonly string[];
+  /** A digest of where each connection that it used led. */
+  readonly places?: Readonly<Record<string, string>>;
   /** If only some of its databases commit, the next run writes the rest. */
   readonly isResumable?: boolean;
   /** Its load is committed, even if something after that failed. */

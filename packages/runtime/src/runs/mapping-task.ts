@@ -4,6 +4,7 @@ import type { Attempt, MappingStep } from '@rowloom/workflow';
 import { logChanges, outcomeOf, uncommitted } from './crashes.ts';
 import { LoadJob } from './load-job.ts';
 import { assigning, newsOf, requestFor } from './load-request.ts';
+import { placesOf } from './places.ts';
 import type { RunContext } from './run-context.ts';
 
 /** Runs the mapping of a task, and notes what it did. */
@@ -15,6 +16,7 @@ export async function load(
   const { workspace, facts } = context;
   const store = await workspace.store();
   const { task, request } = await requestFor(step, reportOf, context);
+  note({ places: placesOf(request.connections) });
   let pending: TaskReport | undefined;
   const listener = {
     onProgress: (progress: NonNullable<TaskReport['progress']>): void =>

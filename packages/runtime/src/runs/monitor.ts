@@ -20,6 +20,7 @@ import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
 import { ActiveRun } from './active-run.ts';
 import { outcomeOf, settleCrashes } from './crashes.ts';
+import { requireSamePlaces } from './places.ts';
 import { RejectedRows } from './rejects.ts';
 import type { RunOptions } from './run-context.ts';
 
@@ -125,6 +126,7 @@ export class Monitor {
     }
     await this.#checkLatest(run);
     await this.#checkStages(run);
+    if (!options.force) requireSamePlaces(tasks, this.#workspace);
     return this.start(run, { ...options, choices: run.choices, restartOf: { ...run, tasks } });
   }
 

@@ -31,6 +31,7 @@ import { withScratch } from '../scratch.ts';
 import { runCommand } from './command.ts';
 import { load } from './mapping-task.ts';
 import { type Notifier, notifierOf } from './notifier.ts';
+import { placesOf } from './places.ts';
 import type { RunContext } from './run-context.ts';
 
 const LOOK_EVERY_SECONDS = 0.5;
@@ -159,6 +160,7 @@ export class TaskPerformer implements Performer {
       lockTimeoutMilliseconds,
       connections: workspace.settingsOf([script.connection]),
     };
+    note({ places: placesOf(request.connections) });
     const beforeCommit = (): Promise<void> => {
       note({ progress: { phase: 'committing', rows: 0, counts: {} } });
       return record();
