@@ -76,10 +76,15 @@ const COUNTED_AHEAD = 100_000;
 
 async function readFilePage(
   folder: Folder,
-  { table, offset, limit }: PageRequest,
+  { table, format, columns, offset, limit }: PageRequest,
 ): Promise<TablePage> {
-  const { settings, fields: proposed } = present((await shapeToDesign(folder, { table })).file);
-  const layout = { settings, fields: proposed.map((field) => ({ ...field, type: STRING })) };
+  const { settings, fields: proposed } = present(
+    (await shapeToDesign(folder, { table, format, columns })).file,
+  );
+  const layout = {
+    settings,
+    fields: proposed.map((field) => ({ ...field, type: STRING, dateFormat: undefined })),
+  };
   const countsUpTo = offset + COUNTED_AHEAD;
   const { rows, total } = await readFileRows(folder, table, layout, { offset, limit, countsUpTo });
   return {

@@ -98,7 +98,7 @@ export class Workspace {
   }
 
   async readTablePage(
-    page: TableAddress & { offset: number; limit: number },
+    page: TableAddress & FileRequest & { offset: number; limit: number },
     signal?: AbortSignal,
   ): Promise<TablePage> {
     return this.workers.call(

@@ -3,6 +3,11 @@ import { z } from 'zod';
 import { procedure, router, writing } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
 
+const fileAddress = tableAddress.extend({
+  format: fileFormatSchema.partial().optional(),
+  columns: lookupSchema.shape.columns.optional(),
+});
+
 export const catalogue = router({
   tables: procedure
     .input(tableAddress.pick({ connection: true }))
@@ -15,13 +20,7 @@ export const catalogue = router({
     .query(({ ctx, input, signal }) => ctx.workspace.listRoutines(input.connection, signal)),
 
   describe: procedure
-    .input(
-      tableAddress.extend({
-        sql: z.string().optional(),
-        format: fileFormatSchema.partial().optional(),
-        columns: lookupSchema.shape.columns.optional(),
-      }),
-    )
+    .input(fileAddress.extend({ sql: z.string().optional() }))
     .query(({ ctx, input, signal }) => ctx.workspace.describeTable(input, signal)),
 
   addColumns: writing(tableAddress.extend({ columns: columnsSchema }), (table) => table).mutation(
@@ -34,7 +33,7 @@ export const catalogue = router({
 
   rows: procedure
     .input(
-      tableAddress.extend({
+      fileAddress.extend({
         offset: z.number().int().min(0),
         limit: z.number().int().min(1).max(5000),
       }),

@@ -1,5 +1,5 @@
 import { Loader, Modal } from '@mantine/core';
-import { type TableAddress, tableLabel } from '@rowloom/mapping';
+import { type ReadSettings, type TableAddress, tableLabel } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
 import { IconAlertCircle, IconRefresh } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
@@ -13,9 +13,15 @@ import { PAGE, Pager } from './pager.tsx';
 import { RowGrid } from './row-grid.tsx';
 
 /** The rows that a table holds now. */
-export function TableRows({ connection, schema, table }: TableAddress): ReactNode {
+export function TableRows({
+  connection,
+  schema,
+  table,
+  format,
+  columns,
+}: TableAddress & Partial<Pick<ReadSettings, 'format' | 'columns'>>): ReactNode {
   const [offset, setOffset] = useState(0);
-  const page = { connection, schema, table, offset, limit: PAGE };
+  const page = { connection, schema, table, format, columns, offset, limit: PAGE };
   const { data, error, refetch } = useQuery(
     trpc.catalogue.rows.queryOptions(page, { placeholderData: keepPreviousData }),
   );

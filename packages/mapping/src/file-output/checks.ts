@@ -1,11 +1,23 @@
 import { elementsOf, foldName, outputFormatProblem, partsOfFormat } from '@rowloom/expression';
 import { familyOf } from '@rowloom/values';
-import { type FileFormat, FORMAT_LABELS, WIDEST_RECORD } from '../formats/file-format.ts';
+import {
+  type FileFormat,
+  FORMAT_LABELS,
+  formatOfName,
+  WIDEST_RECORD,
+} from '../formats/file-format.ts';
 import type { NodeScope } from '../nodes/node-kind.ts';
 import type { TableColumn } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { dateFormatsIn, NAME_SLOT } from './file-name.ts';
-import { canAppend, type OutputField, outputOf, writtenColumnsOf } from './output.ts';
+import {
+  canAppend,
+  isFlat,
+  isJson,
+  type OutputField,
+  outputOf,
+  writtenColumnsOf,
+} from './output.ts';
 
 const SHEET_NAME = /^(?!')[^\\/?*[\]:\p{Cc}]{1,31}(?<!')$/u;
 
@@ -23,6 +35,8 @@ export function checkFileTarget(node: TargetNode, scope: NodeScope): void {
   ];
   for (const [field, message] of own)
     if (message) scope.error('bad-file-target', message, { field });
+  const doubt = endingProblem(node.table, format);
+  if (doubt) scope.warn('other-ending', doubt, { field: 'table' });
   const names = new Set<string>();
   for (const [at, column] of writtenColumnsOf(node).entries()) {
     const [field, place] = [fields[at], { field: 'columns', port: column.name }];
@@ -39,6 +53,16 @@ export function checkFileTarget(node: TargetNode, scope: NodeScope): void {
       scope.warn('time-left-out', message, place);
     }
   }
+}
+
+/** Programs go by the ending, which for delimited and fixed-width files may be any that implies no other format. */
+function endingProblem(name: string, { kind }: FileFormat): string | undefined {
+  const implied = formatOfName(name).kind;
+  const fits =
+    kind === implied || (isFlat(kind) && isFlat(implied)) || (isJson(kind) && isJson(implied));
+  return fits
+    ? undefined
+    : `The ending of ${name} does not fit its format, ${FORMAT_LABELS[kind]}. Change one of them.`;
 }
 
 function nameProblem({ table, namePort, columns, format }: TargetNode): string | undefined {

@@ -1,5 +1,11 @@
 import { Button } from '@mantine/core';
-import { isTableNode, type RunReport, removeBrokenLinks, type TableNode } from '@rowloom/mapping';
+import {
+  isTableNode,
+  type RunReport,
+  removeBrokenLinks,
+  storedFormOf,
+  type TableNode,
+} from '@rowloom/mapping';
 import type { Diagnostic } from '@rowloom/values';
 import { IconPlayerPlay, IconTable } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -33,7 +39,8 @@ function ProblemActions({ problem }: { problem: Diagnostic }): ReactNode {
 /** The table of the selected node or, failing that, of the first target. */
 function ShownTable(): ReactNode {
   const { nodes, edge } = useView((view) => view.selection);
-  const tables = [...useAnalysed().analysis.nodes.values()]
+  const { analysis } = useAnalysed();
+  const tables = [...analysis.nodes.values()]
     .map(({ bound }) => bound)
     .filter(isTableNode)
     .filter((node) => node.connection && node.table && !('sql' in node && node.sql !== undefined));
@@ -46,6 +53,7 @@ function ShownTable(): ReactNode {
       connection={shown.connection}
       schema={shown.schema}
       table={shown.table}
+      {...(analysis.nodes.get(shown.name)?.connection?.kind === 'file' && storedFormOf(shown))}
     />
   ) : (
     <Placeholder icon={IconTable}>

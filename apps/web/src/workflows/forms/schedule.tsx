@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
 import { Section, useDraft } from '../../designer/inspector/inputs.tsx';
 import { useOverview } from '../../shell/overview.ts';
+import { Banner } from '../../shell/parts.tsx';
 import { TimeZoneSelect } from '../../shell/time-zone-select.tsx';
 import { useOutlined } from '../editor.ts';
 import { Flag } from './fields.tsx';
@@ -19,6 +20,7 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
   const { editor } = useOutlined();
   const { all, served } = useOverview().environment;
   const { timeZone, skipMissed, paused, environments = all.slice(0, 1) } = schedule;
+  const strays = environments.filter((name) => !all.includes(name));
   const set = (changed: Partial<Schedule>): void =>
     editor.set({ schedule: { ...schedule, ...changed } });
   // The scheduler follows the file, and a line that is half typed may well be a valid one.
@@ -96,6 +98,15 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
           onChange={(chosen) => chosen.length > 0 && set({ environments: chosen })}
         />
       )}
+      {strays.length > 0 && (
+        <Banner severity="error">The project has no environment {strays.join(' or ')}.</Banner>
+      )}
+      {!environments.includes(served) && (
+        <Banner severity="warning">
+          This server will not run it, since it was started in {served}. That takes{' '}
+          <span className="mono">rowloom start --env {environments[0]}</span>.
+        </Banner>
+      )}
       <Flag label="Paused" value={paused} onChange={(isOn) => set({ paused: isOn })} />
     </>
   );
@@ -103,7 +114,12 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
 
 export function ScheduleSection(): ReactNode {
   const { editor, workflow } = useOutlined();
-  const first = { cron: '0 2 * * *', timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  const { name, all } = useOverview().environment;
+  const first = {
+    cron: '0 2 * * *',
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    environments: name === all[0] ? undefined : [name],
+  };
   return (
     <Section title="Schedule">
       <Flag
