@@ -91,6 +91,9 @@ async function namesOfRow(
   return names;
 }
 
+/** A reason that starts so names its row better than a count of rows does. */
+const PLACE_IN_FILE = /^(Line|Row|Item) [\d,]+ of /;
+
 export async function rowFailure(
   computation: Computation,
   { error, ...source }: BadRow,
@@ -100,7 +103,8 @@ export async function rowFailure(
     others > 0 ? ` There ${others === 1 ? 'is' : 'are'} ${countOf(others, 'more bad row')}.` : '';
   const names = await namesOfRow(computation, source);
   const subject = [...new Set(names.map(({ text }) => text))].join(' with ').replace('row', 'Row');
-  const text = `${subject}, at ${explain(error)}`;
+  const isPlaced = error.value === undefined && PLACE_IN_FILE.test(error.reason);
+  const text = isPlaced ? `At ${explain(error)}` : `${subject}, at ${explain(error)}`;
   const { node, port, value, aborts } = error;
   return new RowloomError(aborts ? 'aborted' : 'bad-row', `${text.replace(/\.?$/, '.')}${more}`, {
     node,

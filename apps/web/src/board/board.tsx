@@ -57,7 +57,7 @@ interface BoardProps<Card extends Node, Line extends Edge> extends BoardActions 
   onInsert?(card: string, edge: Line, place: Position): void;
   onDrop(dragged: Dragged, place: Position, pointer: Position, edge?: Line): void;
   /** For a file from the desktop. */
-  onDropFile?(file: File, place: Position): void;
+  onDropFiles?(files: readonly File[], place: Position): void;
 }
 
 /** A function that stays the same, so that React Flow does not take it for a change in every frame. */
@@ -158,7 +158,7 @@ export function Board<Card extends Node, Line extends Edge>(
   };
 
   const onDragOver = (event: DragEvent): void => {
-    if (props.onDropFile && event.dataTransfer.types.includes('Files')) event.preventDefault();
+    if (props.onDropFiles && event.dataTransfer.types.includes('Files')) event.preventDefault();
     if (!event.dataTransfer.types.includes(DRAG_TYPE)) return;
     event.preventDefault();
     if (props.canInsert?.()) setAimedAt(edgeUnder(pointerOf(event)));
@@ -167,10 +167,10 @@ export function Board<Card extends Node, Line extends Edge>(
   const onDrop = (event: DragEvent): void => {
     const dragged = droppedBy(event);
     setAimedAt(undefined);
-    const [file] = event.dataTransfer.files;
+    const files = [...event.dataTransfer.files];
     const pointer = pointerOf(event);
     event.preventDefault();
-    if (file) props.onDropFile?.(file, placeAt(pointer, CARD.width / 2));
+    if (files.length > 0) props.onDropFiles?.(files, placeAt(pointer, CARD.width / 2));
     if (!dragged) return;
     const under = edgeUnder(pointer);
     props.onDrop(

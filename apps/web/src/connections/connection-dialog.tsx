@@ -4,7 +4,7 @@ import {
   type ConnectionSettings,
   DATABASES,
   freeName,
-  isDatabase,
+  NOTICE_KINDS,
   type ServerSettings,
   sharingNote,
   traitsOf,
@@ -14,7 +14,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { client, describeError, type Outputs, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
-import { FormDialog } from '../shell/form-dialog.tsx';
+import { FormDialog, isFilledIn } from '../shell/form-dialog.tsx';
 import { useConnectionNames, useOverview } from '../shell/overview.ts';
 import { Banner } from '../shell/parts.tsx';
 import { ConnectionFields } from './connection-fields.tsx';
@@ -93,15 +93,15 @@ function ConnectionDialog({
   const save = async (name: string): Promise<void> => {
     await client.connections.save.mutate({ name, environment, settings, isNew: !existing.name });
     expandConnection(name, true);
-    if (!onConnected || !isDatabase(settings)) return;
+    if (!onConnected || NOTICE_KINDS.includes(settings.kind)) return;
     await refreshAll();
     onConnected();
   };
-  const testButton = (
+  const testButton = (name: string): ReactNode => (
     <Button
       variant="default"
       loading={test.isPending}
-      onClick={() => test.mutate({ name: existing.name ?? 'test', environment, settings })}
+      onClick={(event) => isFilledIn(event) && test.mutate({ name, environment, settings })}
     >
       Test
     </Button>
@@ -151,7 +151,7 @@ function ConnectionDialog({
   );
 }
 
-/** @param onConnected called once a connection to a database is saved */
+/** @param onConnected called once a connection to a database or a folder is saved */
 export function openConnectionDialog(existing?: Edited, onConnected?: () => void): void {
   openDialog((close) => (
     <ConnectionDialog existing={existing} onConnected={onConnected} onClose={close} />

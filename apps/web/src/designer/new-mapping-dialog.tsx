@@ -2,11 +2,11 @@ import { Button, Stepper } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { DATABASE_KINDS, emptyMapping, freeName, type TemplateOptions } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
-import { type MouseEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { client, describeError } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
-import { FormDialog } from '../shell/form-dialog.tsx';
+import { FormDialog, isFilledIn } from '../shell/form-dialog.tsx';
 import { pathOf, useConnectionNames, useOverview } from '../shell/overview.ts';
 import { optionsFor, suggestions } from './wizard/answers.ts';
 import { ChangesStep } from './wizard/changes-step.tsx';
@@ -18,18 +18,14 @@ import { NO_TABLE, useChosenTable } from './wizard/table-choice.tsx';
 import { type Tables, TablesStep } from './wizard/tables-step.tsx';
 import { inWizardWords } from './wizard/wording.ts';
 
-/** The browser says what a step still lacks. */
-function isFilledIn({ currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
-  return currentTarget.form?.reportValidity() ?? true;
-}
-
-function NewMappingDialog({ first, onClose }: { first: Start; onClose(): void }): ReactNode {
+function NewMappingDialog({ first, onClose }: { first?: Start; onClose(): void }): ReactNode {
   const { mappings, workflows, scope } = useOverview();
-  const [start, setStart] = useState(first);
   const [at, setAt] = useState(0);
   const databases = useConnectionNames(DATABASE_KINDS);
+  const folders = useConnectionNames(['file']);
+  const [start, setStart] = useState(first ?? (databases.length > 0 ? 'scd2' : 'copy'));
   const [given, setTables] = useState({ source: NO_TABLE, target: NO_TABLE });
-  const tables = withProposals(given, start, databases);
+  const tables = withProposals(given, start, databases, folders);
   const [answered, setAnswered] = useState<TemplateOptions>({});
   const [dimensions, setDimensions] = useState<readonly DimensionAnswer[]>([
     { id: 1, table: NO_TABLE, key: [] },
@@ -150,5 +146,5 @@ export function openNewMappingDialog(): void {
 }
 
 export function openWizard(): void {
-  openDialog((close) => <NewMappingDialog first="scd2" onClose={close} />);
+  openDialog((close) => <NewMappingDialog onClose={close} />);
 }

@@ -8,7 +8,7 @@ import {
 import { formatCount, RowloomError } from '@rowloom/values';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { refreshAll, requestHeaders, tabEnvironment, trpc } from '../api.ts';
+import { notifyError, refreshAll, requestHeaders, tabEnvironment, trpc } from '../api.ts';
 import { useTables } from '../connections/use-tables.ts';
 import { askToWrite } from '../environments/confirmation.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
@@ -112,6 +112,9 @@ function UploadDialog({ file, onSaved, onClose }: UploadProps): ReactNode {
 }
 
 /** Asks where a file from the desktop is to be kept, and copies it there. */
-export function openUploadDialog(file: File, onSaved: UploadProps['onSaved']): void {
-  openDialog((close) => <UploadDialog file={file} onSaved={onSaved} onClose={close} />);
+export function openUploadDialog(files: readonly File[], onSaved: UploadProps['onSaved']): void {
+  const [file] = files;
+  if (file && files.length === 1)
+    openDialog((close) => <UploadDialog file={file} onSaved={onSaved} onClose={close} />);
+  else notifyError(new RowloomError('upload', 'Nothing was added. Drop one file at a time.'));
 }

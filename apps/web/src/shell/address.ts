@@ -4,10 +4,15 @@ import { useSearch } from 'wouter';
 import type { StoreApi } from 'zustand';
 import { notifyError, queryClient, trpc } from '../api.ts';
 
+/** A new tab starts in the server's environment, unless its address names one. */
+export function pathIn(environment: string | undefined, path: string): string {
+  if (!environment) return path;
+  return `${path}${path.includes('?') ? '&' : '?'}${new URLSearchParams({ env: environment })}`;
+}
+
 export function copyLink(path: string): void {
-  const link = new URL(path, location.origin);
   const environment = queryClient.getQueryData(trpc.project.overview.queryKey())?.scope.environment;
-  if (environment) link.searchParams.set('env', environment);
+  const link = new URL(pathIn(environment, path), location.origin);
   navigator.clipboard
     .writeText(link.href)
     .then(() => notifications.show({ message: 'The link is copied.' }), notifyError);

@@ -3,8 +3,8 @@ import { UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { IconLock } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
-import { Redirect, Route, Switch } from 'wouter';
+import { type ReactNode, useCallback, useEffect } from 'react';
+import { Redirect, Route, Router, Switch } from 'wouter';
 import { describeError, problemOf, tabEnvironment, trpc } from '../api.ts';
 import { CommandHost } from '../commands/command-host.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
@@ -18,6 +18,7 @@ import { LineagePage } from '../lineage/lineage-page.tsx';
 import { ParametersPage } from '../parameters/parameters-page.tsx';
 import { RunsPage } from '../runs/runs-page.tsx';
 import { WorkflowPage } from '../workflows/workflow-page.tsx';
+import { pathIn } from './address.ts';
 import { DialogHost } from './dialogs.tsx';
 import { FirstRun } from './first-run.tsx';
 import { pathOf, useOverview } from './overview.ts';
@@ -33,6 +34,8 @@ export function App(): ReactNode {
     trpc.project.overview.queryOptions(undefined, { refetchInterval: 5000 }),
   );
   useEffect(() => tabEnvironment.pin(data?.environment.name), [data]);
+  const environment = data?.scope.environment;
+  const hrefs = useCallback((path: string) => pathIn(environment, path), [environment]);
   const isGone = error !== null && problemOf(error).code === UNKNOWN_ENVIRONMENT;
   const leave = (
     <Button onClick={() => tabEnvironment.reopenIn()}>Open the server's environment</Button>
@@ -50,7 +53,7 @@ export function App(): ReactNode {
       </div>
     );
   return (
-    <>
+    <Router hrefs={hrefs}>
       <Switch>
         <Route path="/mappings/:name">
           {({ name }) => <MappingPage key={name} kind="mapping" name={name} />}
@@ -90,6 +93,6 @@ export function App(): ReactNode {
       />
       <CommandHost />
       <ProjectCommands />
-    </>
+    </Router>
   );
 }

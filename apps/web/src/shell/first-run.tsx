@@ -30,7 +30,7 @@ function Way({ icon: Sign, title, children, isBusy, onClick }: WayProps): ReactN
 /** The page of a project that has no mapping. */
 export function FirstRun(): ReactNode {
   const { name } = useOverview();
-  const isConnected = useConnectionNames(DATABASE_KINDS).length > 0;
+  const isConnected = useConnectionNames([...DATABASE_KINDS, 'file']).length > 0;
   const demo = useMutation(trpc.demo.add.mutationOptions({ onSuccess: refreshAll }));
   return (
     <Page title={name}>

@@ -1,7 +1,7 @@
 import { Alert, Button, Group, Modal, Stack, TextInput } from '@mantine/core';
 import { itemNameSchema, nameProblem } from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type FormEvent, type MouseEvent, type ReactNode, useState } from 'react';
 import { describeError, refreshAll } from '../api.ts';
 
 interface FormDialogProps {
@@ -14,9 +14,14 @@ interface FormDialogProps {
   readonly taken: readonly string[];
   readonly children: ReactNode;
   /** A button at the start of the last row. */
-  readonly extra?: ReactNode;
+  readonly extra?: ReactNode | ((name: string) => ReactNode);
   onSubmit(name: string): Promise<void>;
   onClose(): void;
+}
+
+/** Has the browser say what the form of a button still lacks. */
+export function isFilledIn({ currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
+  return currentTarget.form?.reportValidity() ?? true;
 }
 
 /** A dialog that saves one of the project's files, and stays open with the reason if it cannot. */
@@ -67,7 +72,7 @@ export function FormDialog({
             </Alert>
           )}
           <Group mt="xs" gap="xs">
-            {extra}
+            {typeof extra === 'function' ? extra(name) : extra}
             <Button variant="default" ml="auto" onClick={onClose}>
               Cancel
             </Button>

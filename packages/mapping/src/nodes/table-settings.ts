@@ -89,7 +89,12 @@ export function filtersOf(node: ReadSettings): Formula[] {
     .filter(({ field, text }) => fields.includes(field) && text.trim() !== '');
 }
 
-export function checkTable(node: ReadSettings, scope: NodeScope): void {
+/** @param forFile how a node on a folder gets its columns */
+export function checkTable(
+  node: ReadSettings,
+  scope: NodeScope,
+  forFile = 'Link ports to it, or add them.',
+): void {
   if (node.connection === '') {
     scope.error('no-connection', 'Choose a connection.', { field: 'connection' });
   } else if (scope.connection?.kind === 'mail' || scope.connection?.kind === 'webhook') {
@@ -101,14 +106,15 @@ export function checkTable(node: ReadSettings, scope: NodeScope): void {
   } else if (node.sql === undefined && node.table === '') {
     scope.error('no-table', 'Choose a table.', { field: 'table' });
   } else if (node.columns.length === 0) {
-    scope.error('no-columns', 'It has no columns yet. Read them from the database.', {
+    const advice = scope.connection?.kind === 'file' ? forFile : 'Read them from the database.';
+    scope.error('no-columns', `It has no columns yet. ${advice}`, {
       field: 'columns',
     });
   }
 }
 
 export function checkRead(node: ReadSettings, scope: NodeScope): void {
-  checkTable(node, scope);
+  checkTable(node, scope, 'Correct the format, or choose another file.');
   if (scope.connection?.kind === 'file') checkFileRead(node, scope);
   for (const filter of node.nativeFilter ? [] : filtersOf(node)) checkFilter(filter, node, scope);
   for (const { field, text, isSql } of readFormulas(node)) {

@@ -203,8 +203,8 @@ export function Canvas({
         onInsert={(card, { data }, place) => data && wiring.insert(data, place, () => card)}
         onDelete={onDelete}
         onDrop={onDrop}
-        onDropFile={(file, place) =>
-          openUploadDialog(file, (address) => addTable('source', address, place))
+        onDropFiles={(files, place) =>
+          openUploadDialog(files, (address) => addTable('source', address, place))
         }
       >
         {runCounts && (

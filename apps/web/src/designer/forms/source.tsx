@@ -1,13 +1,14 @@
 import type { SourceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { useIsFile } from '../../files/use-is-file.ts';
 import { Columns } from '../inspector/port-lists.tsx';
-import { FilterField, ReadFields, useReadsFile } from '../inspector/table-fields.tsx';
+import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
 import { JoinedTables } from './joins.tsx';
 import { LoadFields } from './load.tsx';
 import { Option } from './option.tsx';
 
 export function SourceForm({ node }: { node: SourceNode }): ReactNode {
-  const isFile = useReadsFile(node);
+  const isFile = useIsFile(node);
   return (
     <>
       <ReadFields node={node} />

@@ -1,7 +1,8 @@
 import { Select } from '@mantine/core';
 import { type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { useAnalysed, useEditor } from '../editor.ts';
+import { useIsFile } from '../../files/use-is-file.ts';
+import { useEditor } from '../editor.ts';
 import { Section } from '../inspector/inputs.tsx';
 import { Columns } from '../inspector/port-lists.tsx';
 import { ConnectionField, TableField } from '../inspector/table-fields.tsx';
@@ -59,7 +60,7 @@ function TableOptions({ node }: { node: TargetNode }): ReactNode {
 }
 
 export function TargetForm({ node }: { node: TargetNode }): ReactNode {
-  const isFile = useAnalysed().analysis.nodes.get(node.name)?.connection?.kind === 'file';
+  const isFile = useIsFile(node);
   return (
     <>
       <Section title="Writes">

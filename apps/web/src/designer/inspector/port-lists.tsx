@@ -19,6 +19,7 @@ import { countOf } from '@rowloom/values';
 import { IconArrowBigRightLines, IconKey, IconPlus, IconRefresh, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { notifyError } from '../../api.ts';
+import { useIsFile } from '../../files/use-is-file.ts';
 import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { AddButton, NameInput, Section, TypeInput } from './inputs.tsx';
@@ -106,7 +107,7 @@ export function DeclaredPorts({
 export function Columns({ node }: { node: TableNode }): ReactNode {
   const editor = useEditor();
   const refreshTable = useRefreshTable(true);
-  const isFile = useAnalysed().analysis.nodes.get(node.name)?.connection?.kind === 'file';
+  const isFile = useIsFile(node);
   const { connection, table } = node;
   const sql = 'sql' in node ? node.sql : undefined;
   const refresh = (): Promise<void> => refreshTable(node).catch(notifyError);

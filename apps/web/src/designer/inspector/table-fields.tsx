@@ -15,6 +15,7 @@ import { describeError, problemOf } from '../../api.ts';
 import { addressOfTyped, useTables } from '../../connections/use-tables.ts';
 import { ReadFormat } from '../../files/read-format.tsx';
 import { type ReadNode, useFileFormat } from '../../files/use-file-format.ts';
+import { useIsFile } from '../../files/use-is-file.ts';
 import { isOfMapplet } from '../../parameters/shown.tsx';
 import { useConnectionKind, useConnectionNames } from '../../shell/overview.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
@@ -25,10 +26,6 @@ import { useReadColumns } from './use-read-columns.ts';
 function useBound(node: TableNode): TableAddress {
   const bound = useAnalysed().analysis.nodes.get(node.name)?.bound;
   return bound && isTableNode(bound) ? bound : node;
-}
-
-export function useReadsFile(node: ReadNode): boolean {
-  return useConnectionKind(useBound(node).connection) === 'file';
 }
 
 /** Says under a field what its parameters, or the task, make of it. */
@@ -105,6 +102,7 @@ export function TableField({
   const { nodes } = useAnalysed().graph;
   const bound = useBound(node);
   const kind = useConnectionKind(bound.connection);
+  const isFile = useIsFile(node);
   const { labels, error, addressOf } = useTableChoices(node);
   const read = useMutation({ mutationFn: useReadColumns(node) });
   const choose = (text: string): void => {
@@ -118,7 +116,7 @@ export function TableField({
   const [problem] = useProblems(node, 'table');
   return (
     <DraftAutocomplete
-      label={kind === 'file' ? 'File' : 'Table'}
+      label={isFile ? 'File' : 'Table'}
       {...meaning(tableLabel(node), tableLabel(bound))}
       placeholder={
         node.kind === 'target'
@@ -175,7 +173,7 @@ function startingQuery({ schema, table }: ReadNode): string {
 
 export function ReadFields({ node }: { node: ReadNode }): ReactNode {
   const editor = useEditor();
-  const isFile = useReadsFile(node) && node.sql === undefined;
+  const isFile = useIsFile(node) && node.sql === undefined;
   const { choose: onFile } = useFileFormat(node);
   const [setAside, setSetAside] = useState<string>();
   const choose = (chosen: string): void => {
@@ -210,7 +208,7 @@ export function ReadFields({ node }: { node: ReadNode }): ReactNode {
 export function FilterField({ node }: { node: ReadNode }): ReactNode {
   const editor = useEditor();
   const { use } = useAnalysed();
-  const isFile = useReadsFile(node);
+  const isFile = useIsFile(node);
   const replaced = new Map(Object.entries(use?.filters ?? {})).get(node.name);
   const choice = (
     <SegmentedControl

@@ -15,19 +15,22 @@ function targetFor(source: string, start: Start, isFile: boolean): string {
   return `${start === 'fact' ? 'fact' : 'dim'}_${table}`;
 }
 
-/** Fills in what the user has left open: the only database, and a name for the target. */
+/** Fills in what the user has left open: the only connection, and a name for the target. Only a copy writes a file. */
 export function withProposals(
   { source, target }: Tables,
   start: Start,
   databases: readonly string[],
+  folders: readonly string[],
 ): Tables {
-  const isFile = source.connection !== '' && !databases.includes(source.connection);
-  const [only = ''] = databases.length === 1 ? databases : [];
+  const [only = '', other] = databases.length > 0 ? databases : folders;
+  const usual = other === undefined ? only : '';
+  const [from, wanted] = [source.connection || usual, target.connection || usual];
+  const isRefused = folders.includes(wanted) && start !== 'copy';
+  const to = isRefused ? '' : wanted;
+  const stem = targetFor(source.text, start, folders.includes(from));
+  const proposed = stem && folders.includes(to) ? `${stem}.csv` : stem;
   return {
-    source: { ...source, connection: source.connection || only },
-    target: {
-      connection: target.connection || only,
-      text: target.isChosen ? target.text : targetFor(source.text, start, isFile),
-    },
+    source: { ...source, connection: from },
+    target: { connection: to, text: target.isChosen && !isRefused ? target.text : proposed },
   };
 }

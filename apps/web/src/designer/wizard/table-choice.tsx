@@ -47,7 +47,7 @@ export function useChosenTable(
 
 interface TableFieldsProps {
   readonly name: string;
-  readonly isSource?: boolean;
+  readonly takesFolders?: boolean;
   readonly isTarget?: boolean;
   readonly value: TableText;
   onChange(value: TableText): void;
@@ -55,16 +55,17 @@ interface TableFieldsProps {
 
 export function TableFields({
   name,
-  isSource,
+  takesFolders,
   isTarget,
   value,
   onChange,
 }: TableFieldsProps): ReactNode {
   const connections = useConnectionNames(
-    isSource || isTarget ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS,
+    takesFolders ? [...DATABASE_KINDS, 'file'] : DATABASE_KINDS,
   );
   const { tables, error } = useTables(value.connection);
   const { exists } = useChosenTable(value);
+  const isFile = useConnectionKind(value.connection) === 'file';
   const isToBeMade = isTarget && error && problemOf(error).code === 'database-missing';
   return (
     <Group gap="xs" grow align="flex-start">
@@ -77,7 +78,7 @@ export function TableFields({
         onChange={(connection) => onChange({ ...value, connection: connection ?? '' })}
       />
       <Autocomplete
-        label={`${name} table`}
+        label={`${name} ${isFile ? 'file' : 'table'}`}
         required
         limit={100}
         description={isTarget && value.text !== '' && !exists && 'The first run will create it.'}

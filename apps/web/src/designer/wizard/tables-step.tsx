@@ -25,7 +25,7 @@ export function TablesStep({
     <>
       <TableFields
         name="Source"
-        isSource
+        takesFolders
         value={tables.source}
         onChange={(chosen) => onChange({ ...tables, source: { ...chosen, format: undefined } })}
       />
@@ -41,6 +41,7 @@ export function TablesStep({
       <TableFields
         name="Target"
         isTarget
+        takesFolders={kind === 'copy'}
         value={tables.target}
         onChange={(chosen) => onChange({ ...tables, target: chosen })}
       />
