@@ -104,6 +104,18 @@ class Designer {
     await this.drag(dragged, { x: canvas.x + x, y: canvas.y + y });
   }
 
+  /** As from the desktop. Each file is given by its name and its text. */
+  async dropFiles(files) {
+    const dataTransfer = await this.page.evaluateHandle((entries) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of entries) transfer.items.add(new File([text], name));
+      return transfer;
+    }, Object.entries(files));
+    await this.page
+      .locator('.react-flow__pane')
+      .dispatchEvent('drop', { dataTransfer, clientX: 500, clientY: 200 });
+  }
+
   async rename(label, name) {
     await this.page.getByLabel(label, { exact: true }).fill(name);
     await this.page.keyboard.press('Enter');

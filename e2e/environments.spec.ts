@@ -59,4 +59,21 @@ test('a file is designed in development, and written in a protected production',
   await designer.run('Succeeded', designer.button('Write in production'));
   expect(readFileSync(join(project, 'live/emp.csv'), 'utf8')).toContain(smith);
   expect(existsSync(join(project, 'tried'))).toBe(false);
+
+  await designer.dropFiles({ 'new.csv': 'id\n1\n' });
+  await designer.button('Copy and add').click();
+  await expect(page.getByRole('dialog', { name: 'Add new.csv in production?' })).toBeVisible();
+  expect(existsSync(join(project, 'live/new.csv'))).toBe(false);
+  await designer.button('Write in production').click();
+  await designer.expectRows('id', ['1']);
+
+  const link = page.getByRole('navigation').getByRole('link', { name: 'm', exact: true });
+  await expect(link).toHaveAttribute('href', '/mappings/m?env=production');
+  await designer.create('workflow', 'nightly');
+  await designer.button('Create').click();
+  await designer.toggle('Run on a schedule');
+  await expect(page.getByText('This server will not run it')).toBeVisible();
+  await expect
+    .poll(() => designer.saved('nightly', 'workflows').schedule?.environments)
+    .toEqual(['production']);
 });

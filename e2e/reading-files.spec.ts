@@ -6,20 +6,6 @@ import { test } from './designer.ts';
 const ORDERS =
   'Orders\n\nid;zip;amount;placed\n1;00123;1.234,50;03/04/2025\n2;04500;7,25;05/04/2025\n';
 
-async function dropFromDesktop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, content]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], fileName));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page
-    .locator('.react-flow__pane')
-    .dispatchEvent('drop', { dataTransfer, clientX: 500, clientY: 200 });
-}
-
 test('a file is dropped on the canvas, corrected, and loaded by the wizard', async ({
   designer,
   page,
@@ -32,7 +18,9 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
   await page.getByRole('dialog').getByText('Empty canvas').click();
   await designer.button('Create').click();
 
-  await dropFromDesktop(page, 'orders.csv', ORDERS);
+  await designer.dropFiles({ 'a.csv': ORDERS, 'b.csv': ORDERS });
+  await expect(page.getByText('Drop one file at a time.')).toBeVisible();
+  await designer.dropFiles({ 'orders.csv': ORDERS });
   const replace = page.getByRole('checkbox', { name: /^Replace the orders.csv/ });
   await expect(replace).toBeVisible();
   await designer.button('Copy and add').click();
@@ -49,6 +37,15 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
     '04500 7.25 2025-04-05 orders.csv',
   ]);
   await designer.expectAccessible();
+  await designer.rename('Type of id', 'string');
+  await designer.settings.getByText('Date formats').click();
+  await designer.rename('Format of placed', 'MM/DD/YYYY');
+  await designer.rename('Text for NULL', '04500');
+  await designer.expectRows('zip placed', ['00123 2025-03-04', 'NULL 2025-05-04']);
+  await expect(page.getByLabel('Type of id', { exact: true })).toHaveValue('string');
+  await designer.button('Propose the columns again').click();
+  await designer.expectRows('placed', ['2025-04-03', '2025-04-05']);
+  await expect(page.getByLabel('Type of id', { exact: true })).not.toHaveValue('string');
 
   await designer.button('files').click();
   await designer.drop('Tables of files', 'rates.dat', 200, 250);
@@ -56,13 +53,17 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
   await designer.expectRows('column1 column2', ['EUR 1.10', 'NOK 0.09']);
   await designer.rename('Width of column1', '2');
   await designer.expectRows('column1 column2', ['EU 1.10', 'NO 0.09']);
+  await designer.tab('Table rows').click();
+  await expect(designer.rows.first().getByText('EU', { exact: true })).toBeVisible();
 
   await designer.create('mapping', 'load_orders');
   await page.getByRole('dialog').getByText('Copy', { exact: true }).click();
   await designer.choose('Source connection', 'files');
-  await designer.choose('Source table', 'orders.csv');
+  await designer.choose('Source file', 'orders.csv');
   await page.getByRole('dialog').getByRole('combobox', { name: 'Date order' }).click();
   await page.getByRole('option', { name: 'Month first' }).click();
+  await designer.choose('Target connection', 'files');
+  await expect(page.getByRole('combobox', { name: 'Target file' })).toHaveValue('orders_copy.csv');
   await designer.choose('Target connection', 'warehouse');
   await designer.button('Create').click();
   await expect(page.getByRole('heading', { name: 'load_orders', level: 1 })).toBeVisible();

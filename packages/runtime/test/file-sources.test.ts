@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { storedFormOf } from '@rowloom/mapping';
 import { expect, test } from 'vitest';
 import { captureTest, newMapping, refreshGraph, runMappingTest, uploadFile } from '../src/index.ts';
-import { Site } from './site.ts';
+import { COLUMNS, copy, Site } from './site.ts';
 
 async function siteWithFolder() {
   const site = await Site.open();
@@ -81,4 +82,37 @@ test('an upload stays in its folder, and replaces a file only when told to', asy
   await expect(upload('../a.csv', '')).rejects.toThrow('within the folder');
   await expect(upload('b.csv', '', { bytes: 2 ** 31 + 1 })).rejects.toThrow('larger than 2,048 MB');
   expect(readdirSync(join(site.root, 'in'))).toEqual(['a.csv']);
+});
+
+test("a target's file is shown in its format, and an ending that does not fit is pointed out", async () => {
+  const site = await siteWithFolder();
+  const columns = COLUMNS.map((column) => ({ ...column, width: 8 }));
+  for (const kind of ['fixed', 'delimited', 'excel']) {
+    const write = { connection: 'files', columns, format: { kind, header: false } };
+    const mapping = copy('customer', `${kind}.dat`, { write });
+    const [, node] = mapping.nodes;
+    site.save('mapping', 'm', mapping);
+    await site.succeed('m');
+    const page = await site.workspace.readTablePage({
+      ...node,
+      ...storedFormOf(node),
+      offset: 0,
+      limit: 1,
+    });
+    expect(page).toMatchObject({ total: 3, columns: [{ name: 'id' }, { name: 'city' }] });
+    expect(page.rows[0].values.map((value) => value.trim())).toEqual(['1', 'Oslo']);
+    expect(site.problems('m').join().includes('does not fit its format')).toBe(kind === 'excel');
+  }
+});
+
+test('what is wrong with a file is said in the words of files', async () => {
+  const site = await siteWithFolder();
+  const read = { connection: 'files' };
+  site.save('mapping', 'm', copy('c.csv', 'copied', { read }));
+  site.write('in/c.csv', 'id,city\n1,Oslo\n2,Rome,Italy\n');
+  expect((await site.run('m')).error).toMatch(/^At src: Line 3 of c.csv has 3 fields/);
+  site.write('in/c.csv', 'id,city\nx,Oslo\n2,Rome\n');
+  expect((await site.run('m')).error).toMatch(/^At src.id: Line 2 of c.csv: 'x'/);
+  site.save('mapping', 'm', copy('c.csv', 'copied', { read: { ...read, columns: [] } }));
+  expect(site.problems('m').join()).toContain('Correct the format, or choose another file.');
 });
