@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { rowloom } from '../packages/testing/src/index.ts';
@@ -33,6 +33,11 @@ test('a file is designed in development, and written in a protected production',
   await designer.button('New environment').click();
   await designer.button('Add').click();
   await designer.button('Share hr of development with production').click();
+  const unset = await context.newPage();
+  await unset.goto(new URL('/mappings/m?env=production', page.url()).href);
+  await unset.locator('[data-id="tgt_emp_csv"] .card-head').click();
+  await expect(unset.getByRole('combobox', { name: 'Delimiter' })).toBeVisible();
+  await unset.close();
   await designer.button('Set up out in production').click();
   await page.getByRole('textbox', { name: 'Folder' }).fill('live');
   await designer.button('Save').click();
@@ -76,4 +81,12 @@ test('a file is designed in development, and written in a protected production',
   await expect
     .poll(() => designer.saved('nightly', 'workflows').schedule?.environments)
     .toEqual(['production']);
+
+  mkdirSync(join(project, 'parameters'), { recursive: true });
+  for (const value of ['project', 'environment.production']) {
+    const set = { formatVersion: 1, parameters: [{ name: 'WHO', type: 'string', value }] };
+    writeFileSync(designer.pathOf(value, 'parameters'), JSON.stringify(set));
+  }
+  await designer.goTo('/parameters');
+  await expect(page.getByText('from the environment production')).toBeVisible();
 });

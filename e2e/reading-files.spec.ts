@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 import { test } from './designer.ts';
 
 const ORDERS =
-  'Orders\n\nid;zip;amount;placed\n1;00123;1.234,50;03/04/2025\n2;04500;7,25;05/04/2025\n';
+  'Orders\n\nid;zip;amount;placed;qty\n1;00123;1.234,50;03/04/2025;N/A\n2;04500;7,25;05/04/2025;5\n';
 
 test('a file is dropped on the canvas, corrected, and loaded by the wizard', async ({
   designer,
@@ -40,8 +40,9 @@ test('a file is dropped on the canvas, corrected, and loaded by the wizard', asy
   await designer.rename('Type of id', 'string');
   await designer.settings.getByText('Date formats').click();
   await designer.rename('Format of placed', 'MM/DD/YYYY');
-  await designer.rename('Text for NULL', '04500');
-  await designer.expectRows('zip placed', ['00123 2025-03-04', 'NULL 2025-05-04']);
+  await designer.rename('Text for NULL', 'N/A');
+  await designer.expectRows('qty placed', ['NULL 2025-03-04', '5 2025-05-04']);
+  await expect(page.getByLabel('Type of qty', { exact: true })).toHaveValue('bigint');
   await expect(page.getByLabel('Type of id', { exact: true })).toHaveValue('string');
   await designer.button('Propose the columns again').click();
   await designer.expectRows('placed', ['2025-04-03', '2025-04-05']);

@@ -49,6 +49,6 @@ test('slips with environments and shared connections are refused or pointed out'
   expect(empty.stderr).toContain('--env is empty.');
   expect(unconfirmed.stderr).toContain('since it is protected. Confirm with --yes.');
   for (const { stdout } of [replaced, await command('connection remove out')])
-    expect(stdout).toContain('It is shared, so this holds for production too.');
+    expect(stdout).toContain('It is shared, so the change holds for production too.');
   expect((await command('environment remove production --yes')).status).toBe(0);
 });

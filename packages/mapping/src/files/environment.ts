@@ -42,5 +42,5 @@ export function lacking(what: string, environment: string | undefined): string {
 
 /** What to say of a change to a connection that other environments use. */
 export function sharingNote(sharers: readonly string[]): string {
-  return `It is shared, so this holds for ${sharers.join(', ')} too.`;
+  return `It is shared, so the change holds for ${sharers.join(', ')} too.`;
 }

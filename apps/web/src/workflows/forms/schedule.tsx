@@ -103,8 +103,8 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
       )}
       {!environments.includes(served) && (
         <Banner severity="warning">
-          This server will not run it, since it was started in {served}. That takes{' '}
-          <span className="mono">rowloom start --env {environments[0]}</span>.
+          This server will not run it, since it was started in {served}. Start one with:{' '}
+          <div className="mono">rowloom start --env {environments[0]}</div>
         </Banner>
       )}
       <Flag label="Paused" value={paused} onChange={(isOn) => set({ paused: isOn })} />
