@@ -1,16 +1,21 @@
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { parseConnectionUrl } from '@rowloom/mapping';
 import { openSqlite } from '@rowloom/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   addEnvironment,
   Connections,
+  changeEnvironment,
   OpenEnvironments,
+  protectionOf,
   removeEnvironment,
+  removeIdleEnvironment,
   renameItem,
   Scheduler,
+  uploadFile,
 } from '../src/index.ts';
-import { copy, eventually, inTurn, logging, Site, shell, text } from './site.ts';
+import { copy, eventually, held, inTurn, load, logging, Site, shell, text } from './site.ts';
 
 /** A project with the environment `production` too, and the same project as seen from there. */
 async function twoSites() {
@@ -111,3 +116,88 @@ test('parameter values, commands and schedules follow the environment', async ()
   expect(await Promise.all(sites.map((site) => site.log()))).toEqual([['anyone'], ['live']]);
   expect(production.read('seen')).toBe('production\n');
 });
+
+test("the values of a project's only environment hold", async () => {
+  const site = await Site.open();
+  const other = addEnvironment(site.project, { name: 'test', firstName: 'production' });
+  site.save('parameter', 'project', { parameters: [text('WHO', 'anyone')] });
+  site.save('parameter', 'environment.production', { parameters: [text('WHO', 'live')] });
+  site.save('workflow', 'wf', inTurn(logging('a', '$$WHO')));
+  removeEnvironment(other);
+  await site.succeed('wf');
+  expect(await site.log()).toEqual(['live']);
+});
+
+test('a first upload gets a folder of its own, and a refused one leaves no connection', async () => {
+  const [development, production] = await twoSites();
+  const upload = ({ workspace }, name, content) =>
+    uploadFile(workspace, 'files', { name, content: Readable.from([Buffer.from(content)]) });
+  await upload(development, 'a.csv', 'tried');
+  await expect(upload(production, '../a.csv', 'live')).rejects.toThrow('not the name of a file');
+  expect(production.workspace.connections.names()).toEqual([]);
+  await upload(production, 'a.csv', 'live');
+  expect(development.read('files/a.csv')).toBe('tried');
+  expect(production.read('files-production/a.csv')).toBe('live');
+});
+
+test('a write to a connection that is shared from a protected environment must be agreed to', async () => {
+  const [first, other] = await twoSites();
+  other.workspace.connections.share('db');
+  other.database('own');
+  const into = (connection, parameters) =>
+    copy('customer', 'copied', { write: { connection }, parameters });
+  first.save('mapping', 'reads', into('own'));
+  first.save('mapping', 'open', into('$$TO', [{ name: 'TO', type: 'name', value: 'own' }]));
+  first.save('workflow', 'wf', inTurn(logging('a')));
+  const reasonFor = (write) => protectionOf(other.workspace, write);
+  expect(await reasonFor({ name: 'm' })).toBeUndefined();
+  const { runId } = await other.succeed('m');
+  changeEnvironment(first.project, { protected: true });
+  for (const write of [
+    { name: 'm' },
+    { name: 'wf' },
+    { name: 'open' },
+    { runId },
+    { connection: 'db' },
+    {},
+  ])
+    expect(await reasonFor(write)).toBe(
+      'production shares db with development, which is protected',
+    );
+  for (const write of [{ name: 'reads' }, { connection: 'own' }])
+    expect(await reasonFor(write)).toBeUndefined();
+});
+
+test('an environment stays while it has a run, and a schedule that lists a removed one is not valid', async () => {
+  const [development, production] = await twoSites();
+  const schedule = { cron: '0 2 * * *', timeZone: 'UTC', environments: ['production'] };
+  development.save('workflow', 'wf', { schedule, tasks: [held('a')] });
+  const run = production.start('wf');
+  await production.started('a');
+  await expect(removeIdleEnvironment(production.workspace)).rejects.toThrow(
+    'is going on in production',
+  );
+  production.write('a');
+  await run.finished;
+  expect(development.problems('wf')).toEqual([]);
+  await removeIdleEnvironment(production.workspace);
+  expect(development.problems('wf')).toEqual([
+    expect.stringContaining('The schedule lists production'),
+  ]);
+});
+
+test.each([load('m'), logging('m')])(
+  'a restart does not keep a $kind task whose connection has moved',
+  async (task) => {
+    const [site] = await twoSites();
+    site.save('workflow', 'wf', inTurn(task, shell('b', 'test -e mended')));
+    const failed = await site.run('wf');
+    site.write('mended');
+    await giveDatabase(site);
+    await expect(site.restart(failed)).rejects.toThrow(
+      'Connection db led somewhere else when m ran',
+    );
+    const forced = await site.monitor.restart(failed.runId, { trigger: 'designer', force: true });
+    expect((await forced.finished).status).toBe('succeeded');
+  },
+);

@@ -4,8 +4,9 @@ import {
   type ConnectionSettings,
   DATABASES,
   freeName,
-  isDatabase,
+  NOTICE_KINDS,
   type ServerSettings,
+  sharingNote,
   traitsOf,
   UNPROVEN,
 } from '@rowloom/mapping';
@@ -13,7 +14,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { client, describeError, type Outputs, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
-import { FormDialog } from '../shell/form-dialog.tsx';
+import { FormDialog, isFilledIn } from '../shell/form-dialog.tsx';
 import { useConnectionNames, useOverview } from '../shell/overview.ts';
 import { Banner } from '../shell/parts.tsx';
 import { ConnectionFields } from './connection-fields.tsx';
@@ -72,7 +73,7 @@ function ConnectionDialog({
 }): ReactNode {
   const connections = useConnectionNames();
   const { scope } = useOverview();
-  const { environment = scope.environment?.name, isShared } = existing;
+  const { environment = scope.environment, isShared } = existing;
   const title = existing.name ? `Connection ${existing.name}` : 'New connection';
   const [settings, setSettings] = useState<ConnectionSettings>(
     (isShared ? undefined : existing.settings) ??
@@ -92,15 +93,15 @@ function ConnectionDialog({
   const save = async (name: string): Promise<void> => {
     await client.connections.save.mutate({ name, environment, settings, isNew: !existing.name });
     expandConnection(name, true);
-    if (!onConnected || !isDatabase(settings)) return;
+    if (!onConnected || NOTICE_KINDS.includes(settings.kind)) return;
     await refreshAll();
     onConnected();
   };
-  const testButton = (
+  const testButton = (name: string): ReactNode => (
     <Button
       variant="default"
       loading={test.isPending}
-      onClick={() => test.mutate({ name: existing.name ?? 'test', environment, settings })}
+      onClick={(event) => isFilledIn(event) && test.mutate({ name, environment, settings })}
     >
       Test
     </Button>
@@ -111,11 +112,12 @@ function ConnectionDialog({
       verb="Save"
       fixedName={existing.name}
       proposedName={stem && freeName(stem, connections)}
-      taken={environment === scope.environment?.name ? connections : []}
+      taken={environment === scope.environment ? connections : []}
       extra={testButton}
       onSubmit={save}
       onClose={onClose}
     >
+      {existing.sharers && <Banner severity="warning">{sharingNote(existing.sharers)}</Banner>}
       <Radio.Group
         aria-label="Kind of connection"
         value={settings.kind}
@@ -149,7 +151,7 @@ function ConnectionDialog({
   );
 }
 
-/** @param onConnected called once a connection to a database is saved */
+/** @param onConnected called once a connection to a database or a folder is saved */
 export function openConnectionDialog(existing?: Edited, onConnected?: () => void): void {
   openDialog((close) => (
     <ConnectionDialog existing={existing} onConnected={onConnected} onClose={close} />

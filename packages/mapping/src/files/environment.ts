@@ -12,6 +12,8 @@ export const CONFIRMED_HEADER = 'rowloom-confirmed';
 
 export const UNKNOWN_ENVIRONMENT = 'unknown-environment';
 export const UNCONFIRMED = 'unconfirmed';
+/** How an upload is refused for that. */
+export const UNCONFIRMED_STATUS = 428;
 
 export const environmentNameSchema = z
   .string()
@@ -36,4 +38,9 @@ export function environmentParameters(environment: string): string {
 /** @param environment absent in a project that has only one */
 export function lacking(what: string, environment: string | undefined): string {
   return `${environment ? `The environment ${environment}` : 'The project'} has no ${what}.`;
+}
+
+/** What to say of a change to a connection that other environments use. */
+export function sharingNote(sharers: readonly string[]): string {
+  return `It is shared, so the change holds for ${sharers.join(', ')} too.`;
 }
