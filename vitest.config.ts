@@ -17,7 +17,8 @@ export default defineConfig({
     reporters: ['default', failOnSkip],
     testTimeout: 90_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // One more than there are cores in CI, since tests also wait for locks and processes.
+    maxWorkers: 3,
     isolate: false,
     // Far from UTC, and not by whole hours, so that any use of the host's zone shows.
     env: { TZ: 'Asia/Kathmandu' },

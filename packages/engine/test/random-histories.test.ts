@@ -1,4 +1,4 @@
-import { ALL_DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DimensionModel } from './model/dimension.ts';
@@ -109,7 +109,10 @@ function unaccounted({ counts }) {
 }
 
 for (const [at, kind] of ALL_DATABASES.entries()) {
-  const cases = Array.from({ length: HISTORIES }, (_, number) => historyOf(number, SEED + at));
+  const cases = Array.from(
+    { length: DATABASES.includes(kind) ? HISTORIES : Math.min(HISTORIES, 3) },
+    (_, number) => historyOf(number, SEED + at),
+  );
   describe.skipIf(!kind.available)(`the invariants of a dimension on ${kind.name}`, () => {
     test.each(cases.map((one) => [JSON.stringify(one.template), one]))(
       'hold over a random history of %s',

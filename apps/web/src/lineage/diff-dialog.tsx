@@ -86,7 +86,7 @@ export function DiffDialog({ editor, onClose }: { editor: Editor; onClose(): voi
       onClose={onClose}
     >
       {error && <Placeholder icon={IconGitCompare}>{describeError(error)}</Placeholder>}
-      {!data && !error && <Loader size="sm" aria-label="Loading" />}
+      {!data && !error && <Loader size="sm" role="img" aria-label="Loading" />}
       {data && (
         <>
           <p className="hint">

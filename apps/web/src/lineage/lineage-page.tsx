@@ -63,7 +63,7 @@ function Steps({
 function Answer({ column }: { column: string }): ReactNode {
   const { data, error } = useQuery(trpc.lineage.column.queryOptions({ column }));
   if (error) return <Placeholder icon={IconBinaryTree2}>{describeError(error)}</Placeholder>;
-  if (!data) return <Loader size="sm" m="auto" aria-label="Loading" />;
+  if (!data) return <Loader size="sm" m="auto" role="img" aria-label="Loading" />;
   const { upstream, downstream, uses, mentions, gaps } = data;
   const deciding = downstream.filter((one) => one.decides);
   const decided = [...groupBy(deciding, ({ mapping, node }) => `${mapping} ${node}`).values()];

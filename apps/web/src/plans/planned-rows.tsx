@@ -110,7 +110,7 @@ function Changes({
       <div className="strip">
         {children}
         <span style={{ flex: 1 }} />
-        {isFetching && data && <Loader size={14} aria-label="Searching" />}
+        {isFetching && data && <Loader size={14} role="img" aria-label="Searching" />}
         {controls(data?.total)}
         {data && <GridTools columns={data.columns} rows={data.rows} view={view} isPage />}
       </div>

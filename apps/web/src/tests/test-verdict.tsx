@@ -67,7 +67,7 @@ export function TestVerdict({ name, test }: { name: string; test: MappingTest })
           <Findings result={latest.result} />
         ) : latest ? (
           <div className="placeholder">
-            <Loader size="sm" aria-label={`Running ${name}`} />
+            <Loader size="sm" role="img" aria-label={`Running ${name}`} />
           </div>
         ) : (
           <Placeholder icon={IconFlask} action={start}>

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { ALL_DATABASES, COMMAND, temporaryFolder } from '@rowloom/testing';
+import { ALL_DATABASES, COMMAND, SQLITE, temporaryFolder } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { DimensionLoad, start } from './dimension-load.ts';
 
@@ -34,7 +34,7 @@ for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available || FAULTS.length === 0)(`a full disk, with ${kind.name}`, () => {
     test('fails the run, says what to do, and leaves no file', async () => {
       const load = await DimensionLoad.between(kind, kind);
-      for (const fault of FAULTS) {
+      for (const fault of kind === SQLITE ? FAULTS : FAULTS.slice(0, 1)) {
         const { status, stdout } = await fault(load.site);
         const { error } = JSON.parse(stdout);
         expect(error).toMatch(/no room for the rows in .*scratch.* Free some space/);

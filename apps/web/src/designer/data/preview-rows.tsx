@@ -65,7 +65,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
   if (!shown || !preview)
     return (
       <div className="placeholder">
-        <Loader size="sm" aria-label={`Previewing ${groupKey(group)}`} />
+        <Loader size="sm" role="img" aria-label={`Previewing ${groupKey(group)}`} />
       </div>
     );
   const more = sample < MAX_SAMPLE && (
@@ -116,7 +116,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
         />
         {kind === 'mapping' && <SaveAsTest />}
         {isFetching ? (
-          <Loader size={14} m={4} aria-label="Refreshing" />
+          <Loader size={14} m={4} role="img" aria-label="Refreshing" />
         ) : (
           <IconButton icon={IconRefresh} label="Preview again" onClick={refresh} />
         )}
