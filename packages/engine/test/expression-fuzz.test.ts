@@ -148,7 +148,7 @@ test('a pattern that passes the checker runs', async () => {
     );
   const patterns = fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), {
     seed: SEED,
-    numRuns: 1000,
+    numRuns: 2000,
   });
   const expressions = [...new Set(patterns.map((parts) => parts.join('')))]
     .map(
@@ -168,7 +168,7 @@ test('a date that is written in a random format is read back, or the format is r
     );
   const formats = fc.sample(fc.shuffledSubarray([...pieces, ' ', ' '], { maxLength: 8 }), {
     seed: SEED,
-    numRuns: 600,
+    numRuns: 1200,
   });
   const written = (format) => `TO_CHAR(t, '${format}')`;
   // A weekday is not read, and so comes back right only with a whole date.
