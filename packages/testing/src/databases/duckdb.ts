@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { DuckDBConnection } from '@duckdb/node-api';
+import { setTimeout } from 'node:timers/promises';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { temporaryFolder } from '../folders.ts';
 import type { TestDatabase } from '../test-database.ts';
 
@@ -7,9 +8,19 @@ import type { TestDatabase } from '../test-database.ts';
 export async function openDuckdb(
   path: string = join(temporaryFolder(), 'test.duckdb'),
 ): Promise<TestDatabase> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const duckdb = await import('@duckdb/node-api');
+  /** The worker of a run that was killed may hold the file a moment longer. */
+  async function open(tries = 200): Promise<DuckDBInstance> {
+    try {
+      return await duckdb.DuckDBInstance.create(path);
+    } catch (error) {
+      if (tries === 0 || !String(error).includes('Conflicting lock')) throw error;
+      await setTimeout(50);
+      return open(tries - 1);
+    }
+  }
   async function using<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
-    const instance = await DuckDBInstance.create(path);
+    const instance = await open();
     const connection = await instance.connect();
     try {
       await connection.run("SET TimeZone = 'UTC'");
