@@ -79,6 +79,7 @@ export function functionReference() {
       ),
     ),
     '## Differences from PowerCenter',
+    'An [imported mapping](powercenter.md#leniency) skips, cuts and converts as PowerCenter does.',
     table(['Rowloom', 'PowerCenter'], DIFFERENCES),
     table(
       ['Function', 'Difference'],

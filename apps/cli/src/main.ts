@@ -1,9 +1,11 @@
 import { ENVIRONMENT_VARIABLE } from '@rowloom/mapping';
 import { describeDiagnostic, toDiagnostic } from '@rowloom/values';
 import { Command, CommanderError, Option } from 'commander';
+import { addCompareCommand } from './commands/compare.ts';
 import { addConnectionCommands } from './commands/connection.ts';
 import { addEnvironmentCommands } from './commands/environment.ts';
 import { addEvalCommand } from './commands/eval.ts';
+import { addImportCommands } from './commands/import.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addLineageCommands } from './commands/lineage.ts';
 import { addNewCommand } from './commands/new.ts';
@@ -48,6 +50,8 @@ addHistoryCommands(program);
 addStateCommands(program);
 addEvalCommand(program);
 addLineageCommands(program);
+addImportCommands(program);
+addCompareCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});

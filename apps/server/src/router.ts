@@ -6,6 +6,7 @@ import { fileTargets } from './routers/file-targets.ts';
 import { functions } from './routers/functions.ts';
 import { lineage } from './routers/lineage.ts';
 import { mappings, mapplets } from './routers/mappings.ts';
+import { migration } from './routers/migration.ts';
 import { parameters } from './routers/parameters.ts';
 import { demo, project } from './routers/project.ts';
 import { runs } from './routers/runs.ts';
@@ -31,6 +32,7 @@ export const appRouter = router({
   runs,
   tests,
   lineage,
+  migration,
 });
 
 export type AppRouter = typeof appRouter;

@@ -1,5 +1,6 @@
 import { type Analysis, groupKey, isUnconnected, liveNodes, missesKey } from '@rowloom/mapping';
 import { buildChangeSets } from './change-set/build.ts';
+import { cutMeasures } from './cuts.ts';
 import type { Flow } from './flow.ts';
 import { gatherInput } from './gather-input.ts';
 import { NodeContext } from './node-context.ts';
@@ -56,7 +57,7 @@ export function compile(analysis: Analysis, catalogue: Catalogue, options: Compi
 
   const { changeSets, refused, clockPrecision } = buildChangeSets(draft, options.skipsBadRows);
   const sequences = planSequences(draft);
-  const measures = [...draft.measures, ...variableMeasures(draft)];
+  const measures = [...draft.measures, ...variableMeasures(draft), ...cutMeasures(draft)];
   const { reads, origins, badRows, graph, errorSites } = draft;
   const operators = [...graph.operators.values()];
   const whole = {

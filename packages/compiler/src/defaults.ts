@@ -4,8 +4,8 @@ import { type Scalar, sql } from '@rowloom/sql';
 import { BOOLEAN, type DataType, STRING } from '@rowloom/values';
 import { isAbort } from './error-sites.ts';
 import { firstError, type Value } from './flow.ts';
+import { assign } from './lowering/assign.ts';
 import { choose } from './lowering/choose.ts';
-import { convert } from './lowering/convert.ts';
 import type { Scope } from './lowering/scope.ts';
 import type { NodeContext } from './node-context.ts';
 
@@ -41,7 +41,9 @@ export function settledInput(
   scope: Scope,
   context: NodeContext,
 ): Value {
-  const value = isTyped ? scope.bind(convert(arriving, port.type, scope)) : arriving;
+  const value = isTyped
+    ? scope.bind(context.counted(assign(arriving, port.type, scope), port.name, scope.stream))
+    : arriving;
   return orDefault(value, sql.isNull, port, scope, context);
 }
 

@@ -3,6 +3,7 @@ export { FIELD, OPERATION } from './change-set/fields.ts';
 export { isOverridden } from './change-set/override.ts';
 export * from './compile.ts';
 export * from './compile-constant.ts';
+export { cutsIn } from './cuts.ts';
 export * from './error-sites.ts';
 export * from './lowering/field-text.ts';
 export { exactText } from './lowering/to-text.ts';

@@ -11,6 +11,7 @@ import {
 import { type Scalar, sql } from '@rowloom/sql';
 import { type DataType, present, STRING } from '@rowloom/values';
 import type { Flow, Value } from './flow.ts';
+import type { Assigned } from './lowering/assign.ts';
 import { lower, type Surroundings } from './lowering/lower.ts';
 import { Scope } from './lowering/scope.ts';
 import type { OperatorGraph } from './operator-graph.ts';
@@ -91,6 +92,12 @@ export class NodeContext {
   defaultOf(port: string, type: DataType, scope: Scope): Value | undefined {
     const typed = this.resolved.expressions.get(defaultField(port));
     return typed && this.lower(converted(typed, type), new Map(), scope);
+  }
+
+  /** Has the run count the rows in which a port's text was cut to fit. */
+  counted({ isCut, ...value }: Assigned, port: string, stream: Stream): Value {
+    if (isCut) this.draft.cuts.push({ stream, place: `${this.name}.${port}`, isCut });
+    return value;
   }
 
   isLinked(port: string, group: string = MAIN_GROUP): boolean {

@@ -4,6 +4,7 @@ import { type Scalar, sql } from '@rowloom/sql';
 import { present, STRING } from '@rowloom/values';
 import { FIELD, identityFields } from './change-set/fields.ts';
 import type { InstanceDraft } from './change-set/instance.ts';
+import type { Cut } from './cuts.ts';
 import type { ErrorSite } from './error-sites.ts';
 import type { Generator } from './nodes/sequence.ts';
 import { OperatorGraph } from './operator-graph.ts';
@@ -32,6 +33,7 @@ export class StageDraft {
   readonly counts = new Map<string, Count>();
   readonly draws: Draw[] = [];
   readonly measures: Measure[] = [];
+  readonly cuts: Cut[] = [];
   readonly settings = new Map<Typed, Setting>();
   readonly errorSites: ErrorSite[] = [];
   /** The tables that `:LKP` and LOOKUP have opened. */
@@ -55,6 +57,10 @@ export class StageDraft {
     this.analysis = analysis;
     this.catalogue = catalogue;
     this.live = live;
+  }
+
+  get conversions(): Analysis['conversions'] {
+    return this.analysis.conversions;
   }
 
   /** The reads from which the rows of an origin are made. */

@@ -20,6 +20,7 @@ import {
 } from '@rowloom/mapping';
 import {
   codeOf,
+  countOf,
   type Diagnostic,
   groupBy,
   isError,
@@ -70,7 +71,7 @@ export async function describeTables(
         : settings?.kind === 'file'
           ? readShape(present(answers.get(node)), node, analysis)
           : shapeFrom(present(answers.get(node)), node, analysis, environment);
-    const typed = typedByPorts(shape, node);
+    const typed = typedByPorts(namedByPorts(shape, node), node);
     const creator = settings?.kind === 'file' ? undefined : creatorOf(targetsOf(analysis), node);
     const drift = driftOf(
       node,
@@ -222,6 +223,29 @@ function typedByPorts(shape: TableShape, node: TableNode): TableShape {
   const columns = shape.columns.map((column) => {
     const port = column.untyped && findByName(ports, column.name);
     return port ? { ...column, type: typeOf(port.type) } : column;
+  });
+  return { ...shape, columns };
+}
+
+function namedByPorts(shape: TableShape, node: TableNode): TableShape {
+  if (node.kind !== 'source' || !node.byPosition || node.sql === undefined) return shape;
+  const refuse = (message: string): never => {
+    throw new RowloomError('unknown-column', message, { field: 'sql' });
+  };
+  const columns = node.columns.map((port, at) => {
+    const column =
+      shape.columns[at] ??
+      refuse(
+        `The query gives ${countOf(shape.columns.length, 'column')}, and so none for ${port.name}, which is port ${at + 1}.`,
+      );
+    if (
+      column.name === '' ||
+      shape.columns.some((other) => other !== column && other.name === column.name)
+    )
+      refuse(
+        `Column ${at + 1} of the query has no name of its own. Give it one, as in AS ${port.name}.`,
+      );
+    return { ...column, name: columnName(port), queriedAs: column.name };
   });
   return { ...shape, columns };
 }

@@ -17,17 +17,21 @@ export interface Environment {
   readonly savedState?: Readonly<Record<string, string>>;
 }
 
-export function connectorIn(
-  {
-    connections,
-    scratch,
-  }: Pick<Environment, 'connections'> & Partial<Pick<Environment, 'scratch'>>,
+export function settingsIn(
+  { connections }: Pick<Environment, 'connections'>,
   name: string,
-): Connector {
+): ConnectionSettings {
   const settings = Object.hasOwn(connections, name) ? connections[name] : undefined;
   if (!settings)
     throw new RowloomError('unknown-connection', `The project has no connection ${name}.`);
-  return connectorFor(name, settings, scratch);
+  return settings;
+}
+
+export function connectorIn(
+  environment: Pick<Environment, 'connections'> & Partial<Pick<Environment, 'scratch'>>,
+  name: string,
+): Connector {
+  return connectorFor(name, settingsIn(environment, name), environment.scratch);
 }
 
 /** Says at which node an explained failure happened, if it does not say so yet. */

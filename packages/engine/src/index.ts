@@ -1,6 +1,7 @@
 export * from './add-columns.ts';
 export * from './bindings.ts';
 export * from './browse.ts';
+export * from './comparison/compare.ts';
 export * from './environment.ts';
 export * from './evaluate.ts';
 export * from './file-targets/first-lines.ts';

@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { cutsIn } from '@rowloom/compiler';
 import type { Applied } from '@rowloom/connectors';
 import {
   type Analysis,
@@ -26,7 +27,7 @@ import type { LoadRequest } from './prepared-load.ts';
 import type { Readers } from './readers.ts';
 import { Rejects } from './rejects/rejects.ts';
 import type { Sequences } from './sequences.ts';
-import { tableReport, warningsOf } from './table-report.ts';
+import { cutWarnings, tableReport, warningsOf } from './table-report.ts';
 
 export interface StageRequest extends LoadRequest {
   /** The path of the file of rejected rows, without its ending. */
@@ -67,6 +68,7 @@ export class Stages {
   readonly #queries: TaskReport['queries'][number][] = [];
   readonly #notes: Diagnostic[] = [];
   readonly #sources: Extracted[] = [];
+  readonly #cuts: ReturnType<typeof cutsIn> = [];
   readonly #parts: Parts;
   readonly #rejects: Rejects;
   #flagged = 0;
@@ -90,6 +92,7 @@ export class Stages {
     const [tables, rejects] = [this.#tables, this.#rejects];
     const warnings = [
       ...rejects.warnings(),
+      ...cutWarnings(this.#cuts),
       ...tables.flatMap(warningsOf),
       ...(this.#clock?.warnings() ?? []),
     ];
@@ -130,7 +133,9 @@ export class Stages {
       const precision = computation.plan.clockPrecision;
       this.#clock = this.#clock?.fitTo(precision) ?? new Clock(precision, request.clock);
       while (!(await this.#attempt(computation, starts, this.#clock, destination)));
-      for (const [key, value] of await computation.measures()) this.measures.set(key, value);
+      const measures = await computation.measures();
+      for (const [key, value] of measures) this.measures.set(key, value);
+      this.#cuts.push(...cutsIn(measures));
       await sequences.advance(computation);
     }
   }

@@ -1,6 +1,6 @@
 import type { Applied } from '@rowloom/connectors';
 import type { TableReport } from '@rowloom/mapping';
-import { countOf, type Diagnostic } from '@rowloom/values';
+import { countOf, type Diagnostic, formatCount } from '@rowloom/values';
 import type { CountedChanges } from './changes.ts';
 
 export function tableReport(
@@ -37,4 +37,17 @@ export function warningsOf({ missed, skipped, table }: TableReport): Diagnostic[
   return cases
     .filter(([count]) => count > 0)
     .map(([, code, message]) => ({ code, severity: 'warning', message }));
+}
+
+export function cutWarnings(cuts: readonly { place: string; count: number }[]): Diagnostic[] {
+  if (cuts.length === 0) return [];
+  const total = cuts.reduce((sum, { count }) => sum + count, 0);
+  const places = cuts.map(({ place, count }) => `${place} (${formatCount(count)})`);
+  return [
+    {
+      code: 'text-cut',
+      severity: 'warning',
+      message: `${countOf(total, 'text')} cut to fit, at ${places.join(', ')}.`,
+    },
+  ];
 }

@@ -102,7 +102,12 @@ export function probeOf(
     ? tableBefore(graph, node, probe)
     : streamBefore(graph, nodes, probe);
   return {
-    mapping: { parameters: graph.parameters, nodes: [...before, last], links },
+    mapping: {
+      conversions: graph.conversions,
+      parameters: graph.parameters,
+      nodes: [...before, last],
+      links,
+    },
     group: { node: probe.name, group: MAIN_GROUP },
     reads,
     result,

@@ -39,6 +39,8 @@ export interface ColumnShape {
   readonly untyped?: boolean;
   /** The database's own type, if it passes through as text and the database respells that text. */
   readonly respelledAs?: string;
+  /** What its query calls it, if it is bound by position and so has the name of its port. */
+  readonly queriedAs?: string;
 }
 
 export interface ForeignKey {

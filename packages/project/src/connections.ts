@@ -4,6 +4,7 @@ import {
   FORMAT_VERSION,
   isEnvironmentReference,
   passwordOf,
+  UNFILLED,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { changeEnvironment, environmentFileOf } from './environments.ts';
@@ -69,7 +70,23 @@ export class Connections {
 
   /** The settings as they are in the file, which are safe to show. */
   settings(name: string): ConnectionSettings {
-    return this.#homeOf(name).read('connection', name).content.settings;
+    const { settings } = this.#homeOf(name).read('connection', name).content;
+    if (settings) return settings;
+    throw new RowloomError(
+      UNFILLED,
+      `Connection ${name} is yet to be filled in. Edit it, or use "rowloom connection add ${name} URL".`,
+    );
+  }
+
+  /** What a connection that is yet to be filled in once led to. */
+  placeholderOf(name: string): string | undefined {
+    try {
+      const { settings, placeholder } = this.#homeOf(name).read('connection', name).content;
+      return settings ? undefined : placeholder;
+    } catch (error) {
+      if (error instanceof RowloomError) return undefined;
+      throw error;
+    }
   }
 
   hasPassword(name: string): boolean {
@@ -81,7 +98,10 @@ export class Connections {
     const password = passwordOf(settings);
     const isSecret = password !== undefined && !isEnvironmentReference(password);
     const shown = isSecret ? { ...settings, password: undefined } : settings;
-    this.#project[mode]('connection', name, { formatVersion: FORMAT_VERSION, settings: shown });
+    this.#project[this.placeholderOf(name) ? 'overwrite' : mode]('connection', name, {
+      formatVersion: FORMAT_VERSION,
+      settings: shown,
+    });
     this.#unshare(name);
     if (isSecret && password !== '') this.#secrets.put(name, accountOf(settings), password);
     else if (password !== undefined || mode === 'create') this.#secrets.remove(name);

@@ -8,6 +8,7 @@ export {
   removeEnvironment,
 } from '@rowloom/project';
 export * from './committed.ts';
+export { compare } from './comparison.ts';
 export * from './demo.ts';
 export * from './entities.ts';
 export * from './evaluator.ts';
@@ -17,6 +18,8 @@ export * from './fix.ts';
 export * from './lineage.ts';
 export * from './listings.ts';
 export * from './mapping-tests/index.ts';
+export * from './migration/import.ts';
+export * from './migration/report.ts';
 export * from './new-mapping.ts';
 export * from './open-environments.ts';
 export * from './outline.ts';

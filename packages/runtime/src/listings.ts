@@ -13,6 +13,8 @@ export interface ListedConnection {
   readonly isShared?: boolean;
   /** The other environments that use it. */
   readonly sharers?: readonly string[];
+  /** Set if it is yet to be filled in: what it once led to. */
+  readonly placeholder?: string;
   readonly problem?: string;
 }
 
@@ -30,7 +32,7 @@ export function listConnections({
         sharers: sharers.length > 0 ? sharers : undefined,
       };
     } catch (error) {
-      return { name, problem: messageOf(error) };
+      return { name, problem: messageOf(error), placeholder: connections.placeholderOf(name) };
     }
   });
 }

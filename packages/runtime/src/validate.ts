@@ -4,6 +4,7 @@ import {
   checkFunction,
   hasConnection,
   NO_VALUE,
+  UNFILLED,
   UNKNOWN_ENVIRONMENT,
   type Workflow,
   workflowOf,
@@ -76,7 +77,11 @@ export function validate(workspace: Workspace, name?: string): ValidatedItem[] {
   );
   const items = all.filter((item) => item.name === (name ?? item.name));
   if (name !== undefined && items.length === 0 && !project.has('test', name)) notFound(name, all);
-  const files = filesOf(project);
+  return validateItems(workspace, items);
+}
+
+export function validateItems(workspace: Workspace, items: readonly Item[]): ValidatedItem[] {
+  const files = filesOf(workspace.project);
   return items.map((item) => {
     const diagnostics = diagnose(() => check(item, files, workspace));
     return { ...item, valid: !diagnostics.some(isError), diagnostics };
@@ -135,7 +140,8 @@ function check(
   );
   // The variable may well be set where the mapping is run.
   const softened = unusable.map(
-    (one): Diagnostic => (one.code === 'unset-variable' ? { ...one, severity: 'warning' } : one),
+    (one): Diagnostic =>
+      ['unset-variable', UNFILLED].includes(one.code) ? { ...one, severity: 'warning' } : one,
   );
   return [...diagnostics, ...softened];
 }

@@ -23,15 +23,15 @@ import type { Command } from 'commander';
 import { globalOptions, inWorkspace, openProject, printResult } from '../invocation.ts';
 
 /** A path is typed from the current folder. It is stored from the project's, if it lies within that. */
-function anchored(settings: ConnectionSettings, root: string): ConnectionSettings {
-  if (!('path' in settings) || settings.path === '' || settings.path.startsWith('${'))
-    return settings;
-  const within = relative(root, resolve(settings.path));
+export function anchoredPath(path: string, root: string): string {
+  if (path === '' || path.startsWith('${')) return path;
+  const within = relative(root, resolve(path));
   const isOutside = within.startsWith('..') || isAbsolute(within);
-  return {
-    ...settings,
-    path: isOutside ? resolve(settings.path) : within.split(sep).join('/') || '.',
-  };
+  return isOutside ? resolve(path) : within.split(sep).join('/') || '.';
+}
+
+function anchored(settings: ConnectionSettings, root: string): ConnectionSettings {
+  return 'path' in settings ? { ...settings, path: anchoredPath(settings.path, root) } : settings;
 }
 
 function parseUrl(url: string, command: Command): ConnectionSettings {

@@ -37,14 +37,14 @@ function widthList(text: string): number[] {
   throw new InvalidArgumentError('It must be numbers of characters, such as 5,20,8.');
 }
 
-/** The options for a source that is a file. Each is named after its setting. */
-export function addFileOptions(command: Command): Command {
+/** The options for reading a file. Each is named after its setting. */
+export function addFormatOptions(command: Command): Command {
   const delimiter = setting('delimiter', 'up to 10 characters, or tab', (text) =>
     text === 'tab' || text === '\\t' ? '\t' : text,
   );
   const quote = setting('quote', 'one character, or none', (text) => (text === 'none' ? '' : text));
   return command
-    .optionsGroup('Options for a source that is a file (default: as the file suggests):')
+    .optionsGroup('Options for a file that is read (default: as the file suggests):')
     .addOption(new Option('--format <format>', 'its format').choices(FORMAT_KINDS))
     .option('--list', 'it lists the files to read, one on each line')
     .option(
@@ -81,8 +81,14 @@ export function addFileOptions(command: Command): Command {
     .addOption(
       new Option('--date-order <order>', 'decides what 03/04/2025 is').choices(DATE_ORDERS),
     )
-    .option('--date-format <format>', 'such as DD-MON-RR', dateFormat)
-    .option('--name-column <column>', "add a column with the name of each row's file");
+    .option('--date-format <format>', 'such as DD-MON-RR', dateFormat);
+}
+
+export function addFileOptions(command: Command): Command {
+  return addFormatOptions(command).option(
+    '--name-column <column>',
+    "add a column with the name of each row's file",
+  );
 }
 
 export interface FileOptions extends Omit<FileChoices, 'kind'> {

@@ -10,6 +10,7 @@ import { inWorkspace, printResult } from '../invocation.ts';
 import { printable } from '../text-table.ts';
 import { addFileOptions, type FileOptions, fileChoicesIn } from './file-options.ts';
 import { addRefreshCommand } from './refresh.ts';
+import { columnList, tableOption } from './table-options.ts';
 
 interface DimensionOption {
   readonly into: string;
@@ -22,21 +23,6 @@ interface NewOptions extends TemplateOptions, FileOptions {
   readonly target: string;
   readonly replace?: boolean;
   readonly dimension?: readonly DimensionOption[];
-}
-
-function tableOption(text: string): string {
-  if (/^[^:]+:./.test(text)) return text;
-  throw new InvalidArgumentError('It must be CONNECTION:TABLE or CONNECTION:SCHEMA.TABLE.');
-}
-
-function columnList(text: string, earlier: readonly string[] = []): string[] {
-  return [
-    ...earlier,
-    ...text
-      .split(',')
-      .map((name) => name.trim())
-      .filter(Boolean),
-  ];
 }
 
 function dimensionList(text: string, earlier: readonly DimensionOption[] = []): DimensionOption[] {

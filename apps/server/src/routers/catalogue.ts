@@ -1,4 +1,10 @@
-import { columnsSchema, fileFormatSchema, lookupSchema } from '@rowloom/mapping';
+import {
+  columnsSchema,
+  fileFormatSchema,
+  lookupSchema,
+  MOST_COMPARED_ROWS,
+} from '@rowloom/mapping';
+import { compare } from '@rowloom/runtime';
 import { z } from 'zod';
 import { procedure, router, writing } from '../trpc.ts';
 import { tableAddress } from './inputs.ts';
@@ -30,6 +36,19 @@ export const catalogue = router({
         settings: workspace.connections.resolve(input.connection),
       }),
   ),
+
+  compare: procedure
+    .input(
+      z.object({
+        new: fileAddress.omit({ columns: true }),
+        old: fileAddress.omit({ columns: true }),
+        key: z.array(z.string()).optional(),
+        ignore: z.array(z.string()).optional(),
+        isEmptyNull: z.boolean().optional(),
+        limit: z.number().int().min(0).max(MOST_COMPARED_ROWS),
+      }),
+    )
+    .query(({ ctx, input, signal }) => compare(ctx.workspace, input, signal)),
 
   rows: procedure
     .input(

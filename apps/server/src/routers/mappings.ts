@@ -28,7 +28,13 @@ import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
 import { named, tableAddress } from './inputs.ts';
 
-const graph = mappingSchema.pick({ parameters: true, nodes: true, links: true });
+const graph = mappingSchema.pick({
+  errorLimit: true,
+  conversions: true,
+  parameters: true,
+  nodes: true,
+  links: true,
+});
 
 const template = named.extend({
   kind: z.enum(TEMPLATE_KINDS),

@@ -5,7 +5,13 @@ import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
 import { named } from './inputs.ts';
 
-const graph = mappingSchema.pick({ parameters: true, nodes: true, links: true });
+const graph = mappingSchema.pick({
+  errorLimit: true,
+  conversions: true,
+  parameters: true,
+  nodes: true,
+  links: true,
+});
 
 /** A test, with its mapping as that is in the designer. */
 const onDraft = named.extend({ mapping: named.extend({ content: graph }) });

@@ -1,13 +1,6 @@
-import { Graph, layout as layOut } from '@dagrejs/dagre';
-import type { Position } from '@rowloom/mapping';
+import { type Box, CARD, type Position } from '@rowloom/mapping';
 import type { Node } from '@xyflow/react';
-import { CARD, type Layout } from './places.ts';
-
-export interface Box extends Position {
-  readonly id: string;
-  readonly width: number;
-  readonly height: number;
-}
+import type { Layout } from './places.ts';
 
 export type Axis = 'x' | 'y';
 const EXTENT = { x: 'width', y: 'height' } as const;
@@ -50,28 +43,6 @@ export function distributed(boxes: readonly Box[], axis: Axis): Layout {
     next += box[EXTENT[axis]] + gap;
   }
   return Object.fromEntries(places);
-}
-
-/** From left to right along their edges, starting at the corner that they have now. */
-export function tidied(
-  boxes: readonly Box[],
-  edges: readonly { source: string; target: string }[],
-): Layout {
-  const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: 62, nodesep: 28 });
-  // Dagre keeps nodes in plain objects, where a name such as `constructor` is taken.
-  const keyOf = (id: string): string => `card ${id}`;
-  for (const { id, width, height } of boxes) graph.setNode(keyOf(id), { width, height });
-  for (const { source, target } of edges)
-    if (graph.hasNode(keyOf(source)) && graph.hasNode(keyOf(target)))
-      graph.setEdge(keyOf(source), keyOf(target), {});
-  layOut(graph);
-  const [[left], [top]] = [spanOf(boxes, 'x'), spanOf(boxes, 'y')];
-  return Object.fromEntries(
-    boxes.map(({ id, width, height }) => {
-      const { x = 0, y = 0 } = graph.node(keyOf(id));
-      return [id, { x: Math.round(left + x - width / 2), y: Math.round(top + y - height / 2) }];
-    }),
-  );
 }
 
 /** The nearest box in a direction. One that is in line beats one that is off to the side. */

@@ -1,5 +1,6 @@
 import { useLocalStorage } from '@mantine/hooks';
 import type { Position } from '@rowloom/mapping';
+import { CARD } from '@rowloom/mapping';
 import { IconCommand, IconHandMove, IconMap, IconSitemap } from '@tabler/icons-react';
 import {
   Background,
@@ -30,7 +31,7 @@ import { useCommands } from '../commands/registry.ts';
 import { Placeholder } from '../shell/parts.tsx';
 import './board.css';
 import { DRAG_TYPE, type Dragged, droppedBy } from './dragged.ts';
-import { CARD, FAR, FIT, ON_CANVAS } from './places.ts';
+import { FAR, FIT, ON_CANVAS } from './places.ts';
 import { edgeUnder, isOverCanvas, landingUnder, pointerOf, type WireEnd } from './under-pointer.ts';
 import { type BoardActions, useBoardCommands } from './use-board-commands.ts';
 import { useCards } from './use-cards.ts';

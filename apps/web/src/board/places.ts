@@ -1,7 +1,6 @@
-import type { Position } from '@rowloom/mapping';
+import { CARD, type Position } from '@rowloom/mapping';
 import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 
-export const CARD = { width: 148, height: 76 };
 /** Below this zoom, cards give their room to their names. */
 export const FAR = 0.7;
 export const FIT = { padding: 20, maxZoom: 1 };

@@ -1,3 +1,4 @@
+import { type Box, tidied } from '@rowloom/mapping';
 import {
   IconFocusCentered,
   IconLayoutAlignBottom,
@@ -15,7 +16,7 @@ import {
 } from '@tabler/icons-react';
 import { type Edge, type Node, useReactFlow } from '@xyflow/react';
 import { type Command, useCommands } from '../commands/registry.ts';
-import { aligned, type Box, boxOf, distributed, neighbourOf, tidied } from './arranging.ts';
+import { aligned, boxOf, distributed, neighbourOf } from './arranging.ts';
 import { FIT, NOTE_TYPE, ON_CANVAS } from './places.ts';
 import type { CardHandlers } from './use-cards.ts';
 

@@ -67,7 +67,11 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
                 {takesNotices ? <IconSend size={15} /> : <Chevron size={15} />}
                 <span className="clipped">{name}</span>
                 <span className="hint">
-                  {settings ? labelOfKind(settings.kind) : 'damaged'}
+                  {settings
+                    ? labelOfKind(settings.kind)
+                    : connection.placeholder
+                      ? 'to fill in'
+                      : 'damaged'}
                   {connection.isShared && ' · shared'}
                 </span>
               </button>

@@ -11,6 +11,7 @@ import { countOf } from '@rowloom/values';
 import {
   IconArrowsJoin2,
   IconArrowsSplit2,
+  IconBan,
   IconDatabaseCog,
   IconDatabaseExport,
   IconDatabaseImport,
@@ -121,6 +122,7 @@ export const LOOKS: { readonly [Kind in KindName]: NodeLook<NodeOf<Kind>> } = {
     colour: '#7d8497',
     caption: (node) => node.procedure && `${node.when}: ${procedureLabel(node)}`,
   },
+  unsupported: { icon: IconBan, colour: '#d6453d', caption: ({ what }) => what },
   mapplet: { icon: IconPuzzle, colour: '#5b6ee1', caption: ({ mapplet }) => mapplet },
   mappletInput: {
     icon: IconLogin2,

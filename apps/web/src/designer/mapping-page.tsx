@@ -108,7 +108,11 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
     () => ({ ...scope, layers: use?.layers, swaps: use?.swaps, isMapplet: kind === 'mapplet' }),
     [scope, use, kind],
   );
-  const graph = useMemo(() => ({ parameters, nodes, links }), [parameters, nodes, links]);
+  const conversions = useStore(editor.document.store, ({ content }) => content.conversions);
+  const graph = useMemo(
+    () => ({ conversions, parameters, nodes, links }),
+    [conversions, parameters, nodes, links],
+  );
   const analysis = useMemo(() => analyse(graph, project), [graph, project]);
   const [sample, setSample] = useState(DEFAULT_SAMPLE);
   const strays = useStrays(editor, nodes);

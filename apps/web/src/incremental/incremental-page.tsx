@@ -3,15 +3,14 @@ import { IconClockBolt, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { describeError, trpc } from '../api.ts';
-import { Section } from '../designer/inspector/inputs.tsx';
 import { Value } from '../parameters/shown.tsx';
+import { Listing } from '../shell/listing.tsx';
 import { Page } from '../shell/page.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
 import { EntityRow } from './entity-row.tsx';
 import { fullTitleOf, openSavedValue, type SavedValue, titleOf } from './saved-value-dialog.tsx';
 
 const REFRESH = { refetchInterval: 10_000 };
-const MOST_SHOWN = 100;
 
 function ValueButton({ saved }: { saved: SavedValue }): ReactNode {
   if (saved.value === undefined)
@@ -34,36 +33,6 @@ function ValueButton({ saved }: { saved: SavedValue }): ReactNode {
         {saved.value === null ? 'none yet' : <Value value={saved.value} />}
       </span>
     </Anchor>
-  );
-}
-
-interface ListingProps {
-  readonly title: string;
-  /** The widths of the columns, by their titles. */
-  readonly columns: Readonly<Record<string, number | undefined>>;
-  readonly rows: readonly ReactNode[];
-}
-
-function Listing({ title, columns, rows }: ListingProps): ReactNode {
-  if (rows.length === 0) return null;
-  return (
-    <Section title={title}>
-      <Table fz={13} layout="fixed" verticalSpacing={5} borderColor="var(--line)" withTableBorder>
-        <Table.Thead bg="var(--sunken)">
-          <Table.Tr>
-            {Object.entries(columns).map(([name, width]) => (
-              <Table.Th key={name} w={width}>
-                {name}
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody style={{ overflowWrap: 'anywhere' }}>{rows.slice(0, MOST_SHOWN)}</Table.Tbody>
-      </Table>
-      {rows.length > MOST_SHOWN && (
-        <span className="hint">Search to find the other {rows.length - MOST_SHOWN}.</span>
-      )}
-    </Section>
   );
 }
 

@@ -12,6 +12,8 @@ export function wordFor(flag: Flag): string {
 
 interface FlagChipsProps<Own extends Flag> {
   readonly totals: readonly (readonly [Own, number])[];
+  /** In place of the usual ones. */
+  readonly words?: Readonly<Record<Own, string>>;
   readonly chosen: Own | undefined;
   /** It can be chosen although it has no rows here. */
   isOpen?(flag: Own): boolean;
@@ -22,6 +24,7 @@ interface FlagChipsProps<Own extends Flag> {
 /** The total of each flag. A click shows only its rows. */
 export function FlagChips<Own extends Flag>({
   totals,
+  words,
   chosen,
   isOpen,
   onChoose,
@@ -41,7 +44,7 @@ export function FlagChips<Own extends Flag>({
           onClick={() => onChoose(chosen === flag ? undefined : flag)}
         >
           <FlagBadge flag={flag}>
-            {formatCount(count)} {wordFor(flag)}
+            {formatCount(count)} {words?.[flag] ?? wordFor(flag)}
           </FlagBadge>
         </button>
       ))}

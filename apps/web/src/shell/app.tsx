@@ -7,6 +7,7 @@ import { type ReactNode, useCallback, useEffect } from 'react';
 import { Redirect, Route, Router, Switch } from 'wouter';
 import { describeError, problemOf, tabEnvironment, trpc } from '../api.ts';
 import { CommandHost } from '../commands/command-host.tsx';
+import { ComparisonPage } from '../comparison/comparison-page.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
 import { UnopenedPage } from '../documents/document-controls.tsx';
 import { WriteConfirmation } from '../environments/confirmation.tsx';
@@ -15,6 +16,8 @@ import { ProjectCommands } from '../explorer/project-commands.tsx';
 import { FunctionPage } from '../functions/function-page.tsx';
 import { IncrementalPage } from '../incremental/incremental-page.tsx';
 import { LineagePage } from '../lineage/lineage-page.tsx';
+import { MIGRATION_PATH, useDroppedExports } from '../migration/importing.ts';
+import { MigrationPage } from '../migration/migration-page.tsx';
 import { ParametersPage } from '../parameters/parameters-page.tsx';
 import { RunsPage } from '../runs/runs-page.tsx';
 import { WorkflowPage } from '../workflows/workflow-page.tsx';
@@ -34,6 +37,7 @@ export function App(): ReactNode {
     trpc.project.overview.queryOptions(undefined, { refetchInterval: 5000 }),
   );
   useEffect(() => tabEnvironment.pin(data?.environment.name), [data]);
+  useDroppedExports();
   const environment = data?.scope.environment;
   const hrefs = useCallback((path: string) => pathIn(environment, path), [environment]);
   const isGone = error !== null && problemOf(error).code === UNKNOWN_ENVIRONMENT;
@@ -66,6 +70,8 @@ export function App(): ReactNode {
         </Route>
         <Route path="/environments" component={EnvironmentsPage} />
         <Route path="/lineage" component={LineagePage} />
+        <Route path="/compare" component={ComparisonPage} />
+        <Route path={MIGRATION_PATH} component={MigrationPage} />
         <Route path="/incremental">
           <IncrementalPage />
         </Route>

@@ -10,6 +10,8 @@ import {
   type Icon,
   IconBinaryTree2,
   IconClockBolt,
+  IconEqual,
+  IconFileImport,
   IconHistory,
   IconLayoutSidebarLeftCollapse,
   IconLayoutSidebarLeftExpand,
@@ -152,6 +154,8 @@ export function Sidebar({
                 <PageLink path="/incremental" icon={IconClockBolt} label="Incremental loads" />
                 <PageLink path="/parameters" icon={IconVariable} label="Parameters" />
                 <PageLink path="/lineage" icon={IconBinaryTree2} label="Lineage" />
+                <PageLink path="/migration" icon={IconFileImport} label="Migration" />
+                <PageLink path="/compare" icon={IconEqual} label="Compare" />
               </>
             )}
             <Explorer search={search.trim()} />

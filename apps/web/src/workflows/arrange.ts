@@ -1,5 +1,6 @@
 import { Graph, layout as layOut } from '@dagrejs/dagre';
-import { CARD, type Layout } from '../board/places.ts';
+import { CARD } from '@rowloom/mapping';
+import type { Layout } from '../board/places.ts';
 import type { LinkEnds } from './editor.ts';
 
 /** With room for the line that shows a run's status. */

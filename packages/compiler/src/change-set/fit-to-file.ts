@@ -32,12 +32,15 @@ function unquotedRules(text: Scalar, format: FileFormat): Rule[] {
   ];
 }
 
-function fixedRules(text: Scalar, { width }: OutputField, format: FileFormat): Rule[] {
+function widthRule(text: Scalar, { width }: OutputField): Rule {
+  return [
+    sql.binary(lengthOf(text), '>', sql.integer(width)),
+    `is wider than the ${countOf(width, 'character')} of its field`,
+  ];
+}
+
+function fixedRules(text: Scalar, format: FileFormat): Rule[] {
   const rules: Rule[] = [
-    [
-      sql.binary(lengthOf(text), '>', sql.integer(width)),
-      `is wider than the ${countOf(width, 'character')} of its field`,
-    ],
     [finds(text, '[\\r\\n]'), 'has a line break, which a fixed-width file cannot hold'],
   ];
   if (!format.nullText?.trim()) return rules;
@@ -77,9 +80,12 @@ function rulesFor(
       finds(scalar, `[^${repertoire}]`),
       `has a character that ${format.encoding} does not have`,
     ]);
-  if (format.kind === 'delimited' && format.quote === '')
+  // PowerCenter writes delimiters and line breaks as they are, and mappings lay out reports with them.
+  const isVerbatim = scope.conversions !== undefined;
+  if (format.kind === 'delimited' && format.quote === '' && !isVerbatim)
     rules.push(...unquotedRules(text(), format));
-  if (format.kind === 'fixed') rules.push(...fixedRules(text(), field, format));
+  if (format.kind === 'fixed') rules.push(widthRule(text(), field));
+  if (format.kind === 'fixed' && !isVerbatim) rules.push(...fixedRules(text(), format));
   if (format.kind === 'excel' && (type.kind === 'string' || type.kind === 'binary'))
     rules.push(cellRule(text()));
   if (isJson(format.kind) && type.kind === 'double')

@@ -3,6 +3,7 @@ import { type Branch, sql } from '@rowloom/sql';
 import { BOOLEAN, present, STRING } from '@rowloom/values';
 import { errorOf, type Value } from '../flow.ts';
 import { lowerArithmetic } from './arithmetic.ts';
+import { assign } from './assign.ts';
 import { convert, derived, truthOf } from './convert.ts';
 import { widest } from './from-text.ts';
 import { TRANSLATIONS } from './functions/index.ts';
@@ -50,7 +51,8 @@ function lowerPart(
     case 'shared':
       return inner(expression.operand);
     case 'convert':
-      return convert(inner(expression.operand), type, scope);
+      // The value of a parameter is exact text, whatever the mapping's conversions are.
+      return (expression.parameter ? convert : assign)(inner(expression.operand), type, scope);
     case 'lookup':
       return lookUp(expression, expression.args.map(inner));
     case 'set':

@@ -1,4 +1,5 @@
 import type { Typed } from '@rowloom/expression';
+import type { Conversions } from '@rowloom/mapping';
 import { type Scalar, sql, type Window } from '@rowloom/sql';
 import { type DataType, STRING } from '@rowloom/values';
 import { type ErrorSite, encodeError } from '../error-sites.ts';
@@ -12,6 +13,7 @@ type ErrorPlace = Pick<ErrorSite, 'node' | 'port'>;
 interface Registers {
   readonly errorSites: ErrorSite[];
   readonly salts: Map<Typed, number>;
+  readonly conversions?: Conversions;
 }
 
 export function runParameter(name: RunParameter, type: DataType): Scalar {
@@ -31,6 +33,10 @@ export class Scope {
     this.#registers = registers;
     this.#place = place;
     this.rowError = rowError;
+  }
+
+  get conversions(): Conversions | undefined {
+    return this.#registers.conversions;
   }
 
   /** What a random function mixes into its result, so that it is the same each time the plan computes it. */

@@ -9,7 +9,7 @@ import {
 import { present } from '@rowloom/values';
 import { withErrorDefault } from '../defaults.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
-import { convert } from '../lowering/convert.ts';
+import { assign } from '../lowering/assign.ts';
 import type { NodeCompiler, NodeContext } from '../node-context.ts';
 import { computeVariables } from '../variables/compute.ts';
 
@@ -47,7 +47,12 @@ export function computeOutputs(
       new Map(known),
     );
     const isOfType = declared === undefined && given.type.kind === type.kind;
-    const value = isOfType ? given : convert(given, type, scope);
+    const assigned = isOfType ? given : assign(given, type, scope);
+    const value = context.counted(
+      context.isLinked(name) ? assigned : { ...assigned, isCut: undefined },
+      name,
+      stream,
+    );
     const bound = scope.bind(withErrorDefault(value, { name, type }, scope, context));
     ports.set(name, { ...bound, error: undefined });
     return { ...bound, name };

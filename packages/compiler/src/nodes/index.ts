@@ -38,6 +38,8 @@ const COMPILERS: { readonly [Kind in KindName]: NodeCompiler<NodeOf<Kind>> } = {
   mapplet,
   mappletInput: mappletEnd,
   mappletOutput: mappletEnd,
+  // It is never valid, and so is never compiled.
+  unsupported: { compile: () => [] },
 };
 
 export function compilerOf(node: MappingNode): NodeCompiler<MappingNode> {

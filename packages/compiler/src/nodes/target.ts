@@ -7,14 +7,25 @@ import {
   makersOf,
   type TableColumn,
   type TargetNode,
+  typeOf,
 } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { BOOLEAN, FLAG_CODES, formatType, INTEGER, present, STRING } from '@rowloom/values';
+import {
+  BOOLEAN,
+  FLAG_CODES,
+  formatType,
+  INTEGER,
+  isUndeclaredDecimal,
+  present,
+  STRING,
+} from '@rowloom/values';
 import { OPERATION } from '../change-set/fields.ts';
 import { fitToColumn } from '../change-set/fit.ts';
 import { fitToFile } from '../change-set/fit-to-file.ts';
 import type { InstanceColumn } from '../change-set/instance.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
+import { assign } from '../lowering/assign.ts';
+import type { Scope } from '../lowering/scope.ts';
 import { exactText } from '../lowering/to-text.ts';
 import type { NodeCompiler, NodeContext } from '../node-context.ts';
 import { readTable, shapeOfColumn } from '../reading/read-table.ts';
@@ -103,12 +114,24 @@ function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceC
     makers,
     column: shape.name,
     stored: shape.type,
-    value: fitToFile(fitToColumn(given, shape, scope), shape.name, context.shape.output, scope),
+    value: fitToFile(
+      fitToColumn(asDefined(given, port, context, scope), shape, scope),
+      shape.name,
+      context.shape.output,
+      scope,
+    ),
     required: !shape.nullable,
     isClock: makers.some(
       (maker) => findPort(analysis.nodes.get(maker.node)?.outputs, maker)?.isClock,
     ),
   };
+}
+
+/** PowerCenter converts a value to the type of the target's definition, before the database sees it. */
+function asDefined(given: Value, port: TableColumn, context: NodeContext, scope: Scope): Value {
+  const type = typeOf(port.type);
+  if (!scope.conversions || isUndeclaredDecimal(type)) return given;
+  return context.counted(assign(given, type, scope), port.name, scope.stream);
 }
 
 /** A delete needs only its key to fit, and a reject nothing. An override may well make a value of NULL. */

@@ -38,6 +38,7 @@ export function queriedColumn(
 ): QueriedColumn {
   const column = shapeOfColumn(shape, port);
   const join = joins.find((one) => joinName(one) === port.of);
+  if (column.queriedAs !== undefined) return { ...column, name: column.queriedAs };
   if (!join) return joins.length > 0 ? { ...column, table: shape.name } : column;
   const table = aliasOf(join) ?? present(shape.joined?.[joinName(join)]).name;
   return { ...column, table, nullable: column.nullable || join.type === 'left' };

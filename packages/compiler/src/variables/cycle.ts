@@ -3,6 +3,7 @@ import type { Cycle, Variable } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
 import { BOOLEAN, present, STRING } from '@rowloom/values';
 import { firstError, type Value } from '../flow.ts';
+import { type Assigned, assign } from '../lowering/assign.ts';
 import { convert, truthOf } from '../lowering/convert.ts';
 import { summable } from '../lowering/functions/other-rows.ts';
 import { recursiveBefore } from './recursion.ts';
@@ -49,14 +50,14 @@ function windowedBefore(
   const scope = values.scopeOf(variable);
   const initial = initialValue(type);
   const neutral = kind === 'append' ? { scalar: sql.nothing(STRING), type } : initial;
-  const heldAs = (value: Value, ports: readonly Variable[]): [string, Value][] =>
-    ports.map((port) => [port.name, convert(value, port.type, scope)]);
+  const heldAs = (value: Value, ports: readonly Variable[]): [string, Assigned][] =>
+    ports.map((port) => [port.name, { ...assign(value, port.type, scope), isCut: undefined }]);
 
   // With nothing carried, the expression gives just what this row adds.
   const trial = values.trial(heldAs(neutral, selves), hoisted);
   for (const [name, value] of heldAs(neutral, members)) trial.current.set(name, value);
   const operand = trial.lower(expression, variable);
-  const fresh = scope.settle(convert(operand, type, scope));
+  const fresh = scope.settle(assign(operand, type, scope));
   const starts = scope.name(sql.and([restarts, isAssigned(fresh, scope)]), BOOLEAN);
   if (kind === 'hold')
     return { previous: heldAs(lastBefore(fresh, starts, initial, scope), selves) };

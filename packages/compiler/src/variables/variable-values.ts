@@ -83,7 +83,7 @@ export class VariableValues {
 
   /** Makes a value the variable's for good, and its error the row's. */
   keep(variable: Variable, value: Value): void {
-    this.current.set(variable.name, value);
+    this.current.set(variable.name, this.context.counted(value, variable.name, this.input.stream));
     if (value.error) this.#errors.push(value.error);
     if (this.#errors.length > ERRORS_AT_ONCE)
       this.#errors = [this.scopeOf(variable).nameError(present(this.error))];

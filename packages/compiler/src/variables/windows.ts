@@ -44,11 +44,24 @@ export function sumBefore(addend: Value, restarts: Scalar, initial: Value, scope
   return scope.settle(convert({ scalar, type: addend.type }, initial.type, scope));
 }
 
-/** Rows after the text has grown too long get runs of their own, so that it grows no further. */
+/** Rows after the text has grown too long get runs of their own, so that it grows no further. Where text is cut to fit, they add nothing. */
 export function textBefore(piece: Value, restarts: Scalar, type: StringType, scope: Scope): Value {
   const most = present(type.length);
   const { moved, window } = runsOf(piece, restarts, { scalar: sql.text(''), type }, scope);
   const length = scope.inOrder(sql.call('sum', sql.call('length', moved)), BIGINT, window);
+  if (scope.conversions) {
+    const hasRoom = sql.binary(
+      sql.minus(length, sql.call('length', moved)),
+      '<',
+      sql.integer(most),
+    );
+    const all = scope.inOrder(
+      sql.call('concatRows', scope.name(sql.when(hasRoom, moved), STRING)),
+      STRING,
+      window,
+    );
+    return scope.bind({ scalar: sql.call('left', all, sql.integer(most)), type });
+  }
   const tooLong = sql.binary(length, '>', sql.integer(most));
   const alone = scope.name(sql.when(tooLong, scope.stream.identity.ordinal), BIGINT);
   const partition = [...(window.partition ?? []), alone];

@@ -151,7 +151,7 @@ export function redirected(
   // The options of the targets also tell which lookups are to find nothing.
   return {
     ...load,
-    mapping: { parameters, nodes: kept, links },
+    mapping: { conversions: graph.conversions, parameters, nodes: kept, links },
     variant: { targets: variant.targets },
   };
 }

@@ -6,6 +6,7 @@ import { groupBy, present } from '@rowloom/values';
 import { bindingsOf } from '../bindings.ts';
 import type { CountedChanges } from '../changes.ts';
 import { Computation } from '../computation.ts';
+import { inExactText } from '../exact-rows.ts';
 import { narrowed } from '../narrowing.ts';
 import type { Readers } from '../readers.ts';
 import { type Fingerprint, rowFingerprints } from './fingerprints.ts';
@@ -131,28 +132,7 @@ export async function storedRows(
     readers,
   );
   await stored.transform(bindingsOf({ name }, 0n));
-  await executor.run(`INSERT INTO ${table} ${inExactText(stored)}`);
+  await executor.run(`INSERT INTO ${table} ${inExactText(stored, source)}`);
   const isCut = stored.extracted.some(({ cut }) => cut);
   return { table, isCut, fingerprints: () => rowFingerprints(stored, () => labelOf(plan.table)) };
-}
-
-/** A value that its type cannot hold is shown as the database gave it. */
-function inExactText(stored: Computation): string {
-  const [tap, read] = [present(stored.stage.taps[0]), present(stored.stage.reads[0])];
-  const typed = stored.sql(tap.rows, {
-    columns: fields(FIELD.row, ...tap.ports.map(({ name }) => name)),
-  });
-  const given = read.columns.map(({ name, type }) => ({
-    value: exactText(sql.column(name), type),
-    as: name,
-  }));
-  const raw = stored.sql(read.id, {
-    columns: [{ value: sql.column(read.ordinal), as: FIELD.row }, ...given],
-  });
-  const cells = tap.ports.map(
-    ({ name }, at) =>
-      `coalesce(t.${quoteName(name)}, r.${quoteName(present(read.columns[at]).name)})`,
-  );
-  const row = quoteName(FIELD.row);
-  return `SELECT t.${row}, ${cells.join(', ')} FROM (${typed}) AS t JOIN (${raw}) AS r ON t.${row} = r.${row}`;
 }

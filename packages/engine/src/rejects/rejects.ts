@@ -1,4 +1,5 @@
 import { type BadRows, type ChangeSet, FIELD, isAbort } from '@rowloom/compiler';
+import { MOST_ERRORS } from '@rowloom/mapping';
 import { quoteName, sql } from '@rowloom/sql';
 import {
   countOf,
@@ -63,7 +64,9 @@ export class Rejects {
 
   warnings(): Diagnostic[] {
     if (!this.#first) return [];
-    const message = `${countOf(this.bad, 'bad row')} left out, within the error limit of ${formatCount(this.#limit)}. ${this.#first.message}`;
+    const within =
+      this.#limit < MOST_ERRORS ? `, within the error limit of ${formatCount(this.#limit)}` : '';
+    const message = `${countOf(this.bad, 'bad row')} left out${within}. ${this.#first.message}`;
     return [{ ...this.#first.place, code: 'bad-rows', severity: 'warning', message }];
   }
 

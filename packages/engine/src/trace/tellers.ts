@@ -149,6 +149,7 @@ const TELLERS: { readonly [Kind in KindName]: Teller<NodeOf<Kind>> } = {
   mapplet: either('It leaves the mapplet.', 'It does not leave the mapplet.'),
   mappletInput: PASSES,
   mappletOutput: PASSES,
+  unsupported: PASSES,
 };
 
 export function tell(node: MappingNode, passage: Passage): Telling {

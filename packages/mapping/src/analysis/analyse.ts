@@ -1,4 +1,4 @@
-import { byFoldedName, type Reach } from '@rowloom/expression';
+import { byFoldedName, dateFormatProblem, type Reach } from '@rowloom/expression';
 import { type Diagnostic, groupBy, isError } from '@rowloom/values';
 import type { Graph } from '../files/mapping.ts';
 import { typeOf } from '../files/names.ts';
@@ -96,6 +96,7 @@ function analyseExpanded(graph: Expansion, around: Surroundings): Analysis {
     ...duplicateNames(graph.parameters).map((name) =>
       error('duplicate-name', `Two parameters are named $$${name}.`),
     ),
+    ...formatProblems(graph),
     ...missingNodes(graph),
     ...misplacedNodes(graph.nodes, around.isMapplet ? 'mapplet' : 'mapping'),
     ...cycles.map((cycle) => {
@@ -132,10 +133,16 @@ function analyseExpanded(graph: Expansion, around: Surroundings): Analysis {
     reach,
     parameters,
     state,
+    conversions: graph.conversions,
     connections: around.connections,
     diagnostics,
     valid: !diagnostics.some(isError),
   };
+}
+
+function formatProblems({ conversions }: Graph): Diagnostic[] {
+  const problem = conversions && dateFormatProblem(conversions.dateFormat);
+  return problem ? [error('bad-format', `In the mapping's date format: ${problem}`)] : [];
 }
 
 /** The problem of a parameter that a node uses has been reported there. */
@@ -160,7 +167,9 @@ function wholeProblems(
 ): Diagnostic[] {
   const bound = [...wiring.nodes.values()].map((one) => one.bound);
   const strays = connections ? unknownConnections(bound, connections, environment) : [];
-  const hasTarget = graph.nodes.some((node) => kindOf(node).role === 'target');
+  const hasTarget = graph.nodes.some(
+    (node) => kindOf(node).role === 'target' || node.kind === 'unsupported',
+  );
   const unfinished = isMapplet
     ? shapeProblem(graph)
     : !hasTarget && 'The mapping has no target yet.';

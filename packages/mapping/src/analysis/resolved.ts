@@ -1,5 +1,6 @@
 import type { Reach, Typed } from '@rowloom/expression';
 import type { Diagnostic, RowFlag } from '@rowloom/values';
+import type { Conversions } from '../files/mapping.ts';
 import { type GroupRef, MAIN_GROUP, type PortRef } from '../links.ts';
 import { kindOf, type MappingNode } from '../nodes/index.ts';
 import type { Port, PortGroup, RowFacts } from '../nodes/node-kind.ts';
@@ -52,6 +53,7 @@ export interface Analysis {
   readonly reach: Reach;
   readonly parameters: ResolvedParameters;
   readonly state: LoadState;
+  readonly conversions?: Conversions;
   readonly connections?: readonly ConnectionFacts[];
   readonly diagnostics: readonly Diagnostic[];
   readonly valid: boolean;

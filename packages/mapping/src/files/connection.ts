@@ -94,13 +94,24 @@ export function passwordOf(settings: ConnectionSettings): string | undefined {
   return 'password' in settings ? settings.password : undefined;
 }
 
-export const connectionSchema = z.strictObject({
-  ...fileHeader,
-  settings: connectionSettingsSchema.refine(
-    (settings) => isEnvironmentReference(passwordOf(settings) ?? '${NONE}'),
-    'A password does not belong in this file. Write ${NAME} for an environment variable, or save it through Rowloom',
-  ),
-});
+export const UNFILLED = 'unfilled-connection';
+
+export const connectionSchema = z
+  .strictObject({
+    ...fileHeader,
+    settings: connectionSettingsSchema
+      .refine(
+        (settings) => isEnvironmentReference(passwordOf(settings) ?? '${NONE}'),
+        'A password does not belong in this file. Write ${NAME} for an environment variable, or save it through Rowloom',
+      )
+      .optional(),
+    /** In place of settings, for one that is yet to be filled in: what it led to in the tool that it came from. */
+    placeholder: z.string().optional(),
+  })
+  .refine(({ settings, placeholder }) => settings ?? placeholder, {
+    path: ['settings'],
+    message: 'This is missing',
+  });
 
 export type Connection = z.infer<typeof connectionSchema>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { nodeSchema } from '../nodes/index.ts';
 import { mappingParameterSchema, parameterList } from '../parameters/declaration.ts';
+import { errorLimitSchema } from '../tasks/task.ts';
 import { FORMAT_VERSION, fileHeader, savedAsSchema } from './names.ts';
 
 const MAX_NODES = 1000;
@@ -19,10 +20,18 @@ const noteSchema = positionSchema.extend({
 
 export const layoutSchema = z.record(z.string(), positionSchema).default({});
 
+/** With these, ports convert as PowerCenter's do: text is cut to fit, and a date has this format as text. */
+const conversionsSchema = z.strictObject({
+  dateFormat: z.string().min(1).max(200),
+});
+
 export const mappingSchema = z.strictObject({
   ...fileHeader,
   savedAs: savedAsSchema,
   description: z.string().optional(),
+  /** It holds unless a task or a run gives another. */
+  errorLimit: errorLimitSchema.optional(),
+  conversions: conversionsSchema.optional(),
   parameters: parameterList(mappingParameterSchema),
   nodes: z.array(nodeSchema).max(MAX_NODES, `A mapping has at most ${MAX_NODES} nodes`),
   links: z.array(linkSchema),
@@ -31,12 +40,16 @@ export const mappingSchema = z.strictObject({
 });
 
 export type Mapping = z.infer<typeof mappingSchema>;
+export type Conversions = z.infer<typeof conversionsSchema>;
 export type Link = z.infer<typeof linkSchema>;
 export type Note = z.infer<typeof noteSchema>;
 export type Position = z.infer<typeof positionSchema>;
 
 /** A mapping without its canvas positions and notes. */
-export type Graph = Pick<Mapping, 'savedAs' | 'parameters' | 'nodes' | 'links'>;
+export type Graph = Pick<
+  Mapping,
+  'savedAs' | 'errorLimit' | 'conversions' | 'parameters' | 'nodes' | 'links'
+>;
 
 export function emptyMapping(): Mapping {
   return { formatVersion: FORMAT_VERSION, nodes: [], links: [], layout: {} };

@@ -92,6 +92,8 @@ export const fileFormatSchema = z.strictObject({
   keepEscape: z.boolean().optional(),
   /** Stands for NULL when it is not quoted. In a fixed-width file it may be repeated to fill the field. */
   nullText: z.string().min(1).max(20).optional(),
+  /** For writing a fixed-width file: that text stands once, with blanks after it. */
+  nullOnce: z.boolean().optional(),
   /** For reading: what `""` is. When absent, NULL if the file quotes even its header and leaves no field empty. */
   quotedEmpty: z.enum(QUOTED_EMPTIES).optional(),
   /** For reading: blanks around text are dropped. When absent, only the trailing ones of a fixed-width file are. */

@@ -173,7 +173,7 @@ export function expandMapplets(graph: Graph, mapplets: readonly NamedMapplet[] =
       problems.push({ ...toDiagnostic(error), node: node.name, field: 'mapplet' });
     }
   }
-  return { nodes, links, parameters, owners, entries, problems };
+  return { conversions: graph.conversions, nodes, links, parameters, owners, entries, problems };
 }
 
 /** In the values that a node gives to its mapplet. */

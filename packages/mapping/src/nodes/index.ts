@@ -33,6 +33,7 @@ import { source, sourceSchema } from './source.ts';
 import { sql, sqlSchema } from './sql.ts';
 import { target, targetSchema } from './target.ts';
 import { union, unionSchema } from './union.ts';
+import { unsupported, unsupportedSchema } from './unsupported.ts';
 import { updateStrategy, updateStrategySchema } from './update-strategy.ts';
 
 export const nodeSchema = z.discriminatedUnion('kind', [
@@ -55,6 +56,7 @@ export const nodeSchema = z.discriminatedUnion('kind', [
   mappletSchema,
   mappletInputSchema,
   mappletOutputSchema,
+  unsupportedSchema,
 ]);
 
 export type MappingNode = Exclude<z.infer<typeof nodeSchema>, { kind: 'mapplet' }> | MappletNode;
@@ -83,11 +85,13 @@ export const NODE_KINDS: { readonly [Kind in KindName]: NodeKind<NodeOf<Kind>> }
   mapplet,
   mappletInput,
   mappletOutput,
+  unsupported,
 };
 
-export const KIND_NAMES: readonly KindName[] = nodeSchema.options.map(
-  (one) => one.shape.kind.value,
-);
+/** Those that a user can add. */
+export const KIND_NAMES: readonly KindName[] = nodeSchema.options
+  .map((one) => one.shape.kind.value)
+  .filter((kind) => kind !== 'unsupported');
 
 export function kindOf(node: MappingNode): NodeKind<MappingNode> {
   return NODE_KINDS[node.kind];

@@ -19,6 +19,8 @@ export const sourceSchema = z.strictObject({
   ...readSettings,
   /** Further tables of its connection, which the database joins to its own in this order. */
   joins: joinsSchema.optional(),
+  /** The columns of its query go to its ports in their order, whatever their names. */
+  byPosition: z.boolean().optional(),
   /** A full load, when absent. */
   load: loadSchema.optional(),
   /** Two rows with the same values in the key columns are bad rows. */

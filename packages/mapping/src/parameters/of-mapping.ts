@@ -13,7 +13,7 @@ import {
   resolveParameters,
   withFragments,
 } from './resolve.ts';
-import { lastRunValues } from './supplied.ts';
+import { lastRunValues, monthFirst } from './supplied.ts';
 
 export function environmentLayers({ overrides }: Surroundings): Layer[] {
   if (!overrides) return [];
@@ -57,7 +57,7 @@ function systemLayers(systems: readonly ConnectionFacts[]): Layer[] {
 }
 
 export function parametersOf(
-  { nodes, parameters: declared = [] }: Graph,
+  { nodes, parameters: declared = [], conversions }: Graph,
   around: Surroundings,
 ): ResolvedParameters {
   const { layers = [], connections = [], state } = around;
@@ -77,7 +77,19 @@ export function parametersOf(
   const written = nodes.flatMap((node) => (node.kind === 'source' ? node.connection : []));
   const early = written.some((name) => name.includes('$')) ? resolve([]) : undefined;
   const read = new Set(written.map((name) => swapped(withValues(name, early), around)));
-  return resolve([...read].flatMap((name) => connections.find((one) => one.name === name) ?? []));
+  const resolved = resolve(
+    [...read].flatMap((name) => connections.find((one) => one.name === name) ?? []),
+  );
+  return conversions
+    ? new Map([...resolved].map(([key, one]) => [key, withMonthFirst(one)]))
+    : resolved;
+}
+
+/** Within quotes, PowerCenter spells a date as MM/DD/YYYY HH24:MI:SS. */
+function withMonthFirst(parameter: ResolvedParameter): ResolvedParameter {
+  const { name, type, value } = parameter;
+  if (familyOf(type) !== 'date' || value === null || !name.startsWith('$$')) return parameter;
+  return { ...parameter, inText: monthFirst(`${value} 00:00:00`) };
 }
 
 export function withSupplied(

@@ -30,8 +30,13 @@ export function lastRunValues(
     {
       name: refresh,
       type: STRING,
-      value: source.replace(/^(\d+)-(\d+)-(\d+)( [\d:]+).*/, '$2/$3/$1$4'),
+      value: monthFirst(source),
       summary: `${time} in the time zone of the source, as MM/DD/YYYY HH24:MI:SS.`,
     },
   ]);
+}
+
+/** An exact time as MM/DD/YYYY HH24:MI:SS. */
+export function monthFirst(time: string): string {
+  return time.replace(/^(\d+)-(\d+)-(\d+)( [\d:]+).*/, '$2/$3/$1$4');
 }

@@ -41,7 +41,10 @@ export function loadUnderTest(
 
 export function prepareTest(written: MappingTest, files: ProjectFiles): PreparedTest {
   const { load: usual, errorLimit } = loadUnderTest(written, files);
-  const test = { ...written, errorLimit: written.errorLimit ?? errorLimit };
+  const test = {
+    ...written,
+    errorLimit: written.errorLimit ?? errorLimit ?? usual.mapping.errorLimit,
+  };
   checkVariant(usual.mapping, usual.variant ?? {});
   const own = { ...layerOf('the test', test.parameters ?? {}), beatsSaved: true };
   const load = { ...usual, layers: [own, ...(usual.layers ?? [])] };

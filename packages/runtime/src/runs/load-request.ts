@@ -32,7 +32,7 @@ export async function requestFor(
     force: options.force,
     isFull: options.choices?.full,
     backfill: options.choices?.backfill,
-    errorLimit: options.choices?.errorLimit ?? errorLimit,
+    errorLimit: options.choices?.errorLimit ?? errorLimit ?? task.load.mapping.errorLimit,
     lockTimeoutMilliseconds: options.lockTimeoutMilliseconds,
     savedState: await (await workspace.store()).state.all(),
   };

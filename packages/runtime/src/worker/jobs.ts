@@ -2,6 +2,7 @@ import { scripts } from '@rowloom/connectors';
 import {
   addColumns,
   applySaved,
+  compareTables,
   describeTable,
   describeUserQuery,
   editValue,
@@ -34,6 +35,7 @@ export const JOBS = {
   undo: undoLoads,
   preview: previewMapping,
   trace: traceRow,
+  compareTables,
   firstLines,
   evaluate,
   listRoutines,

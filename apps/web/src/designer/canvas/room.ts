@@ -1,5 +1,6 @@
 import type { Position } from '@rowloom/mapping';
-import { CARD, type Layout } from '../../board/places.ts';
+import { CARD } from '@rowloom/mapping';
+import type { Layout } from '../../board/places.ts';
 
 /** An expanded card is wider, and the wires of its ports want room beside it. */
 const ACROSS = 130;

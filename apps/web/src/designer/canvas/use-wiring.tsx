@@ -2,6 +2,7 @@ import { notifications } from '@mantine/notifications';
 import {
   addNode,
   analyse,
+  CARD,
   connect,
   edgesOf,
   formatEnd,
@@ -20,7 +21,7 @@ import {
 } from '@rowloom/mapping';
 import { canConvert, formatType, present } from '@rowloom/values';
 import { Tile } from '../../board/card.tsx';
-import { CARD, freePlace, STEP, useReveal } from '../../board/places.ts';
+import { freePlace, STEP, useReveal } from '../../board/places.ts';
 import type { WireEnd } from '../../board/under-pointer.ts';
 import { choose } from '../../commands/chooser.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';

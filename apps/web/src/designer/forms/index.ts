@@ -16,6 +16,7 @@ import { SourceForm } from './source.tsx';
 import { SqlForm } from './sql.tsx';
 import { TargetForm } from './target.tsx';
 import { UnionForm } from './union.tsx';
+import { UnsupportedForm } from './unsupported.tsx';
 import { UpdateStrategyForm } from './update-strategy.tsx';
 
 interface Entry<Node> {
@@ -43,6 +44,7 @@ const FORMS: { readonly [Kind in KindName]: Entry<NodeOf<Kind>> } = {
   mapplet: { Form: MappletForm },
   mappletInput: { Form: MappletInputForm },
   mappletOutput: { Form: MappletOutputForm },
+  unsupported: { Form: UnsupportedForm },
 };
 
 export function formOf(node: MappingNode): Entry<MappingNode>['Form'] {

@@ -16,6 +16,14 @@ export function SourceForm({ node }: { node: SourceNode }): ReactNode {
       <LoadFields node={node} />
       <FilterField node={node} />
       <Columns node={node} />
+      {node.sql !== undefined && (
+        <Option
+          node={node}
+          setting="byPosition"
+          label="Bind by position"
+          description="The query's columns go to the ports in their order."
+        />
+      )}
       <Option
         node={node}
         setting="uniqueKey"

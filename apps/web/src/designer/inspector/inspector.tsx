@@ -27,6 +27,7 @@ import { FieldMap, type WireProps } from './field-map.tsx';
 import { InputPorts } from './input-ports.tsx';
 import { Section } from './inputs.tsx';
 import { Parameters } from './parameters.tsx';
+import { RunSettings } from './run-settings.tsx';
 import { useLanding } from './use-landing.ts';
 import './inspector.css';
 
@@ -201,6 +202,7 @@ function MappingSettings({ commands }: { commands: readonly Command[] }): ReactN
           </Text>
         </Section>
       )}
+      {editor.kind === 'mapping' && <RunSettings />}
       <Section title="On the canvas">
         <Text component="ul" size="xs" c="dimmed" lh={1.7} m={0} pl={18}>
           <li>Click a node or a router group to see its rows.</li>

@@ -84,7 +84,7 @@ const IS_NUMBER: Translation = ([given], scope) => {
 };
 
 /** Of text, the number that it starts with, or 0, as in PowerCenter. */
-function leadingNumber(given: Value | undefined, scope: Scope): Value {
+export function leadingNumber(given: Value | undefined, scope: Scope): Value {
   if (given?.type.kind !== 'string') return present(given);
   const { scalar, error } = scope.bind(given);
   const start = sql.call(

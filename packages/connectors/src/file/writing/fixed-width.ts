@@ -3,8 +3,9 @@ import { quoteText } from '@rowloom/sql';
 import { type Field, type FileRows, linesOf, textOf } from './file-rows.ts';
 
 /** What fills a fixed-width field that is NULL. */
-function nullFilling({ nullText = ' ' }: FileFormat, width: number): string {
-  return nullText.repeat(Math.floor(width / [...nullText].length));
+function nullFilling({ nullText = ' ', nullOnce }: FileFormat, width: number): string {
+  const times = Math.floor(width / [...nullText].length);
+  return nullText.repeat(nullOnce ? Math.min(times, 1) : times);
 }
 
 function padded(text: string, { width, align }: Field): string {

@@ -1,0 +1,35 @@
+import { Table } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Section } from '../designer/inspector/inputs.tsx';
+
+const MOST_SHOWN = 100;
+
+interface ListingProps {
+  readonly title: string;
+  /** The widths of the columns, by their titles. */
+  readonly columns: Readonly<Record<string, number | undefined>>;
+  readonly rows: readonly ReactNode[];
+}
+
+export function Listing({ title, columns, rows }: ListingProps): ReactNode {
+  if (rows.length === 0) return null;
+  return (
+    <Section title={title}>
+      <Table fz={13} layout="fixed" verticalSpacing={5} borderColor="var(--line)" withTableBorder>
+        <Table.Thead bg="var(--sunken)">
+          <Table.Tr>
+            {Object.entries(columns).map(([name, width]) => (
+              <Table.Th key={name} w={width}>
+                {name}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody style={{ overflowWrap: 'anywhere' }}>{rows.slice(0, MOST_SHOWN)}</Table.Tbody>
+      </Table>
+      {rows.length > MOST_SHOWN && (
+        <span className="hint">Search to find the other {rows.length - MOST_SHOWN}.</span>
+      )}
+    </Section>
+  );
+}

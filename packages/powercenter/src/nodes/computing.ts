@@ -1,0 +1,85 @@
+import { tokenise } from '@rowloom/expression';
+import { type ComputedSettings, RANKINDEX } from '@rowloom/mapping';
+import type { Conversion } from '../conversion.ts';
+import type { Element } from '../element.ts';
+import { type Converted, has, type Instance, portName } from '../instance.ts';
+import { Unsupported } from './unsupported.ts';
+
+const STOCK_DEFAULT = /^\s*(?:ERROR\s*\(\s*'transformation error'\s*\)\s*)?$/i;
+
+/** PowerCenter runs a port that has no expression, or only a comment. */
+function orNull(text: string): string {
+  return (tokenise(text).length > 0 ? text : `${text}\nNULL`).trim();
+}
+
+function computedPorts(instance: Instance, conversion: Conversion): ComputedSettings {
+  const computed = (port: Element): { name: string; type: string; expression: string } => ({
+    name: portName(port.name),
+    type: conversion.typeOf(port),
+    expression: orNull(port.get('EXPRESSION')),
+  });
+  const variables = instance.ports.filter((port) => has(port, 'LOCAL VARIABLE')).map(computed);
+  const outputs = instance.ports
+    .filter(
+      (port) =>
+        has(port, 'OUTPUT') && !has(port, 'INPUT') && port.get('EXPRESSIONTYPE') !== RANKINDEX,
+    )
+    .map((port) => ({
+      ...computed(port),
+      default: STOCK_DEFAULT.test(port.get('DEFAULTVALUE')) ? undefined : port.get('DEFAULTVALUE'),
+    }));
+  return {
+    inputs: conversion.inputsOf(instance),
+    variables: variables.length > 0 ? variables : undefined,
+    outputs,
+  };
+}
+
+function portsFor({ ports }: Instance, use: string): string[] {
+  return ports
+    .filter((port) => port.get('EXPRESSIONTYPE').includes(use))
+    .map(({ name }) => portName(name));
+}
+
+export function expression(instance: Instance, conversion: Conversion): Converted {
+  return {
+    nodes: [{ kind: 'expression', ...instance.header, ...computedPorts(instance, conversion) }],
+  };
+}
+
+export function aggregator(instance: Instance, conversion: Conversion): Converted {
+  if (conversion.session.settings.isOn('Incremental Aggregation'))
+    throw new Unsupported('Incremental aggregation', 'Use an Aggregator over all the rows.');
+  const groupBy = portsFor(instance, 'GROUPBY');
+  return {
+    nodes: [
+      { kind: 'aggregator', ...instance.header, groupBy, ...computedPorts(instance, conversion) },
+    ],
+  };
+}
+
+export function rank(instance: Instance, conversion: Conversion): Converted {
+  const { settings } = instance;
+  const { inputs, variables, outputs } = computedPorts(instance, conversion);
+  if (variables || outputs.length > 0)
+    throw new Unsupported(
+      'A Rank with expressions',
+      'Compute them in an Expression, and use a Rank after it.',
+    );
+  const index = instance.ports.find((port) => port.get('EXPRESSIONTYPE') === RANKINDEX)?.name;
+  return {
+    nodes: [
+      {
+        kind: 'rank',
+        ...instance.header,
+        by: portsFor(instance, 'RANKPORT')[0] ?? '',
+        bottom: settings.says('Top/Bottom', 'Bottom') || undefined,
+        count: settings.get('Number of Ranks') ?? '1',
+        groupBy: portsFor(instance, 'GROUPBY'),
+        ignoreCase: settings.isOff('Case Sensitive String Comparison'),
+        inputs,
+      },
+    ],
+    output: (port) => instance.end(port === index ? RANKINDEX : port),
+  };
+}

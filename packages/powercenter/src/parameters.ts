@@ -1,0 +1,130 @@
+import { declaredKeyOf, foldName, mentionsIn, tokenise } from '@rowloom/expression';
+import {
+  type Formula,
+  keyOfParameter,
+  type MappingNode,
+  type ParameterSetting,
+  textsOf,
+  withoutProse,
+} from '@rowloom/mapping';
+import type { Conversion } from './conversion.ts';
+import type { Element } from './element.ts';
+import { withoutSecret } from './passwords.ts';
+import { valueType } from './types.ts';
+
+const NAME_FIELDS = ['connection', 'schema', 'table', 'procedure', 'joins'];
+
+type Text = Pick<Formula, 'field' | 'text' | 'isSql'>;
+
+export function bareName(name: string): string {
+  return name.replace(/^\$+/, '');
+}
+
+/** What a variable holds until something sets it. */
+export function firstValue(variable: Element, type: string): string {
+  const given = withoutSecret(variable.name, variable.get('DEFAULTVALUE'));
+  return given || (type === 'string' ? '' : type === 'timestamp' ? '1753-01-01' : '0');
+}
+
+function variablesSetIn(texts: readonly Text[]): Set<string> {
+  return new Set(
+    texts.flatMap(({ text }) =>
+      tokenise(text).flatMap((token, at, all) =>
+        /^SET\w*VARIABLE$/i.test(token.text) ? foldName(all[at + 2]?.text ?? '') : [],
+      ),
+    ),
+  );
+}
+
+/** PowerCenter pastes every value into SQL. After an operator or in a call, that is taken to be a plain value. */
+function standsForCode(variable: Element, texts: readonly Text[]): boolean {
+  const key = foldName(variable.name);
+  const users = texts.filter(({ text }) =>
+    mentionsIn(text).some((one) => declaredKeyOf(one) === key),
+  );
+  const isQuoted = variable.get('DEFAULTVALUE').startsWith("'");
+  const hasCode = ({ text }: Text): boolean =>
+    foldName(withoutProse(text, 'oracle'))
+      .split(key)
+      .some((before, at, all) => {
+        const isMention = at < all.length - 1 && !/^\w/.test(all[at + 1] ?? '');
+        return (
+          isMention &&
+          (isQuoted || !/(?:[=<>+*/,-]|(?<!\bIN\s*)\(|\bLIKE)$/.test(before.slice(-200).trimEnd()))
+        );
+      });
+  return users.every(({ isSql }) => isSql) && users.some(hasCode);
+}
+
+function declared(
+  variable: Element,
+  texts: readonly Text[],
+  set: ReadonlySet<string>,
+  conversion: Conversion,
+): ParameterSetting {
+  const { session } = conversion;
+  const [name, type, key] = [
+    bareName(variable.name),
+    valueType(variable, session.isPrecise),
+    foldName(variable.name),
+  ];
+  const isRequired = variable.is('ISPARAM') && variable.get('DEFAULTVALUE') === '';
+  const common = {
+    name,
+    description: variable.description,
+    value: isRequired ? undefined : firstValue(variable, type),
+  };
+  if (set.has(key)) {
+    const aggregation =
+      (['min', 'count'] as const).find(
+        (one) => one === variable.get('AGGFUNCTION').toLowerCase(),
+      ) ?? 'max';
+    return { ...common, type, aggregation };
+  }
+  const isCopied = session.assignments('Pre-session').some(([to]) => foldName(to) === key);
+  const isCode =
+    variable.is('ISEXPRESSIONVARIABLE') || (type === 'string' && standsForCode(variable, texts));
+  return { ...common, type: isCode && !isCopied ? 'fragment' : type };
+}
+
+/** Those that the mapping declares, and those of the Session or the workflow that its texts mention. */
+export function parametersOf(
+  nodes: readonly MappingNode[],
+  conversion: Conversion,
+): ParameterSetting[] {
+  const { preSql, postSql } = conversion.setting.scripts;
+  const scripts = [...preSql, ...postSql].map(({ sql: text }) => ({
+    field: 'sql',
+    text,
+    isSql: true,
+  }));
+  const texts: Text[] = [...nodes.flatMap(textsOf), ...scripts].filter(({ text }) =>
+    text.includes('$'),
+  );
+  const set = variablesSetIn(texts);
+  const own = conversion.definition
+    .all('MAPPINGVARIABLE')
+    .map((one) => declared(one, texts, set, conversion));
+  const parameters = new Map(own.map((one) => [keyOfParameter(one.name), one]));
+  for (const { field, text, isSql } of texts) {
+    const isName = NAME_FIELDS.includes(field);
+    // In an expression, a comment may mention what is long gone.
+    const live =
+      isName || isSql
+        ? text.replaceAll('$$$', '')
+        : tokenise(text)
+            .map((token) => token.text)
+            .join(' ')
+            .replaceAll('$$$', '');
+    for (const mention of mentionsIn(live)) {
+      const [key, name] = [declaredKeyOf(mention), bareName(mention)];
+      if (!/^\$\$\w+$/.test(key) || parameters.has(key)) continue;
+      parameters.set(key, {
+        name,
+        type: isName ? 'name' : 'string',
+        value: conversion.connectionParameters.get(name),
+      });
+    }
+  }
+  return [...parameters.values()];
+}

@@ -1,0 +1,95 @@
+import type { Task } from '@rowloom/mapping';
+import { type Element, Settings } from '../element.ts';
+import { withoutFolder } from '../flat-file.ts';
+import { portName } from '../instance.ts';
+import { bareName } from '../parameters.ts';
+import type { Draft, Header } from './draft.ts';
+import { commandOf, noticeOf } from './messages.ts';
+import { sessionTask } from './session-task.ts';
+
+/** A Decision without a condition, which keeps its workflow from running until a person has dealt with it. */
+function marked(header: Header, what: string, definition: Element | undefined, draft: Draft): Task {
+  const settings = new Settings(definition).entries().map(([label, value]) => `${label}: ${value}`);
+  draft.check(header.name, `${what} cannot run in Rowloom. Put another task in its place.`);
+  return {
+    kind: 'decision',
+    ...header,
+    description: [what, header.description ?? [], settings].flat(2).join('\n'),
+    condition: '',
+  };
+}
+
+function plainTask(definition: Element, header: Header, draft: Draft): Task | undefined {
+  const settings = new Settings(definition);
+  const [file, control] = [settings.get('Filewatch name'), settings.get('Control Option') ?? ''];
+  switch (definition.get('TYPE')) {
+    case 'Command':
+      return commandOf(definition, header, draft);
+    case 'Email':
+      return { kind: 'notification', ...header, notice: noticeOf(definition, header.name, draft) };
+    case 'Decision':
+      return { kind: 'decision', ...header, condition: settings.get('Decision Name') ?? 'TRUE' };
+    case 'Assignment': {
+      const pairs = definition.inOrder('VALUEPAIR', 'EXECORDER');
+      return {
+        kind: 'assignment',
+        ...header,
+        assignments: pairs.map((pair) => ({
+          variable: bareName(pair.name),
+          expression: pair.get('VALUE'),
+        })),
+      };
+    }
+    case 'Event Wait': {
+      const connection = draft.tools.harvest.fileConnection;
+      return file
+        ? {
+            kind: 'waitForFile',
+            ...header,
+            connection,
+            file: withoutFolder(file),
+            remove: settings.isOn('Delete Filewatch File'),
+          }
+        : undefined;
+    }
+    case 'Control':
+      return /^(?:fail|abort)/i.test(control)
+        ? {
+            kind: 'decision',
+            ...header,
+            mayFail: /\bme$/i.test(control) ? header.mayFail : undefined,
+            condition: `ABORT('${control.replaceAll("'", '')}')`,
+          }
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+export function convertTask(instance: Element, draft: Draft): Task {
+  const type = instance.get('TASKTYPE');
+  const tag = ['Session', 'Worklet'].includes(type) ? type.toUpperCase() : 'TASK';
+  const definition = draft.find(tag, instance.get('TASKNAME'), instance.is('REUSABLE'));
+  const header: Header = {
+    name: portName(instance.name),
+    description: instance.description ?? definition?.description,
+    disabled: instance.get('ISENABLED') === 'NO' || undefined,
+    anyLink: instance.get('TREAT_INPUTLINK_AS_AND') === 'NO' || undefined,
+    mayFail: instance.get('FAIL_PARENT_IF_INSTANCE_FAILS') === 'NO' || undefined,
+  };
+  if (type === 'Start') return { kind: 'decision', ...header, condition: 'TRUE' };
+  if (!definition) return marked(header, 'A task that the export lacks', definition, draft);
+  if (tag === 'SESSION') return sessionTask(definition, instance, header, draft);
+  if (tag === 'TASK')
+    return (
+      plainTask(definition, header, draft) ??
+      marked(header, `A task of the type ${type}`, definition, draft)
+    );
+  for (const pair of instance.within('VALUEPAIR'))
+    draft.check(
+      header.name,
+      'An assignment of a variable is left out. Use an Assignment task.',
+      `${pair.name} = ${pair.get('VALUE')}`,
+    );
+  return { kind: 'workflow', ...header, workflow: draft.tools.addWorklet(definition) };
+}
