@@ -2,6 +2,7 @@ import { type Finding, freeName, type InputSetting, type Script } from '@rowloom
 import type { Element } from './element.ts';
 import type { Harvest } from './harvest.ts';
 import { has, type Instance, portName } from './instance.ts';
+import { withoutSqlPasswords } from './passwords.ts';
 import type { Repository } from './repository.ts';
 import type { NamedConnection, Session } from './session.ts';
 import { portType } from './types.ts';
@@ -36,6 +37,8 @@ export class Conversion {
   /** The values of the parameters that name connections. */
   readonly connectionParameters = new Map<string, string>();
   readonly #names: string[] = [];
+  /** Those that its files had, by their names. */
+  readonly #paths = new Map<string, string[]>();
 
   constructor(definition: Element, setting: Setting) {
     this.definition = definition;
@@ -80,6 +83,23 @@ export class Conversion {
     return name;
   }
 
+  /** Its name alone, unless the mapping has a file of that name in another folder too. */
+  fileName(instance: Instance, folder: string | undefined, path: string): string {
+    const parts = `${folder ?? ''}/${path}`.split(/[\\/]+/).filter(Boolean);
+    const [name = '', whole] = [parts.at(-1), parts.join('/')];
+    const paths = this.#paths.get(name) ?? [];
+    if (!paths.includes(whole)) this.#paths.set(name, paths.concat(whole));
+    const turn = this.#paths.get(name)?.indexOf(whole) ?? 0;
+    if (turn === 0) return name;
+    const own = `${parts.at(-2)?.replace(/\W/g, '') ?? ''}_${turn + 1}/${name}`;
+    this.check(
+      instance,
+      'Another file has its name, so it is in a folder of its own.',
+      `${whole} is ${own}`,
+    );
+    return own;
+  }
+
   /** Hands the SQL that an instance runs before or after the load to the task. */
   addScripts(connection: string, preSql: string | undefined, postSql: string | undefined): void {
     for (const [when, text] of [
@@ -87,7 +107,10 @@ export class Conversion {
       ['postSql', postSql],
     ] as const)
       if (text?.trim())
-        this.setting.scripts[when].push({ connection, sql: text.replaceAll('\\;', ';') });
+        this.setting.scripts[when].push({
+          connection,
+          sql: withoutSqlPasswords(text.replaceAll('\\;', ';')),
+        });
   }
 
   #meaningOf(named: NamedConnection): NamedConnection {

@@ -60,9 +60,13 @@ export class Settings {
   readonly #byLabel = new Map<string, readonly [label: string, value: string]>();
 
   constructor(...elements: readonly (Element | undefined)[]) {
-    for (const one of elements.flatMap((element) => element?.children ?? []))
-      if (one.tag.endsWith('ATTRIBUTE') && one.get('VALUE').trim() !== '')
-        this.#byLabel.set(one.name.toLowerCase(), [one.name, one.get('VALUE').trim()]);
+    for (const one of elements.flatMap((element) => element?.children ?? [])) {
+      const [key, value] = [one.name.toLowerCase(), one.get('VALUE').trim()];
+      if (!one.tag.endsWith('ATTRIBUTE')) continue;
+      if (value !== '') this.#byLabel.set(key, [one.name, value]);
+      // A Session lists only what it overrides, so there an empty value is meant.
+      else if (one.parent?.tag === 'SESSTRANSFORMATIONINST') this.#byLabel.delete(key);
+    }
   }
 
   get(label: string): string | undefined {

@@ -158,7 +158,11 @@ export function fileToRead(
     const list = settings.says(`${role} filetype`, 'Indirect') || undefined;
     return {
       ...read,
-      table: withoutFolder(settings.get(`${role} filename`) ?? usualName),
+      table: conversion.fileName(
+        node,
+        settings.get(`${role} file directory`),
+        settings.get(`${role} filename`) ?? usualName,
+      ),
       format: { ...read.format, list },
     };
   }

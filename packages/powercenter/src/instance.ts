@@ -46,7 +46,11 @@ export class Instance {
     this.name = name;
     this.definition = definition;
     this.#parts = parts;
-    this.settings = new Settings(definition, element, ...parts);
+    this.settings = new Settings(
+      definition,
+      element,
+      ...parts.flatMap((part) => [part, part.first('PARTITION')]),
+    );
   }
 
   /** A Custom Transformation goes by its template. */
@@ -72,6 +76,12 @@ export class Instance {
   /** The reader or writer that the Session has for it. */
   get extension(): Element | undefined {
     return this.#parts.findLast(({ tag }) => tag === 'SESSIONEXTENSION');
+  }
+
+  get hasPartitionSettings(): boolean {
+    return this.#parts
+      .map((part) => part.all('PARTITION'))
+      .some((all) => all.length > 1 && new Settings(...all).entries().length > 0);
   }
 
   get flatFile(): Element | undefined {

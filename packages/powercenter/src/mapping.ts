@@ -83,6 +83,12 @@ export class Mappings {
         { name: '' },
         'Its pre-SQL and post-SQL are in the task of its workflow. By itself it runs without them.',
       );
+    const orders = new Set(definition.all('TARGETLOADORDER').map((one) => one.number('ORDER')));
+    if (orders.size > 1 && scripts.preSql.length + scripts.postSql.length > 0)
+      conversion.check(
+        { name: '' },
+        'Its pre-SQL now runs before all its load orders, and its post-SQL after them all.',
+      );
     if (session.settings.isOn('Enable Test Load'))
       conversion.check(
         { name: '' },

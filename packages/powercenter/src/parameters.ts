@@ -9,7 +9,7 @@ import {
 } from '@rowloom/mapping';
 import type { Conversion } from './conversion.ts';
 import type { Element } from './element.ts';
-import { withoutSecret } from './passwords.ts';
+import { isSecret } from './passwords.ts';
 import { valueType } from './types.ts';
 
 const NAME_FIELDS = ['connection', 'schema', 'table', 'procedure', 'joins'];
@@ -20,9 +20,12 @@ export function bareName(name: string): string {
   return name.replace(/^\$+/, '');
 }
 
-/** What a variable holds until something sets it. */
-export function firstValue(variable: Element, type: string): string {
-  const given = withoutSecret(variable.name, variable.get('DEFAULTVALUE'));
+/** What a variable holds until something sets it. A password is left for the user to give. */
+export function firstValue(variable: Element, type: string): string | undefined {
+  const given = variable.get('DEFAULTVALUE');
+  const isLogin =
+    /^[\w$#]+\/[^\s/@]+@[\w.]+$/.test(given) || /:\/\/[^\s:/@]+:[^\s@]+@|password\s*=/i.test(given);
+  if (type === 'string' && given !== '' && (isSecret(variable.name) || isLogin)) return undefined;
   return given || (type === 'string' ? '' : type === 'timestamp' ? '1753-01-01' : '0');
 }
 
@@ -36,24 +39,15 @@ function variablesSetIn(texts: readonly Text[]): Set<string> {
   );
 }
 
-/** PowerCenter pastes every value into SQL. After an operator or in a call, that is taken to be a plain value. */
+/** PowerCenter pastes every value into SQL, so text that stands there without quotes brings its own, or is code. */
 function standsForCode(variable: Element, texts: readonly Text[]): boolean {
-  const key = foldName(variable.name);
-  const users = texts.filter(({ text }) =>
-    mentionsIn(text).some((one) => declaredKeyOf(one) === key),
+  const isIn = (text: string): boolean =>
+    mentionsIn(text).some((one) => declaredKeyOf(one) === foldName(variable.name));
+  const users = texts.filter(({ text }) => isIn(text));
+  return (
+    users.every(({ isSql }) => isSql) &&
+    users.some(({ text }) => isIn(withoutProse(text, 'oracle')))
   );
-  const isQuoted = variable.get('DEFAULTVALUE').startsWith("'");
-  const hasCode = ({ text }: Text): boolean =>
-    foldName(withoutProse(text, 'oracle'))
-      .split(key)
-      .some((before, at, all) => {
-        const isMention = at < all.length - 1 && !/^\w/.test(all[at + 1] ?? '');
-        return (
-          isMention &&
-          (isQuoted || !/(?:[=<>+*/,-]|(?<!\bIN\s*)\(|\bLIKE)$/.test(before.slice(-200).trimEnd()))
-        );
-      });
-  return users.every(({ isSql }) => isSql) && users.some(hasCode);
 }
 
 function declared(

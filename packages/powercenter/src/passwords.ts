@@ -5,13 +5,15 @@ const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|"']+)`;
 const PLACES = [
   String.raw`(\b\w*(?:pass(?:word|wd|phrase)?|pwd|secret|token|api_?key)\w*["']?\s*[=:]\s*)${VALUE}`,
   String.raw`((?<!\S)--?(?:pass\w*|pwd?|secret|token)\s+)${VALUE}`,
-  String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|osql|isql|bcp|mysql\w*|sshpass|zip|7z)\b[^\n;|]{0,500}?\s-[px]\s*)${VALUE}`,
+  String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|osql|isql|bcp|mysql\w*|sshpass|zip|7za?)\b[^\n;|]{0,500}?\s-[px]\s*)${VALUE}`,
   String.raw`(\b(?:sqlplus|sqlldr|imp|exp|impdp|expdp|rman|connect)\b[^\n;|/]{0,200}?[\s="'][\w$#]+/)[^\s@;"']+`,
   String.raw`(\.logon\s+[^\s,]+,\s*)${VALUE}`,
   String.raw`(\b(?:identified\s+by|user\s+\S+\s+using|bearer|basic)\s+)${VALUE}`,
   String.raw`(\b(?:curl|lftp)\b[^\n;|]{0,500}?\s(?:-u|--user)\s*["']?[^\s:,]+[:,])[^\s"']+`,
   String.raw`(://[^\s:/@]+:)[^\s@]+(?=@)`,
-  String.raw`((?<![\w/$.])[\w$#]+/)[^\s/@]+(?=@)`,
+  String.raw`((?<![\w/$.])[\w$#{}]+/)[^\s/@]+(?=@)`,
+  String.raw`((?:^|\n)\s*(?:quote\s+)?user\s+\S+ +|\bopenssl\b[^\n;|]{0,500}?\s-k\s+)${VALUE}`,
+  String.raw`(\becho\s+)${VALUE}(?=\s*\|\s*(?:sqlplus|sudo|su|kinit|gpg)\b)`,
 ].map((source) => new RegExp(source, 'gi'));
 
 /** A command without the passwords that are written in it in the usual ways. A variable in the place of one stays. */
@@ -21,7 +23,17 @@ export function withoutPasswords(command: string): string {
   return PLACES.reduce((text, place) => text.replace(place, hide), command);
 }
 
-/** The value of a setting or a variable, unless its name says that it is a secret. */
+export function withoutSqlPasswords(sql: string): string {
+  const before = String.raw`(\bidentified\s+by\s+|\b(?:user|role|login)\s+\S+\s+(?:with\s+)?password\s*=?\s*)`;
+  return sql.replace(new RegExp(before + VALUE, 'gi'), `$1${HIDDEN}`);
+}
+
+/** By the last word of its name, as in DB_PASS or ApiToken. */
+export function isSecret(name: string): boolean {
+  return /(?:password|passwd|passphrase|pwd|secret|token|(?<![a-z])pass|api_?key)\d*$/i.test(name);
+}
+
+/** The value of a setting, unless its name says that it is a secret. */
 export function withoutSecret(name: string, value: string): string {
-  return value !== '' && /passw|passphrase|pwd|secret/i.test(name) ? HIDDEN : value;
+  return value !== '' && isSecret(name) ? HIDDEN : value;
 }

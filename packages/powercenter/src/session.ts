@@ -55,6 +55,8 @@ export class Session {
   /** PowerCenter stops at its limit, or never if that is 0. */
   get errorLimit(): number {
     const stop = Number(this.settings.get('Stop on errors') ?? 0);
+    // A variable of the server gives it, whose value no export has.
+    if (Number.isNaN(stop)) return 0;
     return stop > 0 ? Math.min(Math.trunc(stop) - 1, MOST_ERRORS) : MOST_ERRORS;
   }
 

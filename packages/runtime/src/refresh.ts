@@ -40,7 +40,6 @@ export async function refreshGraph(workspace: Workspace, name: string): Promise<
   };
   for (const { node, bound, connection } of analyse(content, scope).nodes.values()) {
     if (!isTableNode(node) || !isTableNode(bound)) continue;
-    if (node.kind === 'source' && node.byPosition && node.sql !== undefined) continue;
     if (node.kind === 'target' && connection?.kind === 'file') continue;
     const found = await Promise.all(eachTableOf(bound).map(describe)).catch((error) => {
       const isMissing = codeOf(error) === 'unknown-table' || codeOf(error) === 'database-missing';

@@ -109,9 +109,10 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
     [scope, use, kind],
   );
   const conversions = useStore(editor.document.store, ({ content }) => content.conversions);
+  const errorLimit = useStore(editor.document.store, ({ content }) => content.errorLimit);
   const graph = useMemo(
-    () => ({ conversions, parameters, nodes, links }),
-    [conversions, parameters, nodes, links],
+    () => ({ errorLimit, conversions, parameters, nodes, links }),
+    [errorLimit, conversions, parameters, nodes, links],
   );
   const analysis = useMemo(() => analyse(graph, project), [graph, project]);
   const [sample, setSample] = useState(DEFAULT_SAMPLE);

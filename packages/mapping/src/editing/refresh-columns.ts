@@ -65,6 +65,8 @@ export function refreshColumns(graph: Graph, shapes: Shapes, around?: Surroundin
   const links = graph.links;
   const tables = graph.nodes.filter(isTableNode);
   for (const node of tables) {
+    // The names that its query gives say nothing of its ports.
+    if (node.kind === 'source' && node.byPosition && isQuery(node)) continue;
     const joins = node.kind === 'source' ? (node.joins ?? []).map(joinName) : [];
     for (const [at, shape] of (shapes.get(node.name) ?? []).entries())
       refreshNode(graph, node, shape, joins[at - 1], listsAllColumns(tables, node));

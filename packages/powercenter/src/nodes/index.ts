@@ -36,6 +36,11 @@ const CONVERTERS = new Map<string, (instance: Instance, conversion: Conversion) 
 
 function converted(instance: Instance, conversion: Conversion): Converted {
   if (!instance.definition) throw missingDefinition(instance);
+  if (instance.hasPartitionSettings)
+    throw new Unsupported(
+      'A setting for each partition',
+      'Use one node that takes the rows of all the partitions.',
+    );
   const result = CONVERTERS.get(instance.type)?.(instance, conversion);
   if (!result) throw unknownType(instance.type);
   const [issue] = result.nodes.flatMap((node) => nodeSchema.safeParse(node).error?.issues ?? []);

@@ -2,15 +2,14 @@ import { sameName } from '@rowloom/expression';
 import { FIRST_ORDER, type TableColumn, type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
 import type { Conversion } from '../conversion.ts';
 import type { Element } from '../element.ts';
-import { dateLayoutOf, formatToWrite, withoutFolder } from '../flat-file.ts';
+import { dateLayoutOf, formatToWrite } from '../flat-file.ts';
 import { type Converted, type Instance, portName } from '../instance.ts';
 import { connectionIn } from '../session.ts';
 import { nativeType } from '../types.ts';
 import { isFile } from './source.ts';
 import { Unsupported } from './unsupported.ts';
 
-const TRUNCATE = /^\s*truncate\s+(?:table\s+)?(?:[\w$#"[\]]+\.)*["[]?([\w$#]+)["\]]?\s*;?\s*$/i;
-const FILE_NAME_FIELD = 'FileName';
+const TRUNCATE = /^truncate\s+(?:table\s+)?(?:([\w$#]+)\.)?([\w$#]+)\s*;?$/i;
 
 type Written = Omit<TargetNode, 'kind' | 'name'>;
 
@@ -59,9 +58,10 @@ function toFile(target: Instance, conversion: Conversion): Written {
       dateFormat: isDate ? dateFormat : undefined,
     };
   });
-  const namePort = columns.find(
-    ({ name }) => name === FILE_NAME_FIELD && target.feeds.has(name),
-  )?.name;
+  const naming = fieldsOf(target).find(
+    (field) => field.is('ISFILENAMEFIELD') && target.feeds.has(field.name),
+  );
+  const namePort = naming && portName(naming.name);
   const strategies = strategiesBefore(target);
   const rejects =
     !forcedFlag(conversion) && strategies.some((text) => /\bDD_REJECT\b|\b3\b/i.test(text));
@@ -69,7 +69,9 @@ function toFile(target: Instance, conversion: Conversion): Written {
     connection: conversion.setting.harvest.fileConnection,
     table: namePort
       ? '*'
-      : withoutFolder(
+      : conversion.fileName(
+          target,
+          settings.get('Output file directory'),
           settings.get('Output filename') ?? `${target.element.name.toLowerCase()}.out`,
         ),
     format,
@@ -123,7 +125,14 @@ function toTable(target: Instance, conversion: Conversion): Written {
   const table = settings.get('Target Table Name') ?? definition?.name ?? '';
   const connection = conversion.connection(connectionIn(target.extension) ?? { name: '$Target' });
   const preSql = settings.get('Pre SQL');
-  const isEmptied = sameName(TRUNCATE.exec(preSql ?? '')?.[1] ?? '', table);
+  const [, schema, emptied = ''] = TRUNCATE.exec(preSql?.replace(/["[\]]/g, '') ?? '') ?? [];
+  // An export does not say which schema a connection has, unless its name does.
+  const own = settings.get('Table Name Prefix')?.split('.') ?? [
+    connection,
+    ...connection.split('_'),
+  ];
+  const isEmptied =
+    sameName(emptied, table) && (schema === undefined || own.some((one) => sameName(one, schema)));
   const flags = flagSettings(target, conversion);
   conversion.addScripts(connection, isEmptied ? undefined : preSql, settings.get('Post SQL'));
   return {

@@ -3,6 +3,7 @@ import { type Element, Settings } from '../element.ts';
 import { withoutFolder } from '../flat-file.ts';
 import { portName } from '../instance.ts';
 import { bareName } from '../parameters.ts';
+import { isSecret } from '../passwords.ts';
 import type { Draft, Header } from './draft.ts';
 import { commandOf, noticeOf } from './messages.ts';
 import { sessionTask } from './session-task.ts';
@@ -36,7 +37,8 @@ function plainTask(definition: Element, header: Header, draft: Draft): Task | un
         ...header,
         assignments: pairs.map((pair) => ({
           variable: bareName(pair.name),
-          expression: pair.get('VALUE'),
+          expression:
+            isSecret(pair.name) && pair.get('VALUE').includes("'") ? '' : pair.get('VALUE'),
         })),
       };
     }
@@ -77,6 +79,8 @@ export function convertTask(instance: Element, draft: Draft): Task {
     anyLink: instance.get('TREAT_INPUTLINK_AS_AND') === 'NO' || undefined,
     mayFail: instance.get('FAIL_PARENT_IF_INSTANCE_FAILS') === 'NO' || undefined,
   };
+  if (instance.is('FAIL_PARENT_IF_INSTANCE_DID_NOT_RUN'))
+    draft.check(header.name, 'It failed its workflow if it did not run. It is now just skipped.');
   if (type === 'Start') return { kind: 'decision', ...header, condition: 'TRUE' };
   if (!definition) return marked(header, 'A task that the export lacks', definition, draft);
   if (tag === 'SESSION') return sessionTask(definition, instance, header, draft);

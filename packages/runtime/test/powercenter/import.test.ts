@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importExports } from '../../../powercenter/src/index.ts';
 import { withoutPasswords } from '../../../powercenter/src/passwords.ts';
-import { importFiles, migrationReport } from '../../src/index.ts';
+import { importFiles, migrationReport, refreshGraph } from '../../src/index.ts';
 import { Site } from '../site.ts';
 import {
   exportOf,
@@ -240,6 +240,9 @@ test('a worklet runs a mapping with shortcuts, a mapplet, a function, a dynamic 
     "INSERT INTO customer VALUES (4, 'rome'); CREATE TABLE town (sk INTEGER, name TEXT); INSERT INTO town VALUES (7, 'BERN!')",
   );
   await site.succeed('wf');
+  expect(await refreshGraph(site.workspace, 'm')).not.toContainEqual(
+    expect.objectContaining({ node: 'SQ' }),
+  );
   expect(await site.rows('town')).toEqual(['7 BERN!', '8 ROME!', "9 L'AQ!"]);
   expect(site.project.read('workflow', 'wl').content.tasks[0]).toMatchObject({
     disabled: true,
@@ -318,6 +321,9 @@ test.each([
   'export DB_PASSWORD="hunter2"; load',
   'curl -u etl:hunter2 https://example.org',
   'wget ftp://etl:hunter2@example.org/a',
+  'sqlplus -s ${DBU}/hunter2@orcl',
+  'user bob hunter2',
+  'echo hunter2 | sqlplus etl',
   'sqlldr userid=etl/hunter2 control=a',
 ])('the password in %s is not kept', (command) => {
   expect(withoutPasswords(command)).toBe(command.replace(/"?hunter2"?/, 'PASSWORD_REMOVED'));
@@ -356,4 +362,79 @@ test('an export with any attributes changed is imported or refused with a reason
     seed: 9,
     numRuns: 150,
   });
+});
+
+function copying({ filter = '', preSql = '', variables = {}, session = [] }) {
+  const table = (name) =>
+    tag(name, { NAME: name, DATABASETYPE: 'Oracle' }, field(`${name}FIELD`, 'A int'));
+  const declared = Object.entries(variables).map(([name, DEFAULTVALUE]) =>
+    field('MAPPINGVARIABLE', `${name} string`, { DEFAULTVALUE }),
+  );
+  const parts = [
+    table('SOURCE'),
+    table('TARGET'),
+    tag(
+      'MAPPING',
+      { NAME: 'm' },
+      reading('SOURCE', ['A integer'], settings({ 'Source Filter': filter })),
+      instance('TARGET', 'Target Definition', {}, settings({ 'Pre SQL': preSql })),
+      wire('SQ', 'TARGET', 'A'),
+      declared,
+    ),
+    tag('SESSION', { NAME: 's', MAPPINGNAME: 'm' }, session),
+  ];
+  const files = importExports([fileOf(exportOf({ Sales: parts }))], EMPTY);
+  const [mapping, workflow] = ['mapping', 'workflow'].map(
+    (kind) => files.find((one) => one.kind === kind).content,
+  );
+  return { ...mapping, task: workflow.tasks[0] };
+}
+
+test.each([
+  ['TRUNCATE TABLE "TARGET";', true, undefined],
+  ['TRUNCATE TABLE OTHER.TARGET', undefined, 'TRUNCATE TABLE OTHER.TARGET'],
+  ['ALTER USER a IDENTIFIED BY hunter2', undefined, 'ALTER USER a IDENTIFIED BY PASSWORD_REMOVED'],
+])('the pre-SQL %s empties the target: %s', (preSql, truncate, kept) => {
+  const { nodes, task } = copying({ preSql });
+  expect([nodes[1].truncate, task.preSql?.[0].sql]).toEqual([truncate, kept]);
+});
+
+test('text that SQL has without quotes is code, and a password is left for the user to give', () => {
+  const variables = {
+    $$X: '',
+    $$SECRETARY: 'S01',
+    $$DB_PASS: 'hunter2',
+    $$LOGIN: 'etl/hunter2@orcl',
+  };
+  const { parameters } = copying({ filter: "A = $$X OR '$$SECRETARY' = ''", variables });
+  expect(parameters.map(({ type, value }) => `${type} ${value}`)).toEqual([
+    'fragment ',
+    'string S01',
+    'string undefined',
+    'string undefined',
+  ]);
+});
+
+test('a Session may clear a filter, have an unknown error limit, or have settings by partition', () => {
+  const filter = (text) => settings({ 'Source Filter': text }, 'ATTRIBUTE');
+  const over = (part) => tag('SESSTRANSFORMATIONINST', { SINSTANCENAME: 'SQ' }, part);
+  const limit = settings({ 'Stop on errors': '$PMSessionErrorThreshold' }, 'ATTRIBUTE');
+  const { nodes, errorLimit } = copying({ filter: 'A = 1', session: [over(filter('')), limit] });
+  expect([nodes[0].filter, errorLimit]).toEqual([undefined, 0]);
+  const partition = tag('PARTITION', {}, filter('A = 1'));
+  expect(copying({ session: over(partition) }).nodes[0].filter).toBe('A = 1');
+  expect(copying({ session: over([partition, partition]) }).nodes[0].kind).toBe('unsupported');
+});
+
+test('files of one name in two folders stay apart', () => {
+  const at = (SINSTANCENAME, all) =>
+    tag('SESSIONEXTENSION', { SINSTANCENAME }, settings(all, 'ATTRIBUTE'));
+  const session = tag(
+    'SESSION',
+    { NAME: 's', MAPPINGNAME: 'm' },
+    at('IN', { 'Source file directory': '/in', 'Source filename': 'a.csv' }),
+    at('OUT', { 'Output file directory': 'C:\\out\\', 'Output filename': 'a.csv' }),
+  );
+  const [{ content }] = importExports([fileOf(exportOf({ Sales: [sales(), session] }))], EMPTY);
+  expect(content.nodes.flatMap(({ table }) => table ?? [])).toEqual(['a.csv', 'out_2/a.csv']);
 });
