@@ -2,7 +2,7 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { build, preview } from 'vite';
-import { addNode, emptyMapping, type Mapping } from '../../packages/mapping/src/index.ts';
+import { addNode, edgesOf, emptyMapping, type Mapping } from '../../packages/mapping/src/index.ts';
 import {
   CHROMIUM,
   REPOSITORY,
@@ -13,6 +13,8 @@ import {
 import { median } from './measure.ts';
 
 const [NODES, PORTS, FRAMES, ROUNDS] = [60, 67, 60, 5];
+
+export const VIEWPORT = { width: 1700, height: 1000 };
 
 const BARE = `
 import '@xyflow/react/dist/style.css';
@@ -46,16 +48,22 @@ function wideMapping(): Mapping {
   return mapping;
 }
 
-async function serveBare({ nodes, layout }: Mapping): Promise<Awaited<ReturnType<typeof preview>>> {
+async function serveBare({
+  nodes,
+  links,
+  layout,
+}: Mapping): Promise<Awaited<ReturnType<typeof preview>>> {
   const root = temporaryFolder();
   const defaultNodes = nodes.map(({ name }) => ({
     id: name,
     position: layout[name],
     data: { label: name },
   }));
-  const defaultEdges = nodes
-    .slice(1)
-    .map(({ name }, index) => ({ id: name, source: nodes[index]?.name, target: name }));
+  const defaultEdges = edgesOf(links).map(({ from, to }, id) => ({
+    id: String(id),
+    source: from.node,
+    target: to.node,
+  }));
   symlinkSync(join(REPOSITORY, 'node_modules'), join(root, 'node_modules'), 'junction');
   writeFileSync(join(root, 'elements.json'), JSON.stringify({ defaultNodes, defaultEdges }));
   writeFileSync(join(root, 'main.js'), BARE);
@@ -73,14 +81,14 @@ async function serveBare({ nodes, layout }: Mapping): Promise<Awaited<ReturnType
 }
 
 /** Milliseconds of the main thread's processor time for each move, with one move to a frame. */
-async function timeDrag(page: Page): Promise<number> {
+async function timeDrag(page: Page, name: string): Promise<number> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const busy = async (): Promise<number> => {
     const { metrics } = await session.send('Performance.getMetrics');
     return metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN;
   };
-  const card = page.locator('.react-flow__node[data-id="Expression_24"]');
+  const card = page.locator(`.react-flow__node[data-id="${name}"]`);
   await card.click();
   await page.waitForTimeout(1000);
   const box = await card.boundingBox();
@@ -100,35 +108,35 @@ async function timeDrag(page: Page): Promise<number> {
   return (1000 * spent) / FRAMES;
 }
 
+/** Drags a card of the mapping that a page shows, and the same one among plain nodes. */
+export async function compareDragging(ours: Page, mapping: Mapping, card: string): Promise<string> {
+  const bare = await serveBare(mapping);
+  const theirs = await ours.context().newPage();
+  try {
+    await theirs.goto(bare.resolvedUrls?.local[0] ?? '');
+    const rounds: [number, number][] = [];
+    for (let round = 0; round < ROUNDS; round++)
+      rounds.push([await timeDrag(ours, card), await timeDrag(theirs, card)]);
+    const [own, plain] = [0, 1].map((side) => median(rounds.map((times) => times[side])));
+    return `${own.toFixed(2)} ms a frame, and ${plain.toFixed(2)} ms in bare React Flow. Ratio ${(own / plain).toFixed(2)}, goal 1.5`;
+  } finally {
+    await Promise.all([theirs.close(), bare.close()]);
+  }
+}
+
 export async function benchDragging(): Promise<void> {
   const [project, mapping] = [temporaryFolder(), wideMapping()];
   await rowloom(project, 'init', '--demo');
   writeFileSync(join(project, 'mappings', 'wide.json'), JSON.stringify(mapping));
-  const [server, bare] = await Promise.all([serveProject(project), serveBare(mapping)]);
+  const server = await serveProject(project);
   const browser = await chromium.launch({ executablePath: CHROMIUM });
   try {
-    const viewport = { width: 1700, height: 1000 };
-    const [ours, theirs] = [
-      await browser.newPage({ viewport }),
-      await browser.newPage({ viewport }),
-    ];
-    await theirs.goto(bare.resolvedUrls?.local[0] ?? '');
-    await ours.goto(server.address);
-    await ours.getByRole('navigation').getByRole('link', { name: 'wide', exact: true }).click();
-    const rounds: [number, number][] = [];
-    for (let round = 0; round < ROUNDS; round++)
-      rounds.push([await timeDrag(ours), await timeDrag(theirs)]);
-    const [own, plain] = [
-      median(rounds.map(([time]) => time)),
-      median(rounds.map(([, time]) => time)),
-    ];
-    console.log(
-      `Dragging among ${NODES} nodes with ${NODES * PORTS} ports: ${own.toFixed(2)} ms a frame`,
-    );
-    console.log(
-      `Bare React Flow: ${plain.toFixed(2)} ms. Ratio ${(own / plain).toFixed(2)}, goal 1.5`,
-    );
+    const page = await (await browser.newContext({ viewport: VIEWPORT })).newPage();
+    await page.goto(server.address);
+    await page.getByRole('navigation').getByRole('link', { name: 'wide', exact: true }).click();
+    const outcome = await compareDragging(page, mapping, 'Expression_24');
+    console.log(`Dragging among ${NODES} nodes with ${NODES * PORTS} ports: ${outcome}`);
   } finally {
-    await Promise.all([browser.close(), server.stop(), bare.close()]);
+    await Promise.all([browser.close(), server.stop()]);
   }
 }

@@ -4,6 +4,7 @@ import { benchDragging } from './dragging.ts';
 import { benchExpressionLoads } from './expression-loads.ts';
 import { benchFiles } from './files.ts';
 import { benchFunctions } from './functions.ts';
+import { benchImported } from './imported.ts';
 import { benchIncremental } from './incremental.ts';
 import { benchPreview } from './preview.ts';
 import { benchTransformations } from './transformations.ts';
@@ -18,6 +19,7 @@ const PARTS = {
   dragging: benchDragging,
   transformations: benchTransformations,
   preview: benchPreview,
+  imported: benchImported,
   connectors: benchConnectors,
   files: benchFiles,
 };

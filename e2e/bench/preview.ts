@@ -58,7 +58,7 @@ async function open(page, address: string, name: string): Promise<void> {
 }
 
 /** The milliseconds from a click on Preview again to the answer, and to its rows on the screen. */
-async function previewAgain(page): Promise<{ answer: number; shown: number }> {
+export async function previewAgain(page, check): Promise<{ answer: number; shown: number }> {
   const answered = page.waitForResponse(/mappings\.preview/);
   const shown = await page.evaluate(async () => {
     const button = () => document.querySelector('[aria-label="Preview again"]');
@@ -69,7 +69,7 @@ async function previewAgain(page): Promise<{ answer: number; shown: number }> {
     return performance.now() - start;
   });
   const response = await answered;
-  deepStrictEqual((await response.json()).result.data.nodes[0].totals.update, 100);
+  check((await response.json()).result.data.nodes[0]);
   return { answer: response.request().timing().responseEnd, shown };
 }
 
@@ -112,7 +112,7 @@ export async function benchPreview(args: string[]): Promise<void> {
       await open(page, designer.address, name);
       const all = [];
       for (let round = 0; round < (name === 'wide' ? 3 : ROUNDS); round++)
-        all.push(await previewAgain(page));
+        all.push(await previewAgain(page, ({ totals }) => deepStrictEqual(totals.update, 100)));
       timed[name] = Object.fromEntries(
         ['answer', 'shown'].map((key) => [key, Math.round(median(all.map((one) => one[key])))]),
       );

@@ -3,6 +3,7 @@ import { sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import { settledInput } from './defaults.ts';
 import { type Flow, firstError, type Value } from './flow.ts';
+import type { Scope } from './lowering/scope.ts';
 import type { NodeContext } from './node-context.ts';
 import { compilerOf } from './nodes/index.ts';
 
@@ -18,15 +19,19 @@ export function gatherInput(
   ];
   const { stream: shared, flag } = present(feeders[0], `the input of ${node.name}`);
   const stream = ['passive', 'relay'].includes(roleOf(node)) ? shared : shared.fork();
-  const drawn = new Map<string, Value>();
-  const valueAt = (from: PortRef): Value => {
+  const drawn = new Map<string, ReadonlyMap<string, Value>>();
+  const valueAt = (from: PortRef, scope: Scope): Value => {
     const flow = flows.get(groupKey(from));
     if (flow) return present(flow.ports.get(from.port));
     const generator = present(context.draft.analysis.nodes.get(from.node)).node;
-    const value =
-      drawn.get(from.node) ?? present(compilerOf(generator).draw)(generator, context.draft, stream);
-    drawn.set(from.node, value);
-    return value;
+    const linked = group.ports.flatMap((one) =>
+      one.from?.node === from.node ? one.from.port : [],
+    );
+    const values =
+      drawn.get(from.node) ??
+      present(compilerOf(generator).draw)(generator, linked, scope, context.draft);
+    drawn.set(from.node, values);
+    return present(values.get(from.port));
   };
 
   // A target converts for itself, to the types that its table has now.
@@ -37,8 +42,8 @@ export function gatherInput(
   const ports = new Map<string, Value>();
   for (const { name, type: portType, from } of group.ports) {
     const type = present(portType);
-    const arriving = from ? valueAt(from) : { scalar: sql.nothing(type), type };
     const scope = context.scope(stream, name);
+    const arriving = from ? valueAt(from, scope) : { scalar: sql.nothing(type), type };
     const { error, ...value } = settledInput(
       arriving,
       { name, type },

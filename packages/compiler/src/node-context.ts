@@ -23,8 +23,13 @@ import { lowerSetter } from './variables/setters.ts';
 export interface NodeCompiler<Node> {
   /** Returns a flow for each output group, from one for each input group. */
   compile(node: Node, context: NodeContext, inputs: readonly Flow[]): readonly (Flow | undefined)[];
-  /** For a generator: its value for each row of a stream that it is linked into. */
-  draw?(node: Node, draft: StageDraft, stream: Stream): Value;
+  /** For a generator: the values of the ports that are linked into a stream, for each of its rows. */
+  draw?(
+    node: Node,
+    ports: readonly string[],
+    scope: Scope,
+    draft: StageDraft,
+  ): ReadonlyMap<string, Value>;
 }
 
 /** What the compiler of a node kind works with. */

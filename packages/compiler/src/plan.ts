@@ -114,8 +114,8 @@ export interface ReadColumn extends Column {
   readonly table?: string;
   /** The type in the database. `type` is text wherever the plan checks the values itself. */
   readonly stored: DataType;
-  /** It is no column of a file, but says why a row is bad, or why its value of `column` is. */
-  readonly remark?: 'problem' | 'complaint';
+  /** It is no column of a file, but says why a row is bad, why its value of `column` is, or that the row was too long. */
+  readonly remark?: 'problem' | 'complaint' | 'cut';
 }
 
 export interface ReadFile {

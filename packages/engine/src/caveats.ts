@@ -5,6 +5,7 @@ import {
   kindOf,
   mayUseTable,
   type NodePreview,
+  nodeScriptsOf,
   ordersOf,
   parseGroup,
   procedureLabel,
@@ -65,6 +66,9 @@ export function caveatsOf(
       node.procedure
         ? `A run calls ${procedureLabel(node)} ${node.when} the load. A preview does not.`
         : [],
+    ),
+    ...nodeScriptsOf(analysis, 'preSql').map(
+      ({ node }) => `A run begins with the pre-SQL of ${node}. A preview does not.`,
     ),
     ...unseenWrites(analysis, before),
     ...cut

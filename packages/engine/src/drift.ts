@@ -132,7 +132,8 @@ function changeOf(
  * and most that a port cannot hold make a bad row, so other changes need not stop it.
  */
 function misleads(node: TableNode, port: TableColumn, now: DataType, analysis: Analysis): boolean {
-  if (node.kind === 'target') return false;
+  // PowerCenter's ports never had the types of their columns, and its loads were written for that.
+  if (node.kind === 'target' || analysis.conversions) return false;
   const type = typeOf(port.type);
   // Elsewhere a file may well give a port such a type by hand, and a wrong value can be loaded again.
   if (isMisread(type, now) && targetsOf(analysis).some(({ history }) => history)) return true;

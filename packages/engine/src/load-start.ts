@@ -3,6 +3,8 @@ import {
   blankTask,
   type Load,
   proceduresOf,
+  SCRIPT_LABELS,
+  SCRIPT_TIMES,
   scriptsOf,
   type TaskReport,
   tablesOf,
@@ -66,8 +68,8 @@ export function blankLoad({ name }: { readonly name: string }): TaskReport {
 
 /** What a load does beside its change sets, as a clause. Nothing can tell what that changes. */
 export function sideEffectOf({ load, analysis }: Variant): string | undefined {
-  if (scriptsOf(load, analysis, 'preSql').length > 0) return 'it has pre-SQL';
-  if (scriptsOf(load, analysis, 'postSql').length > 0) return 'it has post-SQL';
+  const when = SCRIPT_TIMES.find((one) => scriptsOf(load, analysis, [one]).length > 0);
+  if (when) return `it has ${SCRIPT_LABELS[when]}`;
   const [procedure] = proceduresOf(analysis);
   return procedure && `${procedure.name} calls a procedure`;
 }

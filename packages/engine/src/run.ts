@@ -1,15 +1,19 @@
 import {
   type BoundScript,
+  nodeScriptsOf,
   type ProcedureNode,
   type Progress,
   procedureLabel,
   proceduresOf,
+  SCRIPT_LABELS,
+  type ScriptTime,
   savedNameOf,
   scriptsOf,
   sourcesOf,
   type TableReport,
   type TaskReport,
   targetsOf,
+  taskScriptsOf,
 } from '@rowloom/mapping';
 import { explainNoRoom, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import { atNode } from './environment.ts';
@@ -79,7 +83,7 @@ export async function runMapping(
 
 function claimsOf({ load, analysis }: Variant): Claim[] {
   const targets = targetsOf(analysis);
-  const scripts = [...scriptsOf(load, analysis, 'preSql'), ...scriptsOf(load, analysis, 'postSql')];
+  const scripts = scriptsOf(load, analysis);
   return [
     ...targets.map((target) => ({ connection: target.connection, target })),
     ...scripts,
@@ -153,6 +157,11 @@ class Run {
       readers.lend(connection, present(writers.sessionOf(connection)));
     const destination: Destination = {
       beforeLaterStage: () => writers.databases.forEach(lend),
+      runScripts: async (when, nodes) => {
+        const scripts = nodeScriptsOf(analysis, when, nodes);
+        await this.#runScripts(scripts, when);
+        if (when === 'preSql') for (const { connection } of scripts) lend(connection);
+      },
       take: async (all, computation, clock) => {
         const toDatabases = all.filter(({ plan }) => writers.sessionOf(plan.connection));
         if (toDatabases.some(({ batches }) => batches.some(({ count }) => count > MANY_ROWS)))
@@ -163,15 +172,15 @@ class Run {
       },
     };
     const [preSql, before] = [
-      scriptsOf(load, analysis, 'preSql'),
+      taskScriptsOf(load, analysis, 'preSql'),
       proceduresOf(analysis, 'before'),
     ];
-    await this.#runScripts(preSql, 'Pre-SQL');
+    await this.#runScripts(preSql, 'preSql');
     await this.#call(before);
     for (const { connection } of [...preSql, ...before]) lend(connection);
     await this.#stages.load(analysis, sequences, destination);
     await this.#call(proceduresOf(analysis, 'after'));
-    await this.#runScripts(scriptsOf(load, analysis, 'postSql'), 'Post-SQL');
+    await this.#runScripts(taskScriptsOf(load, analysis, 'postSql'), 'postSql');
   }
 
   async #commit({ analysis, saved }: OpenLoad, sequences: Sequences): Promise<RunResult> {
@@ -208,8 +217,9 @@ class Run {
     }
   }
 
-  async #runScripts(scripts: readonly BoundScript[], label: string): Promise<void> {
-    for (const { connection, statements } of scripts) {
+  async #runScripts(scripts: readonly BoundScript[], when: ScriptTime): Promise<void> {
+    for (const { connection, statements, node } of scripts) {
+      const label = SCRIPT_LABELS[when].replace('p', 'P') + (node ? ` of ${node}` : '');
       this.#scripts.push({ node: label, sql: statements.join(';\n') });
       const session = this.#transaction.writers.sessionOf(connection);
       if (!session)

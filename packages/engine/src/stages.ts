@@ -4,6 +4,7 @@ import { cutsIn } from '@rowloom/compiler';
 import type { Applied } from '@rowloom/connectors';
 import {
   type Analysis,
+  type ScriptTime,
   sourcesOf,
   stagesOf,
   sumTotals,
@@ -44,6 +45,8 @@ export interface StageRequest extends LoadRequest {
 export interface Destination {
   /** Called before a later stage reads. */
   beforeLaterStage?(): void;
+  /** Called before the nodes of a stage read, and after they have written. */
+  runScripts?(when: ScriptTime, nodes: ReadonlySet<string>): Promise<void>;
   /**
    * Gives what each change set did. Undefined, if it has moved the clock past a version that is to be closed.
    * After that, or a `RefusedRows`, the targets are as they were, and the stage is computed again.
@@ -127,6 +130,7 @@ export class Stages {
         phases.enter('reading');
         destination.beforeLaterStage?.();
       }
+      await destination.runScripts?.('preSql', nodes);
       const computation = await this.#read(analysis, nodes);
       const starts = await sequences.start(computation);
       await readers.close();
@@ -137,6 +141,7 @@ export class Stages {
       for (const [key, value] of measures) this.measures.set(key, value);
       this.#cuts.push(...cutsIn(measures));
       await sequences.advance(computation);
+      await destination.runScripts?.('postSql', nodes);
     }
   }
 

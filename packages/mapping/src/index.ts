@@ -58,6 +58,7 @@ export * from './nodes/normalizer.ts';
 export * from './nodes/procedure.ts';
 export * from './nodes/rank.ts';
 export * from './nodes/router.ts';
+export * from './nodes/scripts.ts';
 export * from './nodes/sequence.ts';
 export * from './nodes/sorter.ts';
 export * from './nodes/source.ts';

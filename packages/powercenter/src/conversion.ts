@@ -1,8 +1,8 @@
-import { type Finding, freeName, type InputSetting, type Script } from '@rowloom/mapping';
+import { sameName } from '@rowloom/expression';
+import { type Finding, freeName, type InputSetting } from '@rowloom/mapping';
 import type { Element } from './element.ts';
 import type { Harvest } from './harvest.ts';
 import { has, type Instance, portName } from './instance.ts';
-import { withoutSqlPasswords } from './passwords.ts';
 import type { Repository } from './repository.ts';
 import type { NamedConnection, Session } from './session.ts';
 import { portType } from './types.ts';
@@ -12,15 +12,8 @@ export interface Importing {
   readonly harvest: Harvest;
 }
 
-/** What the mapping and its mapplets leave to the task that runs them. */
-export interface Scripts {
-  readonly preSql: Script[];
-  readonly postSql: Script[];
-}
-
 export interface Setting extends Importing {
   readonly session: Session;
-  readonly scripts: Scripts;
   /** What the Session has before the names of the instances of a mapplet. */
   readonly prefix: string;
   /** Imports a mapplet as one instance uses it, and returns its name in the project. */
@@ -37,8 +30,8 @@ export class Conversion {
   /** The values of the parameters that name connections. */
   readonly connectionParameters = new Map<string, string>();
   readonly #names: string[] = [];
-  /** Those that its files had, by their names. */
-  readonly #paths = new Map<string, string[]>();
+  /** With the paths that they had, and those that they have now. */
+  readonly #files: { name: string; whole: string; own: string; isWritten: boolean }[] = [];
 
   constructor(definition: Element, setting: Setting) {
     this.definition = definition;
@@ -83,34 +76,29 @@ export class Conversion {
     return name;
   }
 
-  /** Its name alone, unless the mapping has a file of that name in another folder too. */
-  fileName(instance: Instance, folder: string | undefined, path: string): string {
+  /** Its name alone, unless that would make the mapping write over another of its files. */
+  fileName(
+    instance: Instance,
+    folder: string | undefined,
+    path: string,
+    isWritten = false,
+  ): string {
     const parts = `${folder ?? ''}/${path}`.split(/[\\/]+/).filter(Boolean);
     const [name = '', whole] = [parts.at(-1), parts.join('/')];
-    const paths = this.#paths.get(name) ?? [];
-    if (!paths.includes(whole)) this.#paths.set(name, paths.concat(whole));
-    const turn = this.#paths.get(name)?.indexOf(whole) ?? 0;
-    if (turn === 0) return name;
-    const own = `${parts.at(-2)?.replace(/\W/g, '') ?? ''}_${turn + 1}/${name}`;
+    const namesakes = this.#files.filter((one) => sameName(one.name, name));
+    const same = namesakes.find((one) => sameName(one.whole, whole));
+    const isApart = namesakes.length > 0 && (isWritten || namesakes.some((one) => one.isWritten));
+    const place = `${parts.at(-2)?.replace(/\W/g, '') ?? ''}_${namesakes.length + 1}`;
+    const own = same?.own ?? (isApart ? `${place}/${name}` : name);
+    this.#files.push({ name, whole, own, isWritten });
+    if (same || namesakes.length === 0) return own;
+    const outcome = isApart ? 'so it is in a folder of its own' : 'and the two are now one';
     this.check(
       instance,
-      'Another file has its name, so it is in a folder of its own.',
+      `A file of another folder has its name, ${outcome}.`,
       `${whole} is ${own}`,
     );
     return own;
-  }
-
-  /** Hands the SQL that an instance runs before or after the load to the task. */
-  addScripts(connection: string, preSql: string | undefined, postSql: string | undefined): void {
-    for (const [when, text] of [
-      ['preSql', preSql],
-      ['postSql', postSql],
-    ] as const)
-      if (text?.trim())
-        this.setting.scripts[when].push({
-          connection,
-          sql: withoutSqlPasswords(text.replaceAll('\\;', ';')),
-        });
   }
 
   #meaningOf(named: NamedConnection): NamedConnection {

@@ -90,12 +90,23 @@ function commonFormat({ flatFile: file = USUAL, settings }: Instance): FileForma
 
 export function formatToRead(instance: Instance): FileFormat {
   const { flatFile: file = USUAL } = instance;
+  if (file.number('SKIPLEADINGBYTES') + file.number('SKIPTRAILINGBYTES') > 0)
+    throw new Unsupported(
+      'A file with bytes to skip at its start or end',
+      'Have a Command task remove them, and use a Source.',
+    );
+  if (file.is('DELIMITED') && ![0, 10, 13].includes(file.number('ROWDELIMITER')))
+    throw new Unsupported(
+      'A file whose rows do not end with their lines',
+      'Have a Command task put each row on a line, and use a Source.',
+    );
   const format = {
     ...commonFormat(instance),
     header: false,
     skipRows: file.number('SKIPROWS') || undefined,
     leadingZeros: true,
     padShortRows: true,
+    cutLongRows: true,
   };
   if (format.kind === 'fixed') {
     const hasLines = file.is('LINESEQUENTIAL') || [1, 2].includes(file.number('PADBYTES'));
@@ -114,6 +125,8 @@ export function formatToRead(instance: Instance): FileFormat {
     escape: unescaped(file.get('ESCAPE_CHARACTER')) || undefined,
     keepEscape: file.is('KEEPESCAPECHAR') || undefined,
     quotedEmpty: 'null',
+    keepEmptyRows: true,
+    skipLastRows: 0,
   };
 }
 
@@ -163,7 +176,7 @@ export function fileToRead(
         settings.get(`${role} file directory`),
         settings.get(`${role} filename`) ?? usualName,
       ),
-      format: { ...read.format, list },
+      format: { ...read.format, list, listedByName: list },
     };
   }
   if (!settings.says('Command Type', 'Command Generating File List'))

@@ -1,4 +1,4 @@
-import { FOLLOW_RENAME, FORMAT_VERSION, workflowOf } from '@rowloom/mapping';
+import { FOLLOW_RENAME, FORMAT_VERSION } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Importing } from './conversion.ts';
 import { Element } from './element.ts';
@@ -10,7 +10,6 @@ import { folderOf, Repository } from './repository.ts';
 import { Session } from './session.ts';
 import { valueType } from './types.ts';
 import type { Tools } from './workflows/draft.ts';
-import { scriptsOf } from './workflows/session-task.ts';
 import { addWorkflow } from './workflows/workflow.ts';
 
 function addFunctions({ repository, harvest }: Importing): void {
@@ -23,7 +22,7 @@ function addFunctions({ repository, harvest }: Importing): void {
   for (const macro of repository.all('EXPRMACRO')) {
     const { name: from, description } = macro;
     const parameters = macro
-      .inOrder('MACROARGUMENT', 'ORDER')
+      .inOrder('MACROARGUMENT', 'ARGORDER')
       .map((one) => ({ name: portName(one.name), type: valueType(one, isPrecise) }));
     const content = {
       formatVersion: FORMAT_VERSION,
@@ -77,25 +76,11 @@ function addWorkflows(importing: Importing, mappings: Mappings): void {
     if (!used.has(session.name)) addWorkflow(workflowAround(session), tools);
 }
 
-/** What no Session runs gets the defaults of a new one, and a workflow if it has SQL to run around its load. */
-function addUnused({ repository, harvest }: Importing, mappings: Mappings): void {
+/** What no Session runs gets the defaults of a new one. */
+function addUnused({ repository }: Importing, mappings: Mappings): void {
   const session = new Session(repository);
-  for (const definition of repository.all('MAPPING').filter((one) => !mappings.imported.has(one))) {
-    const imported = mappings.addMapping(definition, session);
-    if (imported.preSql.length + imported.postSql.length === 0) continue;
-    const [workflow, name] = [workflowOf([imported.name]), `wf_${imported.name}`];
-    const content = {
-      ...workflow,
-      tasks: workflow.tasks.map((task) => ({ ...task, ...scriptsOf(imported) })),
-    };
-    harvest.add({
-      kind: 'workflow',
-      name,
-      original: name,
-      folder: folderOf(definition).name,
-      content,
-    });
-  }
+  for (const definition of repository.all('MAPPING').filter((one) => !mappings.imported.has(one)))
+    mappings.addMapping(definition, session);
   for (const definition of repository.all('MAPPLET').filter((one) => !mappings.imported.has(one)))
     mappings.addMapplet(definition, session);
 }

@@ -1,5 +1,8 @@
-import { freeName, type Link, type MappingNode } from '@rowloom/mapping';
+import { freeName, type InputSetting, type Link, type MappingNode } from '@rowloom/mapping';
 import { type Element, Settings } from './element.ts';
+
+/** Those that decide which rows a partition gets. */
+const ROW_SETTINGS = /^(?:Sql Query|Source Filter|User Defined Join|Source filename)$/i;
 
 export function portName(name: string): string {
   return freeName(name, []);
@@ -17,6 +20,20 @@ export interface Converted {
   /** The end of a link for one of its ports, if that is not the port of its name. Nothing, for a link that is not needed. */
   input?(port: string): string | undefined;
   output?(port: string): string | undefined;
+}
+
+/** An instance becomes two nodes, of which the first takes its inputs and hands some ports to the second. */
+export function inTwoSteps(
+  first: MappingNode,
+  second: (inputs: InputSetting[]) => MappingNode,
+  ports: readonly { readonly name: string }[],
+): Converted {
+  const last = second(ports.map(({ name }) => ({ name })));
+  return {
+    nodes: [first, last],
+    links: ports.map(({ name }) => ({ from: `${first.name}.${name}`, to: `${last.name}.${name}` })),
+    input: (port) => `${first.name}.${portName(port)}`,
+  };
 }
 
 export interface Feed {
@@ -46,11 +63,7 @@ export class Instance {
     this.name = name;
     this.definition = definition;
     this.#parts = parts;
-    this.settings = new Settings(
-      definition,
-      element,
-      ...parts.flatMap((part) => [part, part.first('PARTITION')]),
-    );
+    this.settings = new Settings(definition, element, ...parts);
   }
 
   /** A Custom Transformation goes by its template. */
@@ -78,10 +91,20 @@ export class Instance {
     return this.#parts.findLast(({ tag }) => tag === 'SESSIONEXTENSION');
   }
 
+  /** Whether its partitions differ, as by their filters or their files. */
   get hasPartitionSettings(): boolean {
-    return this.#parts
-      .map((part) => part.all('PARTITION'))
-      .some((all) => all.length > 1 && new Settings(...all).entries().length > 0);
+    const count = Math.max(0, ...this.#parts.map((part) => part.all('PARTITION').length));
+    const own = this.#parts
+      .flatMap((part) => part.all('ATTRIBUTE'))
+      .filter((one) => one.get('PARTITIONNAME') !== '' && ROW_SETTINGS.test(one.name));
+    return (
+      own.some((one) => one.get('VALUE') !== '') &&
+      (count > 1 || new Set(own.map((one) => one.get('PARTITIONNAME'))).size > 1)
+    );
+  }
+
+  get hasKeyRanges(): boolean {
+    return this.#parts.some((part) => part.within('KEYRANGE').length > 0);
   }
 
   get flatFile(): Element | undefined {

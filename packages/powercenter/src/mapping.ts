@@ -1,16 +1,16 @@
 import { edgesOf, FOLLOW_RENAME, FORMAT_VERSION, type Link, type Mapping } from '@rowloom/mapping';
 import { present } from '@rowloom/values';
-import { Conversion, type Importing, type Scripts, type Setting } from './conversion.ts';
+import { Conversion, type Importing, type Setting } from './conversion.ts';
 import type { Element } from './element.ts';
 import { readInstances } from './instances.ts';
 import { layoutOf, notesOf } from './layout.ts';
 import { convertInstance } from './nodes/index.ts';
 import { Unsupported } from './nodes/unsupported.ts';
-import { parametersOf } from './parameters.ts';
+import { parametersOf, spellOutNames } from './parameters.ts';
 import { folderOf } from './repository.ts';
 import type { Session } from './session.ts';
 
-export interface ImportedMapping extends Scripts {
+export interface ImportedMapping {
   readonly name: string;
   readonly content: Mapping;
 }
@@ -33,6 +33,7 @@ function graphOf(conversion: Conversion): Mapping {
     return from === undefined || to === undefined ? [] : { from, to };
   });
   const links = [...[...converted.values()].flatMap((one) => one.links ?? []), ...between];
+  spellOutNames(nodes, conversion);
   const parameters = parametersOf(nodes, conversion);
   const content: Mapping = {
     formatVersion: FORMAT_VERSION,
@@ -75,20 +76,8 @@ export class Mappings {
   }
 
   addMapping(definition: Element, session: Session): ImportedMapping {
-    const conversion = this.#start(definition, session, { preSql: [], postSql: [] }, '');
+    const conversion = this.#start(definition, session, '');
     const graph = graphOf(conversion);
-    const { scripts } = conversion.setting;
-    if (scripts.preSql.length + scripts.postSql.length > 0)
-      conversion.check(
-        { name: '' },
-        'Its pre-SQL and post-SQL are in the task of its workflow. By itself it runs without them.',
-      );
-    const orders = new Set(definition.all('TARGETLOADORDER').map((one) => one.number('ORDER')));
-    if (orders.size > 1 && scripts.preSql.length + scripts.postSql.length > 0)
-      conversion.check(
-        { name: '' },
-        'Its pre-SQL now runs before all its load orders, and its post-SQL after them all.',
-      );
     if (session.settings.isOn('Enable Test Load'))
       conversion.check(
         { name: '' },
@@ -99,26 +88,21 @@ export class Mappings {
       errorLimit: session.errorLimit,
       conversions: { dateFormat: session.dateFormat },
     };
-    return { name: keep('mapping', content, conversion), content, ...scripts };
+    return { name: keep('mapping', content, conversion), content };
   }
 
-  addMapplet(
-    definition: Element,
-    session: Session,
-    scripts: Scripts = { preSql: [], postSql: [] },
-    prefix = '',
-  ): string {
-    const conversion = this.#start(definition, session, scripts, prefix);
+  addMapplet(definition: Element, session: Session, prefix = ''): string {
+    const conversion = this.#start(definition, session, prefix);
     return keep('mapplet', graphOf(conversion), conversion);
   }
 
-  #start(definition: Element, session: Session, scripts: Scripts, prefix: string): Conversion {
+  #start(definition: Element, session: Session, prefix: string): Conversion {
     this.imported.add(definition);
     const addMapplet: Setting['addMapplet'] = (inner, instance) => {
       if (definition.tag === 'MAPPLET')
         throw new Unsupported('A mapplet within a mapplet', 'Put a Mapplet node in its place.');
-      return this.addMapplet(inner, session, scripts, `${instance.element.name}.`);
+      return this.addMapplet(inner, session, `${instance.element.name}.`);
     };
-    return new Conversion(definition, { ...this.#importing, session, scripts, prefix, addMapplet });
+    return new Conversion(definition, { ...this.#importing, session, prefix, addMapplet });
   }
 }

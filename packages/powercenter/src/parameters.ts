@@ -1,6 +1,7 @@
-import { declaredKeyOf, foldName, mentionsIn, tokenise } from '@rowloom/expression';
+import { declaredKeyOf, foldName, mentionsIn, sameName, tokenise } from '@rowloom/expression';
 import {
   type Formula,
+  formulasOf,
   keyOfParameter,
   type MappingNode,
   type ParameterSetting,
@@ -10,6 +11,7 @@ import {
 import type { Conversion } from './conversion.ts';
 import type { Element } from './element.ts';
 import { isSecret } from './passwords.ts';
+import { folderOf } from './repository.ts';
 import { valueType } from './types.ts';
 
 const NAME_FIELDS = ['connection', 'schema', 'table', 'procedure', 'joins'];
@@ -81,20 +83,37 @@ function declared(
   return { ...common, type: isCode && !isCopied ? 'fragment' : type };
 }
 
+/** Puts in the names of the folder and of tables, which a run of PowerCenter knew and one of Rowloom does not. */
+export function spellOutNames(
+  nodes: readonly MappingNode[],
+  { definition, instances }: Conversion,
+): void {
+  const meaningOf = (instance: string | undefined): string | undefined => {
+    if (instance === undefined) return folderOf(definition).name;
+    const { settings, definition: table } =
+      instances.find((one) => sameName(one.element.name, instance)) ?? {};
+    return settings?.get('Source Table Name') ?? settings?.get('Target Table Name') ?? table?.name;
+  };
+  for (const { text, write, isSql } of nodes
+    .flatMap(formulasOf)
+    .filter(({ text }) => /\$PM/i.test(text)))
+    write(
+      text.replace(
+        /('?)\$PM(?:FolderName\b|([\w#]+)@TableName\b)\1/gi,
+        (found, quote: string, instance?: string) => {
+          const [name, mark] = [meaningOf(instance), isSql ? quote : "'"];
+          return name && /^[\w .#-]+$/.test(name) ? mark + name + mark : found;
+        },
+      ),
+    );
+}
+
 /** Those that the mapping declares, and those of the Session or the workflow that its texts mention. */
 export function parametersOf(
   nodes: readonly MappingNode[],
   conversion: Conversion,
 ): ParameterSetting[] {
-  const { preSql, postSql } = conversion.setting.scripts;
-  const scripts = [...preSql, ...postSql].map(({ sql: text }) => ({
-    field: 'sql',
-    text,
-    isSql: true,
-  }));
-  const texts: Text[] = [...nodes.flatMap(textsOf), ...scripts].filter(({ text }) =>
-    text.includes('$'),
-  );
+  const texts: Text[] = nodes.flatMap(textsOf).filter(({ text }) => text.includes('$'));
   const set = variablesSetIn(texts);
   const own = conversion.definition
     .all('MAPPINGVARIABLE')

@@ -7,6 +7,7 @@ const PLACES = [
   String.raw`((?<!\S)--?(?:pass\w*|pwd?|secret|token)\s+)${VALUE}`,
   String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|osql|isql|bcp|mysql\w*|sshpass|zip|7za?)\b[^\n;|]{0,500}?\s-[px]\s*)${VALUE}`,
   String.raw`(\b(?:sqlplus|sqlldr|imp|exp|impdp|expdp|rman|connect)\b[^\n;|/]{0,200}?[\s="'][\w$#]+/)[^\s@;"']+`,
+  String.raw`(\bnet\s+use\s+(?:\S+:\s+)?\\\\\S+\s+(?:/\S+\s+)*)(?!/)${VALUE}`,
   String.raw`(\.logon\s+[^\s,]+,\s*)${VALUE}`,
   String.raw`(\b(?:identified\s+by|user\s+\S+\s+using|bearer|basic)\s+)${VALUE}`,
   String.raw`(\b(?:curl|lftp)\b[^\n;|]{0,500}?\s(?:-u|--user)\s*["']?[^\s:,]+[:,])[^\s"']+`,

@@ -1,6 +1,6 @@
 import { Buffer, isUtf8 } from 'node:buffer';
 import { EXPORT_LIMITS } from '@rowloom/mapping';
-import { formatCount, RowloomError } from '@rowloom/values';
+import { formatCount, present, RowloomError } from '@rowloom/values';
 import iconv from 'iconv-lite';
 import { SaxesParser } from 'saxes';
 import { Element } from './element.ts';
@@ -60,8 +60,11 @@ export function readExport(file: ExportFile): Element[] {
       refuse(
         `is not an export of PowerCenter: it starts with <${name}>, and not with <POWERMART>.`,
       );
-    const element = new Element(name, attributes, open.at(-1));
-    element.parent?.children.push(element);
+    const parent = present(open.at(-1));
+    // Old repositories had versions of a folder, which hold what the folder itself does now.
+    if (name === 'FOLDERVERSION') return void open.push(parent);
+    const element = new Element(name, attributes, parent);
+    parent.children.push(element);
     open.push(element);
   });
   parser.on('closetag', () => open.pop());

@@ -1,5 +1,5 @@
 import { sameName } from '@rowloom/expression';
-import { MOST_ERRORS } from '@rowloom/mapping';
+import { MOST_ERRORS, type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
 import { type Element, Settings } from './element.ts';
 import type { Repository } from './repository.ts';
 
@@ -52,6 +52,11 @@ export class Session {
     return this.settings.get('DateTime Format String') ?? DATE_FORMAT;
   }
 
+  /** The flag that it gives to every row, unless it is data driven. */
+  get forcedFlag(): TargetNode['treatRowsAs'] {
+    return WRITE_FLAGS.find((flag) => this.settings.says('Treat source rows as', flag));
+  }
+
   /** PowerCenter stops at its limit, or never if that is 0. */
   get errorLimit(): number {
     const stop = Number(this.settings.get('Stop on errors') ?? 0);
@@ -87,7 +92,8 @@ export class Session {
 
   /** The commands, e-mails or assignments of one kind. */
   component(type: string): Element | undefined {
-    return this.all('SESSIONCOMPONENT').findLast((one) => sameName(one.get('TYPE'), type));
+    const found = this.all('SESSIONCOMPONENT').findLast((one) => sameName(one.get('TYPE'), type));
+    return found?.is('ISNONE') ? undefined : found;
   }
 
   /** The pairs of one kind of assignment: a variable, and the one that gives its value. */

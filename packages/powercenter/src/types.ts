@@ -55,3 +55,9 @@ export function nativeType(field: Element): string {
   if (name === 'bit' || name === 'boolean') return 'boolean';
   return textType(field, /^n?char$/.test(name) ? 'char' : 'string');
 }
+
+/** The type of a port, unless it is text and gets shorter text. */
+export function shorter(own: string, given: string): string {
+  const [length, other] = [own, given].map((type) => Number(/^string\((\d+)/.exec(type)?.[1]));
+  return (other ?? Number.NaN) < (length ?? Number.NaN) ? given : own;
+}

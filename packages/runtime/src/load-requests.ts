@@ -118,9 +118,7 @@ function connectionsOf(task: TaskLoad): string[] {
     const nodes = [...analysis.nodes.values()].flatMap(({ bound }) =>
       hasConnection(bound) ? bound : [],
     );
-    const scripts = analysis.valid
-      ? [...scriptsOf(load, analysis, 'preSql'), ...scriptsOf(load, analysis, 'postSql')]
-      : [];
+    const scripts = analysis.valid ? scriptsOf(load, analysis) : [];
     return [...nodes, ...scripts].map(({ connection }) => connection);
   });
 }

@@ -33,9 +33,7 @@ function writtenByStep(step: Step, { loads }: WorkflowPlan): string[] {
       .flatMap(({ written, bound }) => [written, bound])
       .filter(({ kind }) => kind !== 'source' && kind !== 'lookup')
       .filter(hasConnection);
-    const scripts = analysis.valid
-      ? [...scriptsOf(load, analysis, 'preSql'), ...scriptsOf(load, analysis, 'postSql')]
-      : [];
+    const scripts = analysis.valid ? scriptsOf(load, analysis) : [];
     const { preSql = [], postSql = [] } = load.variant ?? {};
     const open = [
       ...Object.values(load.swaps ?? {}),

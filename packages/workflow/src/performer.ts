@@ -22,6 +22,8 @@ export interface Happening {
 
 /** Does for a workflow all that touches the world. Each method fails by throwing. */
 export interface Performer {
+  /** Timers end at once, as in a plan. */
+  readonly skipsTimers?: boolean;
   /** Tasks are not retried, as in a plan, which would only fail again. */
   readonly triesOnce?: boolean;
   /** A mapping, SQL, wait-for-file, command or notification task. */

@@ -64,15 +64,21 @@ export class Reports {
     this.note(step, { status, error, startedAt, endedAt, progress: undefined, remark: undefined });
   }
 
-  skip(step: Step, remark: string): void {
+  skip(step: Step, remark: string, isFault = false): void {
     for (const one of [step, ...(step.inner ? allSteps(step.inner) : [])])
       if (!this.of(one).keptFrom) this.note(one, { status: 'skipped', remark });
+    const error = {
+      code: 'not-run',
+      severity: 'error',
+      message: `It must run, and did not. ${remark}`,
+    } as const;
+    if (isFault) this.note(step, { error, endedAt: new Date().toISOString() });
   }
 
   /** The task whose failure is that of a workflow. */
   culpritOf({ steps }: Flow): TaskReport | undefined {
     const failed = steps
-      .filter((step) => !step.task.mayFail)
+      .filter((step) => !step.task.mayFail || this.of(step).status === 'skipped')
       .map((step) => this.of(step))
       .filter(({ error }) => error);
     return failed.sort((a, b) => (a.endedAt ?? '').localeCompare(b.endedAt ?? ''))[0];

@@ -3,6 +3,7 @@ import {
   type RunStatus,
   rowsWritten,
   sumTotals,
+  type TaskOf,
   type TaskReport,
 } from '@rowloom/mapping';
 import {
@@ -14,7 +15,7 @@ import {
   RowloomError,
   toDiagnostic,
 } from '@rowloom/values';
-import { within } from './attempts.ts';
+import { pause, within } from './attempts.ts';
 import { handlesFailure, placeBefore } from './conditions.ts';
 import { type Announcer, announced } from './failure-notice.ts';
 import type { Flow, FlowLink, Step } from './flow.ts';
@@ -23,7 +24,7 @@ import type { Performer } from './performer.ts';
 import type { WorkflowPlan } from './plan.ts';
 import { Reports } from './reports.ts';
 import { carriedOver } from './restart.ts';
-import { assign, holds, type Stage, work } from './task-run.ts';
+import { assign, copied, holds, isWorked, type Stage, work } from './task-run.ts';
 
 export interface WorkflowOptions {
   /** The failed run that this one carries on from. */
@@ -113,7 +114,7 @@ export class WorkflowRun {
     if (reports.of(step).keptFrom) return this.#keep(step, links);
     try {
       const obstacle = await this.#obstacleOf(step, links, signal);
-      if (obstacle) reports.skip(step, obstacle);
+      if (obstacle) reports.skip(step, obstacle, step.task.mustRun);
       else if (step.task.disabled) await this.#passOver(step, links);
       else await this.#perform(step, signal);
     } catch (error) {
@@ -187,19 +188,37 @@ export class WorkflowRun {
 
   async #perform(step: Step, signal: AbortSignal): Promise<void> {
     const [{ task, inner }, stage, { reports }] = [step, this.#stage, this];
-    if (task.kind !== 'decision' && task.kind !== 'assignment' && task.kind !== 'workflow')
-      return work(step, task, signal, stage);
+    if (isWorked(task)) return work(step, task, signal, stage);
     reports.start(step);
+    if (task.kind === 'workflow' && inner) return this.#call(step, task, inner, signal);
     if (task.kind === 'decision')
       reports.note(step, {
         condition: await holds({ flow: step.flow, step }, task.condition, stage),
       });
     if (task.kind === 'assignment') await assign(step, task, stage);
-    if (task.kind !== 'workflow' || !inner) return reports.end(step);
+    if (task.kind === 'timer' && !stage.performer.skipsTimers) {
+      await pause(task.seconds, signal);
+      signal.throwIfAborted();
+    }
+    reports.end(step);
+  }
+
+  async #call(
+    step: Step,
+    task: TaskOf<'workflow'>,
+    inner: Flow,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const [stage, { reports }] = [this.#stage, this];
+    stage.scopes.assign({ flow: inner }, copied(task.copyIn, { flow: step.flow, step }, stage));
     const error = await within(task.timeoutSeconds, signal, (own) => this.#runFlow(inner, own));
     const parts = inner.steps.map((one) => reports.of(one));
     const written = parts.reduce((sum, part) => sum + rowsWritten(part), 0);
-    reports.note(step, { ...sumTotals(parts), written });
+    const assigned = error
+      ? undefined
+      : task.copyOut && copied(task.copyOut, { flow: inner }, stage);
+    stage.scopes.assign(step, assigned ?? {});
+    reports.note(step, { ...sumTotals(parts), written, assigned });
     reports.end(step, error);
   }
 }

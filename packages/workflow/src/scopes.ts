@@ -73,7 +73,7 @@ export class Scopes {
     this.#given = given;
   }
 
-  assign({ flow, area }: Step, values: Values): void {
+  assign({ flow, area }: Pick<Step, 'flow' | 'area'>, values: Values): void {
     for (const [name, value] of Object.entries(values)) {
       const home = area?.workflow.parameters?.some((one) => sameName(one.name, name)) ? area : flow;
       const assigned = this.#assigned.get(home) ?? new Map<string, Entry>();

@@ -34,7 +34,14 @@ export interface Stage {
   readonly gate: Gate;
 }
 
-type Worked = Exclude<Step['task'], { kind: 'decision' | 'assignment' | 'workflow' }>;
+/** The workflow does these itself, and has the others performed. */
+const OWN_KINDS = ['decision', 'assignment', 'workflow', 'timer'] as const;
+
+type Worked = Exclude<Step['task'], { kind: (typeof OWN_KINDS)[number] }>;
+
+export function isWorked(task: Step['task']): task is Worked {
+  return !OWN_KINDS.some((kind) => kind === task.kind);
+}
 
 function valuesAt(
   place: Place,
@@ -72,6 +79,20 @@ export async function assign(
     stage.scopes.assign(step, assigned);
   }
   stage.reports.note(step, { assigned });
+}
+
+/** The values that some variables take, each from another at a place. */
+export function copied(
+  copies: Readonly<Record<string, string>> = {},
+  { flow, step }: Place,
+  { scopes }: Stage,
+): Record<string, Cell> {
+  const values = scopes.parametersAt(flow, step);
+  const entries = Object.entries(copies).map(([to, from]) => {
+    requireValues([`$$${from}`], values);
+    return [to, present(values.get(keyOfParameter(from))).value];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The limit of a workflow also holds for those that it runs. */

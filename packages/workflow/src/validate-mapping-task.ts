@@ -3,7 +3,7 @@ import {
   DATABASE_KINDS,
   type MappingTask,
   NO_VALUE,
-  scriptsOf,
+  taskScriptsOf,
 } from '@rowloom/mapping';
 import { type Diagnostic, describeDiagnostic, isError } from '@rowloom/values';
 import { settableAt } from './settable.ts';
@@ -20,7 +20,7 @@ function checkLoad(check: TaskCheck, { load, analysis }: AnalysedLoad): void {
   else if (message) check.error('invalid-task', message);
   for (const field of ['preSql', 'postSql'] as const) {
     check.attempt(field, () => {
-      for (const { connection } of scriptsOf(load, analysis, field))
+      for (const { connection } of taskScriptsOf(load, analysis, field))
         check.connection(connection, DATABASE_KINDS, field);
     });
   }

@@ -24,7 +24,7 @@ import {
   toDiagnostic,
 } from '@rowloom/values';
 import { type Place, stepsIn, valuesFor } from './conditions.ts';
-import type { Step } from './flow.ts';
+import type { Flow, Step } from './flow.ts';
 import type { WorkflowPlan } from './plan.ts';
 import { appliesTo } from './scopes.ts';
 import { settableIn, strayValues } from './settable.ts';
@@ -145,12 +145,7 @@ export class TaskCheck {
         }
         break;
       case 'workflow':
-        if (inner)
-          this.values(
-            inner.name,
-            Object.keys(task.parameters ?? {}),
-            settableIn(inner, this.#plan),
-          );
+        if (inner) this.#call(task, inner);
         break;
       case 'waitForFile':
         this.connection(task.connection, ['file'], 'connection');
@@ -235,6 +230,16 @@ export class TaskCheck {
       'Commands are switched off. To let workflows run them, put "allowCommands": true in rowloom.json.',
       field,
     );
+  }
+
+  #call({ parameters = {}, copyIn = {}, copyOut = {} }: TaskOf<'workflow'>, inner: Flow): void {
+    this.values(inner.name, Object.keys(parameters), settableIn(inner, this.#plan));
+    const variables = (inner.workflow.parameters ?? []).flatMap(({ name, type }) =>
+      type === 'fragment' ? [] : name,
+    );
+    this.values(inner.name, [...Object.keys(copyIn), ...Object.values(copyOut)], variables);
+    for (const name of Object.values(copyIn)) this.variable(name, 'copyIn');
+    for (const name of Object.keys(copyOut)) this.variable(name, 'copyOut');
   }
 
   #sql(task: TaskOf<'sql'>): void {

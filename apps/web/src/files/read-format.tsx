@@ -3,6 +3,7 @@ import {
   ENCODINGS,
   FORMAT_KINDS,
   FORMAT_LABELS,
+  type FormatKind,
   fileFormatSchema,
   hasHeader,
   QUOTED_EMPTIES,
@@ -70,10 +71,37 @@ function SheetField({
   );
 }
 
+const ROW_SWITCHES: readonly {
+  readonly setting: 'padShortRows' | 'cutLongRows' | 'keepEmptyRows';
+  readonly kinds: readonly FormatKind[];
+  readonly label: string;
+  readonly description: string;
+}[] = [
+  {
+    setting: 'padShortRows',
+    kinds: ['delimited', 'fixed'],
+    label: 'Pad short rows',
+    description: 'What a row lacks is NULL, and the row is not bad.',
+  },
+  {
+    setting: 'cutLongRows',
+    kinds: ['delimited', 'fixed'],
+    label: 'Cut long rows',
+    description: 'What a row has too much is dropped, and the run counts such rows.',
+  },
+  {
+    setting: 'keepEmptyRows',
+    kinds: ['delimited'],
+    label: 'Keep empty rows',
+    description: 'A line of delimiters alone is a row of NULLs.',
+  },
+];
+
 function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): ReactNode {
   const { format, set, reshape } = edits;
-  const { kind, encoding, skipRows, skipLastRows, nullText, padShortRows, list } = format;
-  const isSet = [encoding, skipRows, skipLastRows, nullText, padShortRows, list].some(Boolean);
+  const { kind, encoding, skipRows, skipLastRows, nullText, list } = format;
+  const switches = ROW_SWITCHES.map(({ setting }) => format[setting]);
+  const isSet = [encoding, skipRows, skipLastRows, nullText, list, ...switches].some(Boolean);
   return (
     <Fold title="More about the file" isSet={isSet}>
       <SimpleGrid cols={2} spacing="xs" verticalSpacing="xs">
@@ -127,13 +155,16 @@ function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): 
           />
         )}
       </SimpleGrid>
-      {(kind === 'delimited' || kind === 'fixed') && (
-        <Switch
-          label="Pad short rows"
-          description="What a row lacks is NULL, and the row is not bad."
-          checked={padShortRows === true}
-          onChange={(event) => set({ padShortRows: event.target.checked || undefined })}
-        />
+      {ROW_SWITCHES.filter(({ kinds }) => kinds.includes(kind)).map(
+        ({ setting, label, description }) => (
+          <Switch
+            key={setting}
+            label={label}
+            description={description}
+            checked={format[setting] === true}
+            onChange={(event) => set({ [setting]: event.target.checked || undefined })}
+          />
+        ),
       )}
       {kind !== 'fixed' && kind !== 'parquet' && (
         <Switch
@@ -149,6 +180,14 @@ function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): 
         checked={list === true}
         onChange={(event) => reshape({ list: event.target.checked || undefined })}
       />
+      {list && (
+        <Switch
+          label="Ignore the folders in the list"
+          description="Each file is looked for by its name alone."
+          checked={format.listedByName === true}
+          onChange={(event) => reshape({ listedByName: event.target.checked || undefined })}
+        />
+      )}
       <FileNameSwitch node={node} />
     </Fold>
   );

@@ -1,11 +1,19 @@
 import { Loader } from '@mantine/core';
 import { DATABASE_KINDS } from '@rowloom/mapping';
-import { type Icon, IconDatabase, IconPlayerPlay, IconWand } from '@tabler/icons-react';
+import {
+  type Icon,
+  IconDatabase,
+  IconFileImport,
+  IconPlayerPlay,
+  IconWand,
+} from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
 import { refreshAll, trpc } from '../api.ts';
 import { openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { openNewMappingDialog, openWizard } from '../designer/new-mapping-dialog.tsx';
+import { MIGRATION_PATH } from '../migration/importing.ts';
 import { useConnectionNames, useOverview } from './overview.ts';
 import { Page } from './page.tsx';
 
@@ -30,6 +38,7 @@ function Way({ icon: Sign, title, children, isBusy, onClick }: WayProps): ReactN
 /** The page of a project that has no mapping. */
 export function FirstRun(): ReactNode {
   const { name } = useOverview();
+  const [, navigate] = useLocation();
   const isConnected = useConnectionNames([...DATABASE_KINDS, 'file']).length > 0;
   const demo = useMutation(trpc.demo.add.mutationOptions({ onSuccess: refreshAll }));
   return (
@@ -50,6 +59,13 @@ export function FirstRun(): ReactNode {
             onClick={isConnected ? openWizard : openNewMappingDialog}
           >
             A dimension, a fact or a copy from the wizard, or an empty canvas.
+          </Way>
+          <Way
+            icon={IconFileImport}
+            title="Import from PowerCenter"
+            onClick={() => navigate(MIGRATION_PATH)}
+          >
+            Mappings and workflows, from their XML exports.
           </Way>
           <Way
             icon={IconPlayerPlay}

@@ -4,6 +4,7 @@ import {
   IconEqual,
   IconFileTime,
   IconGitFork,
+  IconHourglass,
   IconRoute,
   IconSitemap,
   IconSql,
@@ -26,6 +27,7 @@ export const TASK_LOOKS: { readonly [Kind in TaskKind]: TaskLook<TaskOf<Kind>> }
     caption: ({ assignments }) => assignments.map(({ variable }) => `$$${variable}`).join(', '),
   },
   workflow: { icon: IconSitemap, colour: '#5b6ee1', caption: ({ workflow }) => workflow },
+  timer: { icon: IconHourglass, colour: '#3f86e8', caption: ({ seconds }) => `${seconds} s` },
   waitForFile: { icon: IconFileTime, colour: '#3f86e8', caption: ({ file }) => file },
   command: { icon: IconTerminal2, colour: '#7d8497', caption: ({ command }) => command },
   notification: {

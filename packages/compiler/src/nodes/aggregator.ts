@@ -1,7 +1,7 @@
 import { aggregatesIn, FUNCTIONS, type Typed, type TypedAggregate } from '@rowloom/expression';
 import { type AggregatorNode, innerAggregates, outputField } from '@rowloom/mapping';
 import { sql } from '@rowloom/sql';
-import { present } from '@rowloom/values';
+import { BIGINT, present } from '@rowloom/values';
 import { AGGREGATES } from '../combining/aggregates.ts';
 import { Measures } from '../combining/groups.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
@@ -39,10 +39,10 @@ function operandOf({ call, port }: Call, flow: Grouped, context: NodeContext): V
   return scope.settle({ scalar, type: value.type, error });
 }
 
-/** One row for each group, in the order of the keys. A port that is no key has its value in the last row. */
+/** One row for each group. A port that is no key has its value in the last row. */
 function collapse(
   flow: Grouped,
-  groupBy: readonly string[],
+  { groupBy, keepOrder }: Pick<AggregatorNode, 'groupBy' | 'keepOrder'>,
   calls: readonly Call[],
   context: NodeContext,
 ): Grouped {
@@ -61,6 +61,7 @@ function collapse(
     ]),
   );
   const key = groupBy.map((name) => present(flow.ports.get(name)));
+  const first = keepOrder && measures.add(BIGINT, sql.call('min', measures.ordinal));
   const groups = measures.grouped(stream, key);
   const named = new Map(
     groupBy.map((name, at) => [name, { ...present(key[at]), ...groups.key[at] }]),
@@ -68,7 +69,7 @@ function collapse(
   const ordered = numbered(
     graph,
     groups.rows,
-    groups.key.map(({ scalar }) => ({ value: scalar })),
+    first ? [{ value: first }] : groups.key.map(({ scalar }) => ({ value: scalar })),
   );
   const pairs = graph.join('inner', stream.relation(), ordered.rows, groups.matches(key));
   const own = newStream(draft, {
@@ -98,8 +99,8 @@ export const aggregator: NodeCompiler<AggregatorNode> = {
     const rows = { ...withVariables(present(inputs[0]), context), known: new Map() };
     const groups =
       inner.length > 0
-        ? collapse(collapse(rows, node.groupBy, inner, context), [], outer, context)
-        : collapse(rows, node.groupBy, outer, context);
+        ? collapse(collapse(rows, node, inner, context), { groupBy: [] }, outer, context)
+        : collapse(rows, node, outer, context);
     const { ports, ...flow } = computeOutputs(node, groups, context, groups.known);
     // A preview shows the keys and the totals before the values of the last row.
     const leading = [...node.groupBy, ...node.outputs.map(({ name }) => name)];

@@ -1,8 +1,9 @@
-import { downstreamOf, NEXTVAL, type SequenceNode } from '@rowloom/mapping';
+import { CURRVAL, downstreamOf, NEXTVAL, type SequenceNode } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { BIGINT, familyOf, groupBy, present } from '@rowloom/values';
+import { BIGINT, familyOf, groupBy, present, STRING } from '@rowloom/values';
 import type { InstanceDraft } from '../change-set/instance.ts';
 import type { Value } from '../flow.ts';
+import type { Scope } from '../lowering/scope.ts';
 import type { NodeCompiler } from '../node-context.ts';
 import { ref } from '../operator-graph.ts';
 import { beside, placeAmong } from '../ordinals.ts';
@@ -14,6 +15,8 @@ import type { Stream } from '../stream.ts';
 export interface Generator
   extends Pick<SequencePlan, 'node' | 'start' | 'increment' | 'persistent'> {
   readonly port: string;
+  /** It cycles, and so starts above no key. */
+  readonly repeats?: boolean;
   /** A key that it must start above, beside those of the targets that it feeds. */
   readonly above?: SequencePlan['tables'][number];
 }
@@ -56,23 +59,58 @@ export function drawValues(generator: Generator, draft: StageDraft, stream: Stre
   return { scalar: stream.define(generator.node, BIGINT, value), type: BIGINT };
 }
 
+/** What is counted and saved only ever grows. This brings it within the end. */
+function bounded(count: Value, node: SequenceNode, scope: Scope): Value {
+  const { start, increment, end, cycleTo } = node;
+  if (end === undefined) return count;
+  const isBeyond = sql.binary(count.scalar, '>', sql.integer(end));
+  if (cycleTo === undefined) {
+    const reason = `is beyond the end of ${node.name}, which is ${end}`;
+    const error = scope.errorAt({ reason, aborts: true }, sql.cast(count.scalar, STRING));
+    return { ...count, error: sql.when(isBeyond, error) };
+  }
+  const spanFrom = (first: number): number =>
+    Math.max(0, Math.floor((end - first) / increment) + 1) * increment;
+  const excess = sql.minus(count.scalar, sql.integer(start + spanFrom(start)));
+  const turned = sql.plus(
+    sql.integer(cycleTo),
+    sql.call('modulo', excess, sql.integer(spanFrom(cycleTo))),
+  );
+  return scope.bind({ ...count, scalar: sql.when(isBeyond, turned, count.scalar) });
+}
+
 export const sequence: NodeCompiler<SequenceNode> = {
   compile: () => [],
-  draw: ({ name, start, increment, reset }, draft, stream) =>
-    drawValues({ node: name, port: NEXTVAL, start, increment, persistent: !reset }, draft, stream),
+  draw(node, ports, scope, draft) {
+    const { name, start, increment, reset, cycleTo } = node;
+    const { stream } = scope;
+    const repeats = cycleTo !== undefined;
+    const generator = { node: name, port: NEXTVAL, start, increment, persistent: !reset, repeats };
+    if (!ports.includes(NEXTVAL)) {
+      const none = draft.graph.filter(stream.base, sql.FALSE);
+      const scalar = drawBlock(generator, draft, stream, none);
+      return new Map([[CURRVAL, bounded({ scalar, type: BIGINT }, node, scope)]]);
+    }
+    const next = bounded(drawValues(generator, draft, stream), node, scope);
+    const current = { ...next, scalar: sql.plus(next.scalar, sql.integer(increment)) };
+    return new Map([
+      [NEXTVAL, next],
+      [CURRVAL, current],
+    ]);
+  },
 };
 
 export function planSequences(draft: StageDraft): SequencePlan[] {
   const generators = new Map(draft.draws.map(({ generator }) => [generator.node, generator]));
   return [...generators.values()].map((generator) => {
-    const { port: _, above, ...settings } = generator;
+    const { port: _, repeats, above, ...settings } = generator;
     const reached = downstreamOf(draft.analysis, { node: generator.node });
     const tables = [...groupBy(draft.instances, (instance) => instance.tableKey).values()]
       .filter((instances) => instances.some((instance) => reached.has(instance.node.name)))
       .map((instances) => ({
         connection: instances[0].node.connection,
         table: instances[0].table,
-        ...columnsFedBy(generator, instances),
+        ...(repeats ? { keys: [] } : columnsFedBy(generator, instances)),
       }));
     return {
       ...settings,

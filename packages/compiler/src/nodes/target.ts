@@ -1,5 +1,6 @@
 import {
   defaultFlag,
+  finalFlag,
   findPort,
   hasOverride,
   inputPorts,
@@ -8,6 +9,7 @@ import {
   type TableColumn,
   type TargetNode,
   typeOf,
+  WRITE_FLAGS,
 } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
 import {
@@ -17,6 +19,7 @@ import {
   INTEGER,
   isUndeclaredDecimal,
   present,
+  type RowFlag,
   STRING,
 } from '@rowloom/values';
 import { OPERATION } from '../change-set/fields.ts';
@@ -43,8 +46,7 @@ export const target: NodeCompiler<TargetNode> = {
       .filter(({ name }) => linked.has(name))
       .map((port) => fitted(port, input, context));
     const flags = resolved.flags ?? new Set([defaultFlag(node)]);
-    const arriving = node.treatRowsAs ? undefined : input.flag;
-    const flag = arriving ?? sql.integer(FLAG_CODES[node.treatRowsAs ?? defaultFlag(node)]);
+    const flag = flagOf(node, input);
     const is = (code: number): Scalar => sql.equal(flag, sql.integer(code));
 
     const upserts = node.updateElseInsert && flags.has('update');
@@ -88,6 +90,17 @@ export const target: NodeCompiler<TargetNode> = {
     return [{ stream, ports, flag, error: instance.error }];
   },
 };
+
+function flagOf(node: TargetNode, { flag, stream }: Flow): Scalar {
+  const codeOf = (one: RowFlag): Scalar => sql.integer(FLAG_CODES[one]);
+  if (node.treatRowsAs || !flag)
+    return codeOf(finalFlag(node, node.treatRowsAs ?? defaultFlag(node)));
+  const changes = WRITE_FLAGS.filter((one) => finalFlag(node, one) !== one).map((one) => ({
+    when: sql.equal(flag, codeOf(one)),
+    result: codeOf(finalFlag(node, one)),
+  }));
+  return changes.length > 0 ? stream.define('flag', INTEGER, sql.cases(changes, flag)) : flag;
+}
 
 function shown(value: Value, given: Value, error: Scalar | undefined, rejected: Scalar): Value {
   const unwritten = error ? sql.or([sql.notNull(error), rejected]) : rejected;

@@ -9,6 +9,7 @@ import {
 } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
 import { BOOLEAN, FLAG_CODES, INTEGER, present, type RowFlag } from '@rowloom/values';
+import { folded } from '../combining/compared.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
 import { convert, truthOf } from '../lowering/convert.ts';
 import type { NodeContext } from '../node-context.ts';
@@ -78,6 +79,10 @@ class DynamicCache {
     const isGood = error ? sql.isNull(error) : sql.TRUE;
     const isStored = sql.notNull(table.flow.stream.identity.ordinal);
 
+    const key = conditions.map(({ column }) =>
+      folded(present(this.#brought.get(column)), node.ignoreCase, context.scope(stream)),
+    );
+
     // Joining the table a second time is quicker than keeping all that the first join gives.
     const probe = stream.fork();
     table.join(this.#brought, (port) => context.scope(probe, port));
@@ -88,7 +93,14 @@ class DynamicCache {
       error,
       table.join(this.#brought, (port) => context.scope(stream, port)),
     ]);
-    this.#inserted = joinInserted(node, stream, absent, this.#brought, table.flow, context);
+    this.#inserted = joinInserted(
+      node,
+      stream,
+      absent,
+      { brought: this.#brought, key },
+      table.flow,
+      context,
+    );
     const isInserted = (operator: '=' | '<'): Scalar =>
       sql.call(
         'coalesce',
@@ -99,8 +111,8 @@ class DynamicCache {
     this.#wasPresent = stream.define('present', BOOLEAN, sql.or([isStored, isInserted('<')]));
 
     // Bad rows have a cache of their own, and so leave that of the others alone.
-    const key = conditions.map(({ column }) => present(this.#brought.get(column)).scalar);
-    this.#history = new CacheHistory(context.graph, stream, error ? [...key, isGood] : key);
+    const parts = key.map(({ scalar }) => scalar);
+    this.#history = new CacheHistory(context.graph, stream, error ? [...parts, isGood] : parts);
   }
 
   result(): Looked {

@@ -14,6 +14,8 @@ import type { ReadColumn, ReadFile } from '../plan.ts';
 export class FileRemarks {
   readonly file: ReadFile | undefined;
   readonly columns: ReadColumn[] = [];
+  /** Holds in a row that was too long. */
+  readonly isCut: Scalar | undefined;
   readonly #fields: readonly FileField[];
   readonly #problem: ReadColumn | undefined;
 
@@ -36,6 +38,8 @@ export class FileRemarks {
     };
     for (const field of this.#fields) add('complaint', field.name);
     this.#problem = isChecked ? add('problem', 'row') : undefined;
+    const mayCut = isChecked && layout.settings.cutLongRows;
+    this.isCut = mayCut ? sql.notNull(ref(add('cut', 'row'))) : undefined;
   }
 
   /** That of a row which is bad as a whole, as one with too few fields is. */

@@ -1,6 +1,7 @@
 import {
   changesToFit,
   findPort,
+  ignoresCaseOf,
   type LookupCondition,
   type LookupNode,
   lookupOrder,
@@ -10,6 +11,7 @@ import {
 } from '@rowloom/mapping';
 import { type Ordering, type Scalar, sql } from '@rowloom/sql';
 import { BIGINT, commonType, type DataType, present } from '@rowloom/values';
+import { folded } from '../combining/compared.ts';
 import { numberedPairs } from '../combining/pairs.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
 import { convert } from '../lowering/convert.ts';
@@ -126,7 +128,7 @@ export class LookupTable {
     return this.#node.conditions.map(({ operator, input }, index): Test => {
       const [column, scope] = [present(this.#columns[index]), scopeOf(input)];
       const value = convert(present(inputs.get(input)), widest(column.type), scope);
-      return { column, operator, input: scope.bind(value), port: input };
+      return { column, operator, input: this.#folded(value, scope), port: input };
     });
   }
 
@@ -136,7 +138,13 @@ export class LookupTable {
 
   /** The conditions by which the table's own values are found. */
   get #searches(): LookupCondition[] {
-    return this.#equalities.filter((one) => !this.#typeToFit(one));
+    return this.#equalities.filter(
+      (one) => !this.#typeToFit(one) && !ignoresCaseOf(this.#node, one.column),
+    );
+  }
+
+  #folded(value: Value, scope: Scope): Value {
+    return folded(scope.bind(value), this.#node.ignoreCase, scope);
   }
 
   /** The type of the input, if the column is to be converted to that and may be changed by it. */
@@ -156,7 +164,8 @@ export class LookupTable {
 
   #compared(port: string, { error: _, ...column }: Value, inputType: DataType): Value {
     const scope = this.#context.scope(this.flow.stream, port);
-    return scope.bind(convert(column, widest(present(commonType(column.type, inputType))), scope));
+    const type = widest(present(commonType(column.type, inputType)));
+    return this.#folded(convert(column, type, scope), scope);
   }
 
   #matches(tests: readonly Test[], stream: Stream): Matches {

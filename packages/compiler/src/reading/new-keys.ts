@@ -21,18 +21,18 @@ export interface Inserted {
 
 /**
  * Gives each row of a stream the row that is inserted for its key.
+ * @param key the values of the conditions, as they are compared
  * @param absent those of its rows that may be inserted, and whose key the table lacks
  */
 export function joinInserted(
   node: LookupNode,
   stream: Stream,
   absent: Stream,
-  brought: Cached,
+  { brought, key }: { readonly brought: Cached; readonly key: readonly Value[] },
   table: Flow,
   context: NodeContext,
 ): Inserted {
   const { graph } = context;
-  const key = node.conditions.map(({ column }) => present(brought.get(column)));
   const measures = new Measures(graph, absent);
   const ordinal = measures.add(BIGINT, sql.call('min', measures.ordinal));
   const columns = new Map(
@@ -43,7 +43,7 @@ export function joinInserted(
   );
   const groups = measures.grouped(absent, key);
   for (const [at, { column }] of node.conditions.entries())
-    columns.set(column, present(groups.key[at]));
+    if (!node.ignoreCase) columns.set(column, present(groups.key[at]));
   const { rows, ordinal: place } = numbered(graph, groups.rows, [{ value: ordinal }]);
   const inserted = stream.subset(rows);
   const port = node.dynamic?.generatedKey;

@@ -93,6 +93,13 @@ export function readTable(
     narrowings: settings.sql === undefined ? narrowingsOf(fetched, request) : [],
   });
 
+  if (remarks.isCut)
+    draft.cuts.push({
+      stream: stream.fork(),
+      place: `the ends of the rows of ${context.name}`,
+      isCut: remarks.isCut,
+    });
+
   const values = new Map<string, Value>();
   const rowError = remarks.rowError(context.scope(stream));
   for (const one of fetched) {

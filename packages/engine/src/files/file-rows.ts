@@ -19,7 +19,7 @@ export async function readFileRows(
 ): Promise<{ rows: Cell[][]; total: number }> {
   const rows: Cell[][] = [];
   let total = 0;
-  for (const one of await filesNamed(folder, name, layout.settings.list)) {
+  for (const one of await filesNamed(folder, name, layout.settings)) {
     await withTable(folder, one, layout, async (file, table) => {
       for await (const records of (await recordsOf(file, table, layout)).batches) {
         for (const { values } of records)

@@ -56,7 +56,7 @@ function shapeOf(
 /** For running with: the columns of a node that the first of its files has, and any others that this has. */
 export async function shapeToRead(folder: Folder, node: ReadSettings): Promise<TableShape> {
   const layout = fileLayoutOf(node);
-  const [first] = await filesNamed(folder, node.table, layout.settings.list);
+  const [first] = await filesNamed(folder, node.table, layout.settings);
   return withTable(folder, first, layout, async (file, table) => {
     if (isJson(table)) return shapeOf(node.table, layout.fields, layout);
     if (table.names.length === 0) throw badFile(`${file.name} is empty.`);
@@ -88,7 +88,7 @@ export async function shapeToDesign(
   folder: Folder,
   { table, format = {}, columns = [], widths }: FileRequest,
 ): Promise<TableShape> {
-  const [first] = await filesNamed(folder, table, format.list);
+  const [first] = await filesNamed(folder, table, format);
   const settings = { ...format, kind: format.kind ?? formatOfName(first).kind };
   const given = { settings, fields: fileFieldsOf(columns), widths };
   const shape = await proposedShape(folder, table, first, given);

@@ -34,6 +34,7 @@ interface OneFile extends FileFetch {
 
 function cellIn(record: FileRecord, { remark }: ReadColumn, field: number): Cell | undefined {
   if (remark === undefined) return record.values[field];
+  if (remark === 'cut') return record.isCut ? '1' : null;
   return remark === 'problem' ? record.problem : record.complaints[field];
 }
 
@@ -108,7 +109,7 @@ export async function landFiles(fetch: FileFetch): Promise<void> {
     layout.fields.findIndex((one) => one.name === column),
   );
   const land = isDirect ? landDirectly : landRecords;
-  for (const one of await filesNamed(folder, name, layout.settings.list)) {
+  for (const one of await filesNamed(folder, name, layout.settings)) {
     const room = limit === undefined ? undefined : limit - landing.rows;
     if (room === 0) return;
     await withTable(folder, one, layout, (file, table) =>

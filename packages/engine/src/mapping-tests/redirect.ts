@@ -97,6 +97,11 @@ function withIdleOverride(node: TargetNode): TargetNode {
   return { ...node, updateOverride };
 }
 
+function withoutScripts(node: MappingNode): MappingNode {
+  const hasScripts = node.kind === 'source' || node.kind === 'target';
+  return hasScripts ? { ...node, preSql: undefined, postSql: undefined } : node;
+}
+
 /** A file has no key, and no history. */
 function asFile(node: TargetNode): TargetNode {
   const columns = node.columns.map((column) => ({ ...column, key: undefined }));
@@ -147,7 +152,10 @@ export function redirected(
   const { variant = {} } = load;
   const graph = withVariant(load.mapping, variant);
   const { nodes, links, parameters } = expandMapplets(graph, project.mapplets);
-  const kept = nodes.filter(({ kind }) => kind !== 'procedure').map(redirect);
+  const kept = nodes
+    .filter(({ kind }) => kind !== 'procedure')
+    .map(redirect)
+    .map(withoutScripts);
   // The options of the targets also tell which lookups are to find nothing.
   return {
     ...load,

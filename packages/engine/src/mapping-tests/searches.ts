@@ -2,6 +2,7 @@ import { type Typed, typedParts } from '@rowloom/expression';
 import {
   type Analysis,
   callableOf,
+  ignoresCaseOf,
   inputPorts,
   isUnconnected,
   type LookupNode,
@@ -34,7 +35,8 @@ function byOwnPorts(node: TableNode, columns: readonly TableColumn[]): Search {
 function byConditions(node: LookupNode, feederOf: (input: string) => PortRef | undefined): Search {
   return node.conditions.flatMap(({ column: name, operator, input }) => {
     const [column, among] = [node.columns.find((one) => one.name === name), feederOf(input)];
-    return operator === '=' && column && among && isSearchable(column) ? { column, among } : [];
+    const isExact = operator === '=' && !ignoresCaseOf(node, name);
+    return isExact && column && among && isSearchable(column) ? { column, among } : [];
   });
 }
 

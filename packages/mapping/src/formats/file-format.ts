@@ -102,6 +102,10 @@ export const fileFormatSchema = z.strictObject({
   leadingZeros: z.boolean().optional(),
   /** For reading: a row with too few fields gets NULLs, and is not a bad row. */
   padShortRows: z.boolean().optional(),
+  /** For reading: what a row has too much is dropped and counted, and the row is not bad. */
+  cutLongRows: z.boolean().optional(),
+  /** For reading: a line of delimiters alone is a row of NULLs. */
+  keepEmptyRows: z.boolean().optional(),
   /** Characters after each fixed-width record that has no line end. */
   recordGap: count('A gap', 0).optional(),
   /** Of an Excel workbook. */
@@ -110,6 +114,8 @@ export const fileFormatSchema = z.strictObject({
   rowsAt: z.string().min(1).optional(),
   /** For reading: the file lists the files to read, one on each line. */
   list: z.boolean().optional(),
+  /** For reading: the folders before the names in that list are ignored. */
+  listedByName: z.boolean().optional(),
   /** For reading: the fields of a row without a header, or the characters of a record, if the columns end sooner. */
   rowLength: count('A length', 1).optional(),
   /** For reading: whether the day or the month comes first in 03/04/2025. */

@@ -3,6 +3,7 @@ import { analyseToRun } from '../analysis/analyse.ts';
 import type { Surroundings } from '../analysis/project-scope.ts';
 import type { Analysis } from '../analysis/resolved.ts';
 import type { Graph } from '../files/mapping.ts';
+import { groupKey, MAIN_GROUP } from '../links.ts';
 import { expandMapplets } from '../mapplets/expand.ts';
 import { flowsOf } from './flows.ts';
 import { type Flow, type Point, pointKey, rowsOf } from './node-flows.ts';
@@ -41,8 +42,8 @@ export class PortLineage {
 
   /** The nearest come first, and all that share a value before those that only decide. */
   follow(port: Point, direction: Direction): Reached[] {
-    const entry = port.side === 'in' ? this.#entries.get(port.node) : undefined;
-    const start = { ...port, node: entry ?? port.node };
+    const entry = port.side === 'in' ? this.#entries.get(groupKey(port)) : undefined;
+    const start = entry ? { ...port, node: entry, group: MAIN_GROUP } : port;
     const found = new Map([[pointKey(start), { point: start, decides: false }]]);
     for (const decides of [false, true]) {
       const rows = rowsOf(start.node, start.group);

@@ -1,13 +1,9 @@
 import type { Analysis } from '../analysis/resolved.ts';
 import { targetsOf } from '../analysis/stages.ts';
 import { procedureLabel, proceduresOf } from '../nodes/procedure.ts';
+import { SCRIPT_LABELS, SCRIPT_TIMES } from '../nodes/scripts.ts';
 import { hasOverride } from '../nodes/update-override.ts';
-import type { Load } from '../tasks/load.ts';
-
-const SCRIPTS = [
-  { name: 'preSql', what: "the task's pre-SQL" },
-  { name: 'postSql', what: "the task's post-SQL" },
-] as const;
+import { type Load, nodeScriptsOf } from '../tasks/load.ts';
 
 /** A part of a load that needs its own database. */
 export interface Untestable {
@@ -27,6 +23,14 @@ export function untestableIn({ variant }: Load, analysis: Analysis): Untestable[
       what: `the procedure ${procedureLabel(node)}`,
     })),
     ...overriding.map(({ name }) => ({ name, what: `the update override of ${name}` })),
-    ...SCRIPTS.filter(({ name }) => variant?.[name]?.some(({ sql }) => sql.trim() !== '')),
+    ...SCRIPT_TIMES.flatMap((name) => {
+      const owners = [
+        ...(variant?.[name]?.some(({ sql }) => sql.trim() !== '') ? ['the task'] : []),
+        ...nodeScriptsOf(analysis, name).map(({ node }) => node),
+      ];
+      return owners.length > 0
+        ? { name, what: `the ${SCRIPT_LABELS[name]} of ${owners.join(' and ')}` }
+        : [];
+    }),
   ];
 }

@@ -1,7 +1,18 @@
 import { type Diagnostic, isError } from '@rowloom/values';
 import type { Analysis, ResolvedNode } from '../analysis/resolved.ts';
 import type { Graph } from '../files/mapping.ts';
+import { parseGroup } from '../links.ts';
 import type { Expansion } from './expand.ts';
+
+function entriesOf(
+  owner: string,
+  entries: Expansion['entries'],
+): { group: string; entry: string }[] {
+  return [...entries].flatMap(([key, entry]) => {
+    const { node, group } = parseGroup(key);
+    return node === owner ? { group, entry } : [];
+  });
+}
 
 /** A problem within a mapplet is shown at the node that uses it. Its lints are shown in the mapplet itself. */
 export function atOwners(
@@ -12,7 +23,8 @@ export function atOwners(
     const { node = '', port, code, severity, message } = diagnostic;
     const owner = owners.get(node);
     if (owner === undefined) return [diagnostic];
-    if (entries.get(owner) === node && code !== 'dead-end' && code !== 'unused-port')
+    const isEntry = entriesOf(owner, entries).some(({ entry }) => entry === node);
+    if (isEntry && code !== 'dead-end' && code !== 'unused-port')
       return [{ code, severity, message, port, node: owner }];
     if (!isError(diagnostic) && code !== 'no-value') return [];
     const place = [node.slice(owner.length + 1), port].filter(Boolean).join('.');
@@ -33,7 +45,9 @@ export function collapsed(
     const node = originals.get(name);
     if (!node || owners.has(name)) return [];
     if (node.kind !== 'mapplet') return [[name, resolved]];
-    const inputs = analysis.nodes.get(entries.get(name) ?? '')?.inputs ?? [];
+    const inputs = entriesOf(name, entries).flatMap(({ group, entry }) =>
+      (analysis.nodes.get(entry)?.inputs ?? []).map((one) => ({ ...one, name: group })),
+    );
     const outputs = resolved.outputs.map((group) => ({
       ...group,
       ports: group.ports.map((port) => ({ ...port, carries: undefined })),

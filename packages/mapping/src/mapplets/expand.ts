@@ -3,7 +3,7 @@ import { type Diagnostic, formatCount, RowloomError, toDiagnostic } from '@rowlo
 import { renameNodes } from '../editing/edit-nodes.ts';
 import { renameParameter } from '../editing/edit-ports.ts';
 import type { Graph, Link } from '../files/mapping.ts';
-import { formatEnd, MAIN_GROUP, parseEnd } from '../links.ts';
+import { formatEnd, groupKey, MAIN_GROUP, parseEnd } from '../links.ts';
 import { kindOf, type MappingNode } from '../nodes/index.ts';
 import type { MappletNode } from '../nodes/mapplet.ts';
 import type { Declaration } from '../parameters/resolve.ts';
@@ -21,7 +21,7 @@ export interface Expansion extends Graph {
   readonly parameters: Declaration[];
   /** For each node that came from a mapplet, the node of the given graph that uses that. */
   readonly owners: ReadonlyMap<string, string>;
-  /** For each node that uses a mapplet, the one that takes its inputs. */
+  /** For each input group of a node that uses a mapplet, by its key, the node that takes those inputs. */
   readonly entries: ReadonlyMap<string, string>;
   readonly problems: readonly Diagnostic[];
 }
@@ -56,7 +56,6 @@ function definitionOf(
 export function shapeProblem({ nodes }: Graph): string | undefined {
   const count = (kind: MappingNode['kind']): number =>
     nodes.filter((node) => node.kind === kind).length;
-  if (count('mappletInput') > 1) return 'A mapplet has only one Input.';
   if (nodes.some((node) => kindOf(node).onlyIn === 'mapping'))
     return 'A mapplet cannot have a target.';
   return count('mappletOutput') === 0 ? 'The mapplet has no Output yet.' : undefined;
@@ -139,12 +138,15 @@ export function expandMapplets(graph: Graph, mapplets: readonly NamedMapplet[] =
       );
     const copy = copyFor(instance, definition, inherited);
     const outputs = copy.nodes.filter((node) => node.kind === 'mappletOutput');
-    const entry = copy.nodes.find((node) => node.kind === 'mappletInput')?.name;
-    if (entry !== undefined) entries.set(instance.name, entry);
+    const inputs = copy.nodes.filter((node) => node.kind === 'mappletInput');
+    const groupOf = (node: string, among: readonly MappingNode[]): string =>
+      among.length > 1 ? node.slice(instance.name.length + 1) : MAIN_GROUP;
+    for (const { name } of inputs)
+      entries.set(groupKey({ node: instance.name, group: groupOf(name, inputs) }), name);
     for (const [index, link] of links.entries()) {
       const end = parseEnd(link.to);
-      if (entry !== undefined && end.node === instance.name)
-        links[index] = { ...link, to: formatEnd({ ...end, node: entry }) };
+      const node = end.node === instance.name ? entries.get(groupKey(end)) : undefined;
+      if (node) links[index] = { ...link, to: formatEnd({ ...end, node, group: MAIN_GROUP }) };
     }
     for (const node of copy.nodes) {
       nodes.push(passingOn(node));
@@ -152,14 +154,14 @@ export function expandMapplets(graph: Graph, mapplets: readonly NamedMapplet[] =
       homes.set(node.name, { chain: [...chain, instance.mapplet], inherited: copy.declared });
     }
     parameters.push(...copy.declared.values());
-    const relayed = outputs.map(({ name: node, inputs }) => {
-      const group = outputs.length > 1 ? node.slice(instance.name.length + 1) : MAIN_GROUP;
-      for (const { name: port } of inputs)
+    const relayed = outputs.map(({ name: node, inputs: ports }) => {
+      const group = groupOf(node, outputs);
+      for (const { name: port } of ports)
         copy.links.push({
           from: `${node}.${port}`,
           to: formatEnd({ node: instance.name, group, port }),
         });
-      return { name: group, ports: inputs.map(({ name }) => ({ name })) };
+      return { name: group, ports: ports.map(({ name }) => ({ name })) };
     });
     for (const link of copy.links) links.push(link);
     return { ...instance, relayed };

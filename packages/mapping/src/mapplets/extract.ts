@@ -68,7 +68,9 @@ function checkBorder(analysis: Analysis, { arriving, leaving }: Border): void {
       'A Sequence Generator cannot be an output by itself. Select the nodes that it feeds, or leave it out.',
     );
   if (new Set(arriving.map(({ from }) => originOf(analysis, parseEnd(from)))).size > 1)
-    refuse('A mapplet has one input, but rows reach these nodes from several places.');
+    refuse(
+      'Rows reach these nodes from several places. Select more of them, or make the mapplet by hand.',
+    );
   if (leaving.length === 0)
     refuse('No link leaves these nodes, so a mapplet of them would give nothing.');
 }

@@ -19,6 +19,8 @@ export const aggregatorSchema = z.strictObject({
   ...nodeHeader,
   /** Input ports. Without any, all rows are one group. */
   groupBy: portList(z.string()),
+  /** Groups come in the order of their first rows, and not in that of their keys. */
+  keepOrder: z.boolean().optional(),
   ...computedSettings,
 });
 

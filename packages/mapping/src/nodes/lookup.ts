@@ -51,6 +51,7 @@ export const lookupSchema = z.strictObject({
   conditions: z.array(conditionSchema),
   /** Each column is converted to the type of its input before they are compared. One that does not fit matches nothing. */
   fitColumns: z.boolean().optional(),
+  ignoreCase: z.boolean().optional(),
   onMultiple: z.enum(MATCH_POLICIES),
   /** The column by which one match is the first or the last, or by which all are ordered. */
   orderBy: z.string().optional(),
@@ -139,6 +140,17 @@ export const lookup: NodeKind<LookupNode> = {
     }
   },
 };
+
+/** Whether a column may match values that a database would not find for it. */
+export function ignoresCaseOf(
+  { ignoreCase, columns }: Pick<LookupNode, 'ignoreCase' | 'columns'>,
+  column: string,
+): boolean {
+  const isText = columns.some(
+    ({ name, type }) => name === column && typeOf(type).kind === 'string',
+  );
+  return ignoreCase === true && isText;
+}
 
 export function isUnconnected(node: MappingNode): boolean {
   return node.kind === 'lookup' && node.returns !== undefined;

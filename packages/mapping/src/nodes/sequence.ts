@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { mainGroup, type NodeKind, nodeHeader } from './node-kind.ts';
 
 export const NEXTVAL = 'NEXTVAL';
+export const CURRVAL = 'CURRVAL';
 
 export const sequenceSchema = z.strictObject({
   kind: z.literal('sequence'),
@@ -15,6 +16,12 @@ export const sequenceSchema = z.strictObject({
     .max(2 ** 31 - 1),
   /** Each run begins at the start again, and not where the last one ended. */
   reset: z.boolean().optional(),
+  /** Its greatest value. A run that needs more fails, unless it cycles. */
+  end: z.number().int().optional(),
+  /** The value that follows the end. */
+  cycleTo: z.number().int().optional(),
+  /** It also has the port CURRVAL, which is NEXTVAL plus the increment. */
+  currval: z.boolean().optional(),
 });
 
 export type SequenceNode = z.infer<typeof sequenceSchema>;
@@ -27,5 +34,12 @@ export const sequence: NodeKind<SequenceNode> = {
   role: 'generator',
   create: (name) => ({ kind: 'sequence', name, start: 1, increment: 1 }),
   inputGroups: () => [],
-  resolve: () => ({ outputs: mainGroup([{ name: NEXTVAL, type: BIGINT }]) }),
+  resolve({ start, end, cycleTo, currval }, scope) {
+    if (end === undefined && cycleTo !== undefined)
+      scope.error('bad-sequence', 'A sequence that cycles needs an end.', { field: 'end' });
+    if (end !== undefined && end < (cycleTo ?? start))
+      scope.error('bad-sequence', 'Its end is before its start.', { field: 'end' });
+    const names = currval ? [NEXTVAL, CURRVAL] : [NEXTVAL];
+    return { outputs: mainGroup(names.map((name) => ({ name, type: BIGINT }))) };
+  },
 };

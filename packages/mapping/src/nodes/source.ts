@@ -5,6 +5,7 @@ import { lintHandWrittenWatermark } from '../incremental/lints.ts';
 import { cursorOf, loadSchema } from '../incremental/load-setting.ts';
 import { asJoined, checkJoins, joinsSchema } from './joins.ts';
 import { mainGroup, type NodeKind, type NodeScope, nodeHeader, portList } from './node-kind.ts';
+import { checkScripts, scriptFormulas, scriptSettings } from './scripts.ts';
 import {
   checkRead,
   columnPorts,
@@ -17,6 +18,7 @@ export const sourceSchema = z.strictObject({
   kind: z.literal('source'),
   ...nodeHeader,
   ...readSettings,
+  ...scriptSettings,
   /** Further tables of its connection, which the database joins to its own in this order. */
   joins: joinsSchema.optional(),
   /** The columns of its query go to its ports in their order, whatever their names. */
@@ -47,6 +49,7 @@ export const source: NodeKind<SourceNode> = {
     checkRead(node, scope);
     checkJoins(node, scope);
     checkLoad(node, scope);
+    checkScripts(node, scope);
     lintHandWrittenWatermark(node, scope);
     if (node.uniqueKey && !node.columns.some((column) => column.key)) {
       scope.error('no-key', 'Its key must be unique, but no column is marked as key.', {
@@ -56,7 +59,7 @@ export const source: NodeKind<SourceNode> = {
     const increment = node.load?.type === 'incremental' ? node.name : undefined;
     return { outputs: mainGroup(columnPorts(node.columns)), increment };
   },
-  formulas: readFormulas,
+  formulas: (node) => [...readFormulas(node), ...scriptFormulas(node)],
   renamePort({ load, joins = [] }, from, to) {
     for (const pair of joins.flatMap(({ on }) => on))
       for (const side of ['left', 'right'] as const) if (pair[side] === from) pair[side] = to;

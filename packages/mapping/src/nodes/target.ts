@@ -1,5 +1,5 @@
 import { foldName } from '@rowloom/expression';
-import { canConvert, familyOf, formatType, type RowFlag, STRING } from '@rowloom/values';
+import { canConvert, familyOf, formatType, ROW_FLAGS, type RowFlag, STRING } from '@rowloom/values';
 import { z } from 'zod';
 import { checkFileTarget } from '../file-output/checks.ts';
 import { ALIGNMENTS, outputSettings } from '../file-output/settings.ts';
@@ -16,6 +16,7 @@ import {
   nodeHeader,
   portList,
 } from './node-kind.ts';
+import { checkScripts, scriptFormulas, scriptSettings } from './scripts.ts';
 import {
   checkTable,
   columnName,
@@ -43,12 +44,15 @@ export const targetSchema = z.strictObject({
   kind: z.literal('target'),
   ...nodeHeader,
   ...tableSettings,
+  ...scriptSettings,
   truncate: z.boolean().optional(),
   updateElseInsert: z.boolean().optional(),
   /** An UPDATE in the database's own SQL, which is run for each row flagged update. It names ports as `:TU.port`. */
   updateOverride: z.string().optional(),
   /** The flag that every row gets, whatever an Update Strategy said. */
   treatRowsAs: z.enum(WRITE_FLAGS).optional(),
+  /** For a flag that rows arrive with, the one that they get in its place. */
+  reflag: z.partialRecord(z.enum(WRITE_FLAGS), z.enum(ROW_FLAGS)).optional(),
   createTable: z.boolean().optional(),
   /** Targets of a higher order are loaded later, and their sources see what the earlier ones wrote. 1, when absent. */
   loadOrder: orderSchema.optional(),
@@ -78,6 +82,10 @@ export function defaultFlag(node: TargetNode): RowFlag {
   return node.updateElseInsert ? 'update' : 'insert';
 }
 
+export function finalFlag({ reflag }: TargetNode, flag: RowFlag): RowFlag {
+  return flag === 'reject' ? flag : (reflag?.[flag] ?? flag);
+}
+
 export const target: NodeKind<TargetNode> = {
   label: 'Target',
   summary: 'Writes to a table or a file',
@@ -99,12 +107,14 @@ export const target: NodeKind<TargetNode> = {
   },
   resolve(node, scope) {
     checkTable(node, scope);
+    checkScripts(node, scope);
     const linked = node.columns.filter((column) => scope.isLinked(column.name)).map(columnName);
     const twice = linked.find((name, index) => linked.indexOf(name) < index);
     if (twice)
       scope.error('duplicate-column', `Two ports write the column ${twice}.`, { field: 'columns' });
-    const forced = node.treatRowsAs && new Set<RowFlag>([node.treatRowsAs]);
-    const flags = forced ?? scope.flags ?? new Set([defaultFlag(node)]);
+    const arriving = node.treatRowsAs ? [node.treatRowsAs] : (scope.flags ?? [defaultFlag(node)]);
+    const flags = new Set([...arriving].map((flag) => finalFlag(node, flag)));
+    const forced = (node.treatRowsAs ?? node.reflag) && flags;
     checkHistory(node, flags, scope);
     if (scope.connection?.kind === 'file') checkFileTarget(node, scope);
     if (scope.connection?.kind === 'file' && (flags.has('update') || flags.has('delete'))) {
@@ -120,10 +130,12 @@ export const target: NodeKind<TargetNode> = {
       checkRequired(node, scope);
     return { outputs: [], flags: forced };
   },
-  formulas: (node) =>
-    hasOverride(node)
+  formulas: (node) => [
+    ...(hasOverride(node)
       ? [{ ...formulaAt('updateOverride', node, 'updateOverride'), isSql: true }]
-      : [],
+      : []),
+    ...scriptFormulas(node),
+  ],
   renamePort(node, from, to) {
     renamePortInOverride(node, from, to);
     if (node.namePort === from) node.namePort = to;

@@ -87,6 +87,8 @@ export function textsOfTask(task: Task): Formula[] {
       );
     case 'workflow':
       return valueTexts(task.parameters);
+    case 'timer':
+      return [];
     case 'waitForFile':
       return [...own, ...textsAt(task, ['connection', 'file'])];
     case 'command':
@@ -133,7 +135,7 @@ export function renameWorkflowParameter(workflow: Workflow, from: string, to: st
     if (task.kind === 'assignment')
       for (const one of task.assignments) one.variable = renamed(one.variable);
     if (task.kind === 'sql') task.into &&= task.into.map(renamed);
-    if (task.kind !== 'mapping') continue;
+    if (task.kind !== 'mapping' && task.kind !== 'workflow') continue;
     task.copyIn &&= Object.fromEntries(
       Object.entries(task.copyIn).map(([own, its]) => [own, renamed(its)]),
     );

@@ -6,6 +6,7 @@ import type { Analysis } from '../analysis/resolved.ts';
 import type { Graph } from '../files/mapping.ts';
 import { isOfIncrement } from '../incremental/lints.ts';
 import { isTableNode, type TableNode } from '../nodes/index.ts';
+import { SCRIPT_TIMES, type ScriptTime } from '../nodes/scripts.ts';
 import type { SourceNode } from '../nodes/source.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { boundName, NO_VALUE } from '../parameters/bind.ts';
@@ -87,6 +88,8 @@ export function incrementalSourcesOf(analysis: Analysis): SourceNode[] {
 export interface BoundScript {
   readonly connection: string;
   readonly statements: readonly string[];
+  /** The source or target that has it, unless it is a task's. */
+  readonly node?: string;
 }
 
 /** The statements of a script, with the values of its parameters. */
@@ -107,13 +110,39 @@ export function bindScript(
   return { connection: name, statements: statementsOf(spliceSql(sql, parameters, kind), kind) };
 }
 
-export function scriptsOf(
-  load: Load,
-  analysis: Analysis,
-  when: 'preSql' | 'postSql',
-): BoundScript[] {
+export function taskScriptsOf(load: Load, analysis: Analysis, when: ScriptTime): BoundScript[] {
   const usual = databaseTargetsOf(analysis)[0]?.connection;
   return (load.variant?.[when] ?? [])
     .map((script) => bindScript(script, analysis.parameters, usual, analysis.connections))
     .filter(({ statements }) => statements.length > 0);
+}
+
+/** Those of the sources and then of the targets, of some nodes or of all that a run uses. */
+export function nodeScriptsOf(
+  analysis: Analysis,
+  when: ScriptTime,
+  among: ReadonlySet<string> = liveNodes(analysis),
+): BoundScript[] {
+  return ['source', 'target'].flatMap((kind) =>
+    [...analysis.nodes.values()].flatMap(({ bound, connection }) => {
+      const sql = bound.kind === 'source' || bound.kind === 'target' ? bound[when] : undefined;
+      if (!sql || bound.kind !== kind || !among.has(bound.name) || !isTableNode(bound)) return [];
+      const statements = statementsOf(sql, connection?.kind);
+      return statements.length > 0
+        ? { connection: bound.connection, statements, node: bound.name }
+        : [];
+    }),
+  );
+}
+
+/** Those of the task and of the nodes. */
+export function scriptsOf(
+  load: Load,
+  analysis: Analysis,
+  times: readonly ScriptTime[] = SCRIPT_TIMES,
+): BoundScript[] {
+  return times.flatMap((when) => [
+    ...taskScriptsOf(load, analysis, when),
+    ...nodeScriptsOf(analysis, when),
+  ]);
 }

@@ -30,6 +30,8 @@ const header = {
   anyLink: z.boolean().optional(),
   /** Its failure makes the run a warning, and not a failure. */
   mayFail: z.boolean().optional(),
+  /** Its workflow fails if the links keep it from running. */
+  mustRun: z.boolean().optional(),
 };
 
 const attempts = {
@@ -73,6 +75,13 @@ export type Variant = z.infer<typeof variantSchema>;
 
 const copiesSchema = z.record(parameterNameSchema, parameterNameSchema);
 
+const copies = {
+  /** For a parameter of what it runs, the variable of the workflow that gives its value. */
+  copyIn: copiesSchema.optional(),
+  /** For a variable of the workflow, the parameter whose value it takes when the task has succeeded. */
+  copyOut: copiesSchema.optional(),
+};
+
 const mappingTask = z.strictObject({
   kind: z.literal('mapping'),
   ...header,
@@ -83,10 +92,7 @@ const mappingTask = z.strictObject({
   parameterFile: z.string().optional(),
   /** What differs while the task has no refresh date, and with --full. */
   full: variantSchema.optional(),
-  /** For a parameter of the mapping, the variable of the workflow that gives its value. */
-  copyIn: copiesSchema.optional(),
-  /** For a variable of the workflow, the parameter whose value it takes when the task has succeeded. */
-  copyOut: copiesSchema.optional(),
+  ...copies,
   /** Shared watermarks that wait for it, although none of its sources names them. */
   watermarks: z.array(nameSchema).optional(),
   /** So many bad rows are left out and kept as rejects. One more fails the task. */
@@ -118,8 +124,10 @@ export const taskSchema = z.discriminatedUnion('kind', [
     ...header,
     workflow: z.string(),
     parameters: valuesSchema.optional(),
+    ...copies,
     timeoutSeconds: attempts.timeoutSeconds,
   }),
+  z.strictObject({ kind: z.literal('timer'), ...header, seconds }),
   z.strictObject({
     kind: z.literal('waitForFile'),
     ...header,
@@ -169,6 +177,11 @@ export const TASK_KINDS: { readonly [Kind in TaskKind]: TaskKindEntry<Kind> } = 
     label: 'Workflow',
     summary: 'Runs another workflow, or a subject area',
     settings: { kind: 'workflow', workflow: '' },
+  },
+  timer: {
+    label: 'Timer',
+    summary: 'Waits for some time',
+    settings: { kind: 'timer', seconds: 60 },
   },
   waitForFile: {
     label: 'Wait for file',

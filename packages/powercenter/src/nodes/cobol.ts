@@ -4,12 +4,16 @@ import {
   type MappingNode,
   NEXTVAL,
   type OutputSetting,
+  occurrencePort,
+  type SequenceNode,
 } from '@rowloom/mapping';
+import { present } from '@rowloom/values';
 import type { Conversion } from '../conversion.ts';
 import type { Element } from '../element.ts';
 import { fileToRead } from '../flat-file.ts';
-import { type Converted, has, type Instance, portName } from '../instance.ts';
+import { type Converted, has, type Instance, inTwoSteps, portName } from '../instance.ts';
 import { folderOf } from '../repository.ts';
+import { isNumber, layoutOf, type Placed } from './cobol-layout.ts';
 import { sourcesOf } from './source.ts';
 import { Unsupported } from './unsupported.ts';
 
@@ -29,30 +33,107 @@ const COBOL_NUMBER: FunctionFile = {
     ERROR(digits || ' is not a number of COBOL')))`,
 };
 
-function isNumber(field: Element): boolean {
-  return field.get('DATATYPE') === 'number';
+/** A port of the Normalizer, and its name in the Expression for each occurrence of its field. */
+interface Read {
+  readonly port: Element;
+  readonly field: Element;
+  readonly width: number;
+  readonly occurrences: readonly {
+    readonly name: string;
+    readonly column: string;
+    readonly offset: number;
+  }[];
 }
 
-function refuseLayouts(fields: readonly Element[]): void {
-  const isPacked = (field: Element): boolean => !['DISPLAY', ''].includes(field.get('USAGE'));
-  if (fields.some(isPacked))
-    throw new Unsupported(
-      'A COBOL file with packed or binary numbers',
-      'Have it unloaded as text, and read that with a Source.',
+function fieldFor(
+  port: Element,
+  normalizer: Instance,
+  fields: readonly Element[],
+): Element | undefined {
+  const wanted = normalizer.feeds.get(port.name)?.port ?? port.get('REF_SOURCE_FIELD');
+  return fields.find((one) => one.name === wanted);
+}
+
+function readsOf(normalizer: Instance, layout: ReadonlyMap<Element, Placed>): Read[] {
+  return normalizer.ports.flatMap((port) => {
+    const isGenerated = has(port, 'GENERATED KEY') || has(port, 'GENERATED COLUMN ID');
+    const field = isGenerated ? undefined : fieldFor(port, normalizer, [...layout.keys()]);
+    if (!field) return [];
+    const { width, offsets } = present(layout.get(field));
+    const occurrences = offsets.map((offset, at) => {
+      const name = portName(offsets.length > 1 ? `${port.name}_${at + 1}` : port.name);
+      return { name, column: isNumber(field) ? `${name}_digits` : name, offset };
+    });
+    return { port, field, width, occurrences };
+  });
+}
+
+function numbersOf({ port, field, occurrences }: Read, conversion: Conversion): OutputSetting[] {
+  if (!isNumber(field)) return [];
+  const reader = conversion.setting.harvest.add({
+    kind: 'function',
+    name: 'cobol_number',
+    original: 'cobol_number',
+    content: COBOL_NUMBER,
+    folder: folderOf(field).name,
+  });
+  const scale = field.number('SCALE');
+  const factor = scale > 0 ? ` * 0.${'1'.padStart(scale, '0')}` : '';
+  return occurrences.map(({ name, column }) => ({
+    name,
+    type: conversion.typeOf(port),
+    expression: `:UDF.${reader}(${column})${factor}`,
+  }));
+}
+
+/** A Sequence Generator for each generated key, which numbers the records. */
+function keysOf(
+  { ports, linkedOutputs, settings }: Instance,
+  conversion: Conversion,
+): { port: string; node: SequenceNode }[] {
+  return ports
+    .filter((port) => has(port, 'GENERATED KEY') && linkedOutputs.has(port.name))
+    .map((port) => ({
+      port: portName(port.name),
+      node: {
+        kind: 'sequence',
+        name: conversion.nodeName(`seq_${port.name}`),
+        start: settings.isOn('Restart') ? 1 : port.number('SEQUENCE_GENERATOR_VALUE') || 1,
+        increment: 1,
+        reset: settings.isOn('Reset') ?? settings.isOn('Restart'),
+      },
+    }));
+}
+
+/** Adds a Normalizer for the fields that occur several times. */
+function withOccurrences(
+  records: MappingNode,
+  passed: readonly { readonly name: string }[],
+  repeated: readonly Read[],
+  normalizer: Instance,
+): Converted {
+  const fields = repeated.map(({ port, occurrences }) => ({
+    name: portName(port.name),
+    occurrences: occurrences.map(({ name }) => name),
+  }));
+  const nameOf = (name: string): string => {
+    const id = normalizer.ports.find(
+      (port) => port.name === name && has(port, 'GENERATED COLUMN ID'),
     );
-  if (fields.some((field) => field.number('OCCURS') > 1))
-    throw new Unsupported(
-      'A COBOL file with OCCURS',
-      'Read it with a fixed-width Source that has a column for each occurrence, and add a Normalizer.',
-    );
-  const hasOtherSign = (field: Element): boolean =>
-    /INCLUDED|SEPARATE|LEADING|REAL/.test(field.get('USAGE_FLAGS')) ||
-    /[^S9V()\d]/i.test(field.get('PICTURETEXT'));
-  if (fields.filter(isNumber).some(hasOtherSign))
-    throw new Unsupported(
-      'A COBOL file with edited numbers or separate signs',
-      'Read it with a fixed-width Source.',
-    );
+    const counted = id?.get('REF_SOURCE_FIELD');
+    const read =
+      repeated.find(({ field }) => [field.name, field.parent?.name].includes(counted)) ??
+      repeated[0];
+    return id ? occurrencePort(portName(present(read).port.name)) : name;
+  };
+  return {
+    ...inTwoSteps(
+      records,
+      (inputs) => ({ kind: 'normalizer', ...normalizer.header, fields, inputs }),
+      passed,
+    ),
+    output: (port) => normalizer.end(nameOf(port)),
+  };
 }
 
 /** The Normalizer of a COBOL file becomes a fixed-width Source, and an Expression that reads its numbers. */
@@ -61,60 +142,44 @@ export function cobolSource(normalizer: Instance, conversion: Conversion): Conve
   if (!source?.definition)
     throw new Unsupported('A Normalizer without its COBOL source', 'Put a Source in its place.');
   const { definition } = source;
-  const fields = definition.within('SOURCEFIELD');
-  refuseLayouts(fields);
+  const layout = layoutOf(definition);
   const { format, ...file } = fileToRead(source, conversion, {
     role: 'Source',
     usualName: definition.get('DBDNAME'),
     node: normalizer,
   });
   const name = conversion.nodeName(source.element.name);
-  const reads = normalizer.ports.flatMap((port) => {
-    const wanted = normalizer.feeds.get(port.name)?.port ?? port.get('REF_SOURCE_FIELD');
-    const field = has(port, 'GENERATED KEY')
-      ? undefined
-      : fields.find((one) => one.name === wanted);
-    return field
-      ? { port, field, column: portName(isNumber(field) ? `${port.name}_digits` : port.name) }
-      : [];
-  });
-  const columns = reads.map(({ field, column }) => {
-    const width = field.number('PHYSICALLENGTH');
-    return {
+  const reads = readsOf(normalizer, layout);
+  const columns = reads.flatMap(({ width, occurrences }) =>
+    occurrences.map(({ column, offset }) => ({
       name: column,
       type: `string(${width})`,
-      offset: field.number('PHYSICALOFFSET'),
+      offset,
       width,
-    };
-  });
-  const outputs = reads
-    .filter(({ field }) => isNumber(field))
-    .map(({ port, field, column }): OutputSetting => {
-      const reader = conversion.setting.harvest.add({
-        kind: 'function',
-        name: 'cobol_number',
-        original: 'cobol_number',
-        content: COBOL_NUMBER,
-        folder: folderOf(definition).name,
-      });
-      const scale = field.number('SCALE');
-      const factor = scale > 0 ? ` * 0.${'1'.padStart(scale, '0')}` : '';
-      return {
-        name: portName(port.name),
-        type: conversion.typeOf(port),
-        expression: `:UDF.${reader}(${column})${factor}`,
-      };
-    });
-  const keys = normalizer.ports.filter(
-    (port) => has(port, 'GENERATED KEY') && normalizer.linkedOutputs.has(port.name),
+    })),
   );
-  const sequences = keys.map((port) => ({ port, node: conversion.nodeName(`seq_${port.name}`) }));
-  const rowLength = Math.max(
+  const rowLength = [...layout.values()].reduce(
+    (most, { width, offsets }) => Math.max(most, (offsets.at(-1) ?? 0) + width),
     1,
-    ...fields.map((field) => field.number('PHYSICALOFFSET') + field.number('PHYSICALLENGTH')),
   );
-  const inputs = [...columns, ...keys].map((one) => ({ name: portName(one.name) }));
+  const keys = keysOf(normalizer, conversion);
+  const numbered = keys.map(({ port }) => ({ name: port }));
+  const repeated = reads.filter(({ occurrences }) => occurrences.length > 1);
+  const records: MappingNode = {
+    kind: 'expression',
+    ...(repeated.length > 0
+      ? { name: conversion.nodeName(`${normalizer.name}_records`) }
+      : normalizer.header),
+    inputs: [...columns.map((column) => ({ name: column.name })), ...numbered],
+    outputs: reads.flatMap((read) => numbersOf(read, conversion)),
+  };
+  const passed = [...reads.flatMap(({ occurrences }) => occurrences), ...numbered];
+  const rest: Converted =
+    repeated.length > 0
+      ? withOccurrences(records, passed, repeated, normalizer)
+      : { nodes: [records] };
   return {
+    ...rest,
     nodes: [
       {
         kind: 'source',
@@ -124,28 +189,19 @@ export function cobolSource(normalizer: Instance, conversion: Conversion): Conve
         format: { ...format, rowLength },
         columns,
       },
-      ...sequences.map(
-        ({ port, node }): MappingNode => ({
-          kind: 'sequence',
-          name: node,
-          start: normalizer.settings.isOn('Restart')
-            ? 1
-            : port.number('SEQUENCE_GENERATOR_VALUE') || 1,
-          increment: 1,
-          reset: normalizer.settings.isOn('Reset') ?? normalizer.settings.isOn('Restart'),
-        }),
-      ),
-      { kind: 'expression', ...normalizer.header, inputs, outputs },
+      ...keys.map(({ node }) => node),
+      ...rest.nodes,
     ],
     links: [
       ...columns.map((column) => ({
         from: `${name}.${column.name}`,
-        to: normalizer.end(column.name),
+        to: `${records.name}.${column.name}`,
       })),
-      ...sequences.map(({ port, node }) => ({
-        from: `${node}.${NEXTVAL}`,
-        to: normalizer.end(port.name),
+      ...keys.map(({ port, node }) => ({
+        from: `${node.name}.${NEXTVAL}`,
+        to: `${records.name}.${port}`,
       })),
+      ...(rest.links ?? []),
     ],
   };
 }

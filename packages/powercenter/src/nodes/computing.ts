@@ -1,8 +1,13 @@
 import { tokenise } from '@rowloom/expression';
-import { type ComputedSettings, RANKINDEX } from '@rowloom/mapping';
+import {
+  type ComputedSettings,
+  type InputSetting,
+  type MappingNode,
+  RANKINDEX,
+} from '@rowloom/mapping';
 import type { Conversion } from '../conversion.ts';
 import type { Element } from '../element.ts';
-import { type Converted, has, type Instance, portName } from '../instance.ts';
+import { type Converted, has, type Instance, inTwoSteps, portName } from '../instance.ts';
 import { Unsupported } from './unsupported.ts';
 
 const STOCK_DEFAULT = /^\s*(?:ERROR\s*\(\s*'transformation error'\s*\)\s*)?$/i;
@@ -50,36 +55,45 @@ export function expression(instance: Instance, conversion: Conversion): Converte
 export function aggregator(instance: Instance, conversion: Conversion): Converted {
   if (conversion.session.settings.isOn('Incremental Aggregation'))
     throw new Unsupported('Incremental aggregation', 'Use an Aggregator over all the rows.');
-  const groupBy = portsFor(instance, 'GROUPBY');
+  const [groupBy, keepOrder] = [
+    portsFor(instance, 'GROUPBY'),
+    instance.settings.isOn('Sorted Input'),
+  ];
   return {
     nodes: [
-      { kind: 'aggregator', ...instance.header, groupBy, ...computedPorts(instance, conversion) },
+      {
+        kind: 'aggregator',
+        ...instance.header,
+        groupBy,
+        keepOrder,
+        ...computedPorts(instance, conversion),
+      },
     ],
   };
 }
 
 export function rank(instance: Instance, conversion: Conversion): Converted {
   const { settings } = instance;
-  const { inputs, variables, outputs } = computedPorts(instance, conversion);
-  if (variables || outputs.length > 0)
-    throw new Unsupported(
-      'A Rank with expressions',
-      'Compute them in an Expression, and use a Rank after it.',
-    );
+  const computed = computedPorts(instance, conversion);
+  const { inputs, outputs } = computed;
   const index = instance.ports.find((port) => port.get('EXPRESSIONTYPE') === RANKINDEX)?.name;
-  return {
-    nodes: [
-      {
-        kind: 'rank',
-        ...instance.header,
-        by: portsFor(instance, 'RANKPORT')[0] ?? '',
-        bottom: settings.says('Top/Bottom', 'Bottom') || undefined,
-        count: settings.get('Number of Ranks') ?? '1',
-        groupBy: portsFor(instance, 'GROUPBY'),
-        ignoreCase: settings.isOff('Case Sensitive String Comparison'),
-        inputs,
-      },
-    ],
-    output: (port) => instance.end(port === index ? RANKINDEX : port),
-  };
+  const ranking = (ports: InputSetting[]): MappingNode => ({
+    kind: 'rank',
+    ...instance.header,
+    by: portsFor(instance, 'RANKPORT')[0] ?? '',
+    bottom: settings.says('Top/Bottom', 'Bottom') || undefined,
+    count: settings.get('Number of Ranks') ?? '1',
+    groupBy: portsFor(instance, 'GROUPBY'),
+    ignoreCase: settings.isOff('Case Sensitive String Comparison'),
+    inputs: ports,
+  });
+  const converted =
+    outputs.length > 0 || computed.variables
+      ? inTwoSteps(
+          { kind: 'expression', name: conversion.nodeName(`${instance.name}_values`), ...computed },
+          ranking,
+          [...inputs, ...outputs],
+        )
+      : { nodes: [ranking(inputs)] };
+  return { ...converted, output: (port) => instance.end(port === index ? RANKINDEX : port) };
 }

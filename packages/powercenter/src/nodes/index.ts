@@ -48,16 +48,23 @@ function converted(instance: Instance, conversion: Conversion): Converted {
   return result;
 }
 
-/** A procedure and a lookup that returns a port are called, and so need no links. */
-function isIdle({ isWired, type, ports }: Instance): boolean {
-  const isCalled = type === 'Stored Procedure' || ports.some((port) => has(port, 'RETURN'));
-  return !isWired && !isCalled && CONVERTERS.has(type) && ports.length > 0;
+/** What is called needs no links. Nor does an Input or an Output, which a mapping may link. */
+function isIdle({ isWired, type, ports, element }: Instance, { instances }: Conversion): boolean {
+  if (isWired || !CONVERTERS.has(type) || ports.length === 0) return false;
+  const call = `:SEQ.${element.name}.`.toUpperCase();
+  return !(
+    /^(?:Stored Procedure|\w+put Transformation)$/.test(type) ||
+    ports.some((port) => has(port, 'RETURN')) ||
+    instances
+      .flatMap((one) => one.ports)
+      .some((port) => port.get('EXPRESSION').toUpperCase().includes(call))
+  );
 }
 
 export function convertInstance(instance: Instance, conversion: Conversion): Converted {
   // Its qualifier stands for it.
   if (instance.type === 'Source Definition') return { nodes: [], output: () => undefined };
-  if (isIdle(instance)) {
+  if (isIdle(instance, conversion)) {
     const code = instance.ports.flatMap((port) =>
       [port.name, ''].includes(port.get('EXPRESSION'))
         ? []

@@ -1,9 +1,16 @@
 import { sameName } from '@rowloom/expression';
-import { type DynamicSettings, type LookupNode, NEW_LOOKUP_ROW } from '@rowloom/mapping';
+import {
+  type DynamicSettings,
+  freeName,
+  type InputSetting,
+  type LookupNode,
+  NEW_LOOKUP_ROW,
+  type OutputSetting,
+} from '@rowloom/mapping';
 import type { Conversion } from '../conversion.ts';
 import type { Element } from '../element.ts';
 import { dateLayoutOf, fileToRead } from '../flat-file.ts';
-import { type Converted, has, type Instance, portName } from '../instance.ts';
+import { type Converted, has, type Instance, inTwoSteps, portName } from '../instance.ts';
 import { connectionIn } from '../session.ts';
 import { declaredDecimal, isDecimal } from '../types.ts';
 import { type Comparison, comparisonsIn, makeComparable, portCalled } from './conditions.ts';
@@ -44,11 +51,6 @@ function fromDatabase(lookup: Instance, conversion: Conversion): Read {
 
 function fromFile(lookup: Instance, conversion: Conversion): Read {
   const usualName = `${lookup.settings.get('Lookup table name') ?? lookup.name}.dat`;
-  if (lookup.settings.isOff('Case Sensitive String Comparison'))
-    conversion.check(
-      lookup,
-      'It compared text without regard to letter case, and now compares it exactly.',
-    );
   return fileToRead(lookup, conversion, { role: 'Lookup source', usualName, node: lookup });
 }
 
@@ -74,7 +76,12 @@ function columnsOf(lookup: Instance, { format }: Read, conversion: Conversion): 
   });
 }
 
-function dynamicOf(lookup: Instance, comparisons: readonly Comparison[]): DynamicSettings {
+/** @param computed gets the expressions from which columns take their values */
+function dynamicOf(
+  lookup: Instance,
+  comparisons: readonly Comparison[],
+  computed: OutputSetting[],
+): DynamicSettings {
   const { settings } = lookup;
   const free = lookup.ports.filter(
     (port) => isColumn(port) && !comparisons.some(({ left }) => sameName(left, port.name)),
@@ -87,16 +94,14 @@ function dynamicOf(lookup: Instance, comparisons: readonly Comparison[]): Dynami
       const input = lookup.ports.find(
         (one) => has(one, 'INPUT') && sameName(one.name, feederOf(port)),
       );
-      if (!input)
-        throw new Unsupported(
-          'A dynamic lookup with an associated expression',
-          'Compute the value in an Expression, and use a dynamic Lookup after it.',
-        );
+      const taken = [...lookup.ports, ...computed].map(({ name }) => name);
+      const name = input ? portName(input.name) : freeName(`new_${port.name}`, taken);
+      if (!input) computed.push({ name, expression: feederOf(port) });
       return {
         column: portName(port.name),
-        input: portName(input.name),
+        input: name,
         ignoreNull: port.is('IGNORE_NULL_INPUTS') || undefined,
-        ignoreInComparison: port.is('IGNORE_IN_COMPARISON') || undefined,
+        ignoreInComparison: port.is('IGNORE_IN_COMPARE') || undefined,
       };
     });
   return {
@@ -141,7 +146,8 @@ export function lookupProcedure(lookup: Instance, conversion: Conversion): Conve
   });
   const returned = lookup.isWired ? undefined : ports.find((port) => has(port, 'RETURN'));
   const returns = returned && portName(returned.name);
-  const dynamic = settings.isOn('Dynamic Lookup Cache') && dynamicOf(lookup, comparisons);
+  const outputs: OutputSetting[] = [];
+  const dynamic = settings.isOn('Dynamic Lookup Cache') && dynamicOf(lookup, comparisons, outputs);
   // PowerCenter reads only these, so the table or the query need have no others.
   const used = new Set([
     returns,
@@ -156,20 +162,31 @@ export function lookupProcedure(lookup: Instance, conversion: Conversion): Conve
     returns ? { ...port, default: undefined } : port;
   const isNewRow = (name: string): boolean =>
     ports.some((port) => port.name === name && has(port, 'DYNLOOKUP'));
-  return {
-    nodes: [
-      {
-        kind: 'lookup',
-        ...lookup.header,
-        ...read,
-        conditions,
-        onMultiple,
-        returns,
-        dynamic,
-        inputs: inputs.map(bare),
-        columns: columns.map(bare),
-      },
-    ],
-    output: (port) => lookup.end(isNewRow(port) ? NEW_LOOKUP_ROW : port),
-  };
+  const looking = (ports: InputSetting[]): LookupNode => ({
+    kind: 'lookup',
+    ...lookup.header,
+    ...read,
+    conditions,
+    // For a table the setting is there too, and does nothing.
+    ignoreCase: read.format && settings.isOff('Case Sensitive String Comparison'),
+    onMultiple,
+    returns,
+    dynamic,
+    inputs: ports,
+    columns: columns.map(bare),
+  });
+  const converted =
+    outputs.length > 0
+      ? inTwoSteps(
+          {
+            kind: 'expression',
+            name: conversion.nodeName(`${lookup.name}_values`),
+            inputs,
+            outputs,
+          },
+          looking,
+          [...inputs, ...outputs],
+        )
+      : { nodes: [looking(inputs.map(bare))] };
+  return { ...converted, output: (port) => lookup.end(isNewRow(port) ? NEW_LOOKUP_ROW : port) };
 }

@@ -1,40 +1,51 @@
 import { present } from '@rowloom/values';
 import type { Conversion } from '../conversion.ts';
+import type { Element } from '../element.ts';
 import { type Converted, type Instance, portName } from '../instance.ts';
 
+/** The ports of a mapplet as a mapping sees them. Each names the one within that it leads to. */
+function outerPorts(mapplet: Element): Element[] {
+  const outside = mapplet.all('TRANSFORMATION').find((one) => one.get('TYPE') === 'Mapplet');
+  return outside?.all('TRANSFORMFIELD') ?? [];
+}
+
+/** The types of an Input or an Output mean nothing: its ports have those of the ports that they are linked to. */
 export function mappletInput(instance: Instance, conversion: Conversion): Converted {
+  const outer = outerPorts(conversion.definition).filter(
+    (one) => one.get('MAPPLETGROUP') === instance.element.name,
+  );
   const ports = instance.ports.map((port) => ({
     name: portName(port.name),
-    type: conversion.typeOf(port),
+    type: conversion.typeOf(outer.find((one) => one.get('REF_FIELD') === port.name) ?? port),
   }));
   return { nodes: [{ kind: 'mappletInput', ...instance.header, ports }] };
 }
 
 export function mappletOutput(instance: Instance, conversion: Conversion): Converted {
-  const inputs = instance.ports.map((port) => conversion.inputOf(port));
+  const inputs = instance.ports.map((port) => ({
+    name: portName(port.name),
+    type: instance.feeds.has(port.name) ? undefined : conversion.typeOf(port),
+  }));
   return { nodes: [{ kind: 'mappletOutput', ...instance.header, inputs }] };
 }
 
-/** Its ports are those of a transformation in the mapplet, and each names the one that it leads to. */
 export function mapplet(instance: Instance, conversion: Conversion): Converted {
   const definition = present(instance.definition);
-  const outside = definition.all('TRANSFORMATION').find((one) => one.get('TYPE') === 'Mapplet');
-  const ports = new Map(outside?.all('TRANSFORMFIELD').map((port) => [port.name, port]));
-  const outputs = definition
-    .all('INSTANCE')
-    .filter((one) => one.get('TRANSFORMATION_TYPE') === 'Output Transformation');
-  const innerOf = (port: string): string => ports.get(port)?.get('REF_FIELD') || port;
-  const groupOf = (port: string): string | undefined =>
-    outputs.length > 1 ? portName(ports.get(port)?.get('MAPPLETGROUP') ?? '') : undefined;
+  const ports = new Map(outerPorts(definition).map((port) => [port.name, port]));
+  const endsAt = (type: string): Converted['input'] => {
+    const groups = definition
+      .all('INSTANCE')
+      .filter((one) => one.get('TRANSFORMATION_TYPE') === type);
+    return (port) => {
+      const group =
+        groups.length > 1 ? portName(ports.get(port)?.get('MAPPLETGROUP') ?? '') : undefined;
+      return instance.end(ports.get(port)?.get('REF_FIELD') || port, group);
+    };
+  };
+  const name = conversion.setting.addMapplet(definition, instance);
   return {
-    nodes: [
-      {
-        kind: 'mapplet',
-        ...instance.header,
-        mapplet: conversion.setting.addMapplet(definition, instance),
-      },
-    ],
-    input: (port) => instance.end(innerOf(port)),
-    output: (port) => instance.end(innerOf(port), groupOf(port)),
+    nodes: [{ kind: 'mapplet', ...instance.header, mapplet: name }],
+    input: endsAt('Input Transformation'),
+    output: endsAt('Output Transformation'),
   };
 }

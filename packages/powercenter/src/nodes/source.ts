@@ -5,7 +5,8 @@ import type { Element } from '../element.ts';
 import { dateLayoutOf, fileToRead } from '../flat-file.ts';
 import { type Converted, type Instance, portName } from '../instance.ts';
 import { connectionIn } from '../session.ts';
-import { nativeType } from '../types.ts';
+import { nativeType, shorter } from '../types.ts';
+import { scriptsOf } from './scripts.ts';
 import { missingDefinition, Unsupported } from './unsupported.ts';
 
 const FILE_NAME_FIELD = 'CurrentlyProcessedFileName';
@@ -124,8 +125,15 @@ function fromDatabase(
     database: first.definition?.get('DATABASETYPE'),
   };
   const connection = conversion.connection(connectionIn(qualifier.extension) ?? usual);
-  conversion.addScripts(connection, settings.get('Pre SQL'), settings.get('Post SQL'));
-  const node = { kind: 'source', ...qualifier.header, connection, ...tableOf(first) } as const;
+  if (qualifier.hasKeyRanges)
+    conversion.check(qualifier, 'Its partitions read ranges of a key. It now reads all rows.');
+  const node = {
+    kind: 'source',
+    ...qualifier.header,
+    connection,
+    ...tableOf(first),
+    ...scriptsOf(qualifier),
+  } as const;
   const reads = readsOf(qualifier);
   const typed = (port: Element): TableColumn => {
     const [type, field] = [conversion.typeOf(port), reads.find((one) => one.port === port)?.field];
@@ -182,7 +190,7 @@ function fromFile(qualifier: Instance, source: Instance, conversion: Conversion)
   const endOf = (field: Element): number =>
     field.number('PHYSICALOFFSET') + field.number('PHYSICALLENGTH');
   const columns = readsOf(qualifier).map(({ port, field }): TableColumn => {
-    const [name, type] = [portName(port.name), conversion.typeOf(port)];
+    const [name, type] = [portName(port.name), shorter(conversion.typeOf(port), nativeType(field))];
     if (field.name === FILE_NAME_FIELD) return { name, type, fileName: true };
     const place =
       format.kind === 'fixed'

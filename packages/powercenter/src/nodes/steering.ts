@@ -1,6 +1,6 @@
 import { DEFAULT_GROUP, freeName } from '@rowloom/mapping';
 import type { Conversion } from '../conversion.ts';
-import { type Converted, type Instance, portName } from '../instance.ts';
+import { type Converted, type Instance, inTwoSteps, portName } from '../instance.ts';
 
 // The transformations that decide where rows go, in which order and with which flag.
 
@@ -15,16 +15,18 @@ export function filter(instance: Instance, conversion: Conversion): Converted {
 
 export function updateStrategy(instance: Instance, conversion: Conversion): Converted {
   const expression = instance.settings.get('Update Strategy Expression') ?? 'DD_INSERT';
-  return {
-    nodes: [
-      {
-        kind: 'updateStrategy',
-        ...instance.header,
-        expression,
-        inputs: conversion.inputsOf(instance),
-      },
-    ],
-  };
+  const node = { kind: 'updateStrategy', ...instance.header, expression } as const;
+  const inputs = conversion.inputsOf(instance);
+  if (!instance.settings.isOff('Forward Rejected Rows') || conversion.session.forcedFlag)
+    return { nodes: [{ ...node, inputs }] };
+  const dropping = {
+    kind: 'filter',
+    name: conversion.nodeName(`${instance.name}_kept`),
+    description: `${instance.name} did not forward rejected rows.`,
+    condition: `DECODE(\n${expression}\n, DD_REJECT, FALSE, TRUE)`,
+    inputs,
+  } as const;
+  return inTwoSteps(dropping, (passed) => ({ ...node, inputs: passed }), inputs);
 }
 
 export function router(instance: Instance, conversion: Conversion): Converted {

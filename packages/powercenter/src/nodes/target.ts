@@ -6,6 +6,7 @@ import { dateLayoutOf, formatToWrite } from '../flat-file.ts';
 import { type Converted, type Instance, portName } from '../instance.ts';
 import { connectionIn } from '../session.ts';
 import { nativeType } from '../types.ts';
+import { scriptsOf } from './scripts.ts';
 import { isFile } from './source.ts';
 import { Unsupported } from './unsupported.ts';
 
@@ -22,16 +23,14 @@ function fieldsOf({ definition }: Instance): Element[] {
   return definition?.inOrder('TARGETFIELD', 'FIELDNUMBER') ?? [];
 }
 
-/** The expressions of the Update Strategies that the rows of an instance have passed. */
-function strategiesBefore(instance: Instance): string[] {
+function followsStrategy(instance: Instance): boolean {
   const reached = new Set([instance]);
   for (const one of reached) for (const feed of one.feeds.values()) reached.add(feed.instance);
-  return [...reached].flatMap(({ settings }) => settings.get('Update Strategy Expression') ?? []);
-}
-
-/** The flag that the Session gives to every row, unless it is data driven. */
-function forcedFlag({ session }: Conversion): TargetNode['treatRowsAs'] {
-  return WRITE_FLAGS.find((flag) => session.settings.says('Treat source rows as', flag));
+  const types = [...reached].flatMap((one) => [
+    one.type,
+    ...one.all('INSTANCE').map((inner) => inner.get('TRANSFORMATION_TYPE')),
+  ]);
+  return types.includes('Update Strategy');
 }
 
 function toFile(target: Instance, conversion: Conversion): Written {
@@ -62,9 +61,8 @@ function toFile(target: Instance, conversion: Conversion): Written {
     (field) => field.is('ISFILENAMEFIELD') && target.feeds.has(field.name),
   );
   const namePort = naming && portName(naming.name);
-  const strategies = strategiesBefore(target);
-  const rejects =
-    !forcedFlag(conversion) && strategies.some((text) => /\bDD_REJECT\b|\b3\b/i.test(text));
+  const isFlagged = followsStrategy(target);
+  const isForced = isFlagged && conversion.session.forcedFlag !== undefined;
   return {
     connection: conversion.setting.harvest.fileConnection,
     table: namePort
@@ -73,58 +71,55 @@ function toFile(target: Instance, conversion: Conversion): Written {
           target,
           settings.get('Output file directory'),
           settings.get('Output filename') ?? `${target.element.name.toLowerCase()}.out`,
+          true,
         ),
     format,
     namePort,
     append: settings.isOn('Append if Exists'),
     quoting: format.quote ? 'text' : undefined,
     hashHeader: format.header || undefined,
-    treatRowsAs: strategies.length > 0 && !rejects ? 'insert' : undefined,
+    treatRowsAs: isForced ? 'insert' : undefined,
+    reflag: isFlagged && !isForced ? { update: 'insert', delete: 'insert' } : undefined,
     columns,
   };
 }
 
+/** A row whose operation the Session has switched off is rejected. */
 function flagSettings(
   target: Instance,
   conversion: Conversion,
-): Pick<TargetNode, 'treatRowsAs' | 'updateElseInsert'> {
+): Pick<TargetNode, 'treatRowsAs' | 'reflag' | 'updateElseInsert'> {
   const { settings } = target;
-  const isFlagged = strategiesBefore(target).length > 0;
-  const flag = forcedFlag(conversion) ?? (isFlagged ? undefined : 'insert');
-  const [asInsert, elseInsert] = [
-    settings.isOn('Update as Insert'),
-    settings.isOn('Update else Insert'),
-  ];
-  const isOff = {
-    insert: settings.isOff('Insert'),
-    update: !asInsert && !elseInsert && settings.isOff('Update as Update'),
-    delete: settings.isOff('Delete'),
+  const isFlagged = followsStrategy(target);
+  const flag = conversion.session.forcedFlag ?? (isFlagged ? undefined : 'insert');
+  const updateElseInsert = settings.isOn('Update else Insert');
+  const insert = settings.isOff('Insert') && 'reject';
+  const unchanged = updateElseInsert ?? !settings.isOff('Update as Update');
+  const becomes = {
+    insert,
+    update: settings.isOn('Update as Insert')
+      ? (insert ?? 'insert')
+      : unchanged
+        ? undefined
+        : 'reject',
+    delete: settings.isOff('Delete') && 'reject',
+  } as const;
+  const changes = WRITE_FLAGS.filter((one) => becomes[one] && (flag ?? one) === one).map((one) => [
+    one,
+    becomes[one],
+  ]);
+  return {
+    treatRowsAs: flag === 'insert' && !isFlagged ? undefined : flag,
+    reflag: changes.length > 0 ? Object.fromEntries(changes) : undefined,
+    updateElseInsert: flag === 'insert' ? undefined : updateElseInsert,
   };
-  const mayCome = (one: keyof typeof isOff, code: number): boolean =>
-    flag
-      ? flag === one
-      : strategiesBefore(target).some(
-          (text) =>
-            new RegExp(`\\bDD_${one}\\b|^${code}$`, 'i').test(text) || !/DD_|^\d$/i.test(text),
-        );
-  if (
-    WRITE_FLAGS.some((one, code) => isOff[one] && mayCome(one, code)) ||
-    (asInsert && !flag && mayCome('update', 1))
-  )
-    throw new Unsupported(
-      'A target that refuses or changes some flags',
-      'Use a Target, and give the rows their final flags in an Update Strategy.',
-    );
-  if (flag === 'insert' || (flag === 'update' && asInsert))
-    return { treatRowsAs: isFlagged ? 'insert' : undefined };
-  return { treatRowsAs: flag, updateElseInsert: elseInsert };
 }
 
 function toTable(target: Instance, conversion: Conversion): Written {
   const { settings, definition } = target;
   const table = settings.get('Target Table Name') ?? definition?.name ?? '';
   const connection = conversion.connection(connectionIn(target.extension) ?? { name: '$Target' });
-  const preSql = settings.get('Pre SQL');
+  const { preSql, postSql } = scriptsOf(target);
   const [, schema, emptied = ''] = TRUNCATE.exec(preSql?.replace(/["[\]]/g, '') ?? '') ?? [];
   // An export does not say which schema a connection has, unless its name does.
   const own = settings.get('Table Name Prefix')?.split('.') ?? [
@@ -133,15 +128,15 @@ function toTable(target: Instance, conversion: Conversion): Written {
   ];
   const isEmptied =
     sameName(emptied, table) && (schema === undefined || own.some((one) => sameName(one, schema)));
-  const flags = flagSettings(target, conversion);
-  conversion.addScripts(connection, isEmptied ? undefined : preSql, settings.get('Post SQL'));
   return {
     connection,
     schema: settings.get('Table Name Prefix'),
     table,
     truncate: isEmptied || settings.isOn('Truncate target table option'),
     updateOverride: settings.get('Update Override'),
-    ...flags,
+    preSql: isEmptied ? undefined : preSql,
+    postSql,
+    ...flagSettings(target, conversion),
     columns: fieldsOf(target).map((field) => ({
       ...columnOf(field),
       notNull: field.get('NULLABLE') === 'NOTNULL' || undefined,

@@ -9,7 +9,14 @@ export interface Tools extends Importing {
   addWorklet(definition: Element): string;
 }
 
-export type Header = Pick<Task, 'name' | 'description' | 'disabled' | 'anyLink' | 'mayFail'>;
+export type Header = Pick<
+  Task,
+  'name' | 'description' | 'disabled' | 'anyLink' | 'mayFail' | 'mustRun'
+>;
+
+export function variablesOf(owner: Element): Element[] {
+  return owner.all('WORKFLOWVARIABLE').filter((one) => one.is('USERDEFINED'));
+}
 
 /** A workflow or a worklet while its tasks are converted. */
 export class Draft {
@@ -25,7 +32,7 @@ export class Draft {
   }
 
   get variables(): Element[] {
-    return this.definition.all('WORKFLOWVARIABLE').filter((one) => one.is('USERDEFINED'));
+    return variablesOf(this.definition);
   }
 
   /** For a task that the export does not have. */

@@ -8,8 +8,7 @@ import type { Draft, Header } from './draft.ts';
 const MAIL = 'mail';
 const CODES = /%a<[^>]*>|%[bcdegilmnrtuvwyz]\b/g;
 
-export function noticeOf(task: Element, place: string, draft: Draft): Notice {
-  const settings = new Settings(task);
+export function noticeOf(settings: Settings, place: string, draft: Draft): Notice {
   const plain = (label: string): string | undefined =>
     settings
       .get(label)

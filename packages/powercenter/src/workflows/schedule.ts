@@ -2,23 +2,44 @@ import type { Schedule } from '@rowloom/mapping';
 import type { Element } from '../element.ts';
 import type { Draft } from './draft.ts';
 
-/** Undefined unless the times are the same on each day. */
-function cronOf(info: Element): string | undefined {
-  const [every] = info.within('RECURRING');
+const MINUTES_OF_DAY = 1440;
+
+export function minutesOf(span: Element): number {
+  return span.number('DAYS') * MINUTES_OF_DAY + span.number('HOURS') * 60 + span.number('MINUTES');
+}
+
+/** The minutes and the hours of a cron line. Undefined unless the times are the same on each day. */
+function timesOf(info: Element, every: number): string | undefined {
   const [hour = 0, minute = 0] = (info.first('STARTOPTIONS')?.get('STARTTIME') ?? '')
     .split(':')
     .map(Number);
-  const minutes = every
-    ? every.number('DAYS') * 1440 + every.number('HOURS') * 60 + every.number('MINUTES')
-    : 0;
   const from = (start: number, step: number, last: number): string =>
     `${start % step}-${last}/${step}`;
-  if (minutes === 1440) return `${minute} ${hour} * * *`;
-  if (minutes > 0 && 60 % minutes === 0 && minutes < 60)
-    return `${from(minute, minutes, 59)} * * * *`;
-  return minutes > 0 && minutes % 60 === 0 && 1440 % minutes === 0
-    ? `${minute} ${from(hour, minutes / 60, 23)} * * *`
-    : undefined;
+  if (every === MINUTES_OF_DAY) return `${minute} ${hour}`;
+  if (every > 0 && every < 60 && 60 % every === 0) return `${from(minute, every, 59)} *`;
+  const isHourly = every > 0 && every % 60 === 0 && MINUTES_OF_DAY % every === 0;
+  return isHourly ? `${minute} ${from(hour, every / 60, 23)}` : undefined;
+}
+
+/** The rest of a cron line. Undefined where days, weeks or months are passed over. */
+function daysOf(repeat: Element | undefined): string | undefined {
+  if (!repeat) return '* * *';
+  const filters = repeat.all('FILTER');
+  if (repeat.number('INTERVAL') > 1 || filters.some((one) => one.get('OCCURRENCE') !== ''))
+    return undefined;
+  const [dates, weekdays] = ['DAYOFMONTH', 'DAY'].map((attribute) =>
+    filters.flatMap((one) => one.get(attribute).slice(0, 3) || []).join(),
+  );
+  if (repeat.get('TYPE') === 'MONTHLY') return dates ? `${dates} * *` : undefined;
+  if (repeat.get('TYPE') === 'WEEKLY') return weekdays ? `* * ${weekdays}` : undefined;
+  return '* * *';
+}
+
+function cronOf(info: Element): string | undefined {
+  const [span] = [...info.within('RECURRING'), ...info.within('DAILYFREQUENCY')];
+  const times = span && timesOf(info, span.is('RUNONCE') ? MINUTES_OF_DAY : minutesOf(span));
+  const days = daysOf(info.within('REPEAT')[0]);
+  return times && days && `${times} ${days}`;
 }
 
 /** It arrives paused, since the old system is still running and an export has no time zone. */

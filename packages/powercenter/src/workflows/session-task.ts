@@ -1,9 +1,10 @@
 import { sameName } from '@rowloom/expression';
 import type { MappingTask, Notice } from '@rowloom/mapping';
-import type { Element } from '../element.ts';
+import { type Element, Settings } from '../element.ts';
 import type { ImportedMapping } from '../mapping.ts';
 import { bareName } from '../parameters.ts';
 import { Session } from '../session.ts';
+import { copiesOf } from './copies.ts';
 import type { Draft, Header } from './draft.ts';
 import { commandOf, noticeOf } from './messages.ts';
 
@@ -11,10 +12,10 @@ const SUCCESS = /^\$[\w$#]+\.(?:PrevTask)?Status\s*=\s*SUCCEEDED$/i;
 
 function taskOf(type: string, session: Session, draft: Draft): Element | undefined {
   const component = session.component(type);
-  return (
-    component &&
-    (component.first('TASK') ?? draft.find('TASK', component.get('REFOBJECTNAME'), true))
-  );
+  if (!component || component.first('VALUEPAIR')) return component;
+  const name = component.get('REFOBJECTNAME');
+  const own = session.all('TASK').find((one) => one.name === name);
+  return component.first('TASK') ?? own ?? draft.find('TASK', name, true);
 }
 
 /** A task of its own can be switched off, which a command within a mapping task cannot. */
@@ -44,56 +45,28 @@ function addCommands(session: Session, header: Header, draft: Draft): void {
   if (failed) draft.links.push({ from: name, to: failed, condition: `$${name}.Status = FAILED` });
 }
 
-function copiesOf(
+function assignmentsOf(
   session: Session,
   { content }: ImportedMapping,
   place: string,
   draft: Draft,
 ): Pick<MappingTask, 'copyIn' | 'copyOut'> {
-  const own = (name: string): string | undefined =>
-    content.parameters?.find((one) => sameName(one.name, bareName(name)))?.name;
-  const outer = (name: string): string | undefined =>
-    draft.variables.filter((one) => sameName(one.name, name)).map((one) => bareName(one.name))[0];
-  const lose = ([to, from]: readonly string[]): [] => {
-    draft.check(
-      place,
-      'An assignment of a variable is left out. Use an Assignment task.',
-      `${to} = ${from}`,
-    );
-    return [];
+  const own = (content.parameters ?? []).map(({ name }) => name);
+  const given = {
+    before: session.assignments('Pre-session'),
+    after: session.assignments('Post-session success'),
+    lost: session.assignments('Post-session failure'),
   };
-  const copied = (
-    when: string,
-    left: typeof own,
-    right: typeof own,
-  ): Record<string, string> | undefined => {
-    const pairs = session.assignments(when).flatMap(([to, from]) => {
-      const [variable, value] = [left(to), right(from)];
-      return variable && value ? [[variable, value] as const] : lose([to, from]);
-    });
-    return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
-  };
-  for (const pair of session.assignments('Post-session failure')) lose(pair);
-  const copyIn = copied('Pre-session', own, outer);
-  for (const { name } of draft.variables.filter(
-    (one) => own(one.name) && !copyIn?.[own(one.name) ?? ''],
-  ))
-    draft.check(
-      place,
-      'A variable of the workflow now gives its value to the parameter of the same name.',
-      name,
-    );
-  return { copyIn, copyOut: copied('Post-session success', outer, own) };
-}
-
-export function scriptsOf({
-  preSql,
-  postSql,
-}: ImportedMapping): Pick<MappingTask, 'preSql' | 'postSql'> {
-  return {
-    preSql: preSql.length > 0 ? preSql : undefined,
-    postSql: postSql.length > 0 ? postSql : undefined,
-  };
+  const copies = copiesOf(given, own, place, draft);
+  const uncopied = own.filter((name) => !Object.hasOwn(copies.copyIn ?? {}, name));
+  for (const { name } of draft.variables)
+    if (uncopied.some((one) => sameName(one, bareName(name))))
+      draft.check(
+        place,
+        'A variable of the workflow now gives its value to the parameter of the same name.',
+        name,
+      );
+  return copies;
 }
 
 export function sessionTask(
@@ -106,7 +79,7 @@ export function sessionTask(
   const session = new Session(repository, definition, instance);
   const notice = (type: string): Notice | undefined => {
     const task = taskOf(type, session, draft);
-    return task && noticeOf(task, header.name, draft);
+    return task && noticeOf(new Settings(task), header.name, draft);
   };
   addCommands(session, header, draft);
   const parameterFile = session.settings.get('Parameter Filename');
@@ -132,8 +105,7 @@ export function sessionTask(
   return {
     ...task,
     mapping: imported.name,
-    ...scriptsOf(imported),
-    ...copiesOf(session, imported, header.name, draft),
+    ...assignmentsOf(session, imported, header.name, draft),
   };
 }
 

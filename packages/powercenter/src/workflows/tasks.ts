@@ -1,4 +1,4 @@
-import type { Task } from '@rowloom/mapping';
+import { MOST_SECONDS, type Task } from '@rowloom/mapping';
 import { type Element, Settings } from '../element.ts';
 import { withoutFolder } from '../flat-file.ts';
 import { portName } from '../instance.ts';
@@ -6,7 +6,11 @@ import { bareName } from '../parameters.ts';
 import { isSecret } from '../passwords.ts';
 import type { Draft, Header } from './draft.ts';
 import { commandOf, noticeOf } from './messages.ts';
+import { minutesOf } from './schedule.ts';
 import { sessionTask } from './session-task.ts';
+import { workletTask } from './worklet-task.ts';
+
+const EVENT = 'User Defined Event';
 
 /** A Decision without a condition, which keeps its workflow from running until a person has dealt with it. */
 function marked(header: Header, what: string, definition: Element | undefined, draft: Draft): Task {
@@ -20,14 +24,41 @@ function marked(header: Header, what: string, definition: Element | undefined, d
   };
 }
 
-function plainTask(definition: Element, header: Header, draft: Draft): Task | undefined {
-  const settings = new Settings(definition);
+function timerOf(timer: Element | undefined, header: Header): Task | undefined {
+  if (timer?.get('TIMERTYPE') !== 'START_RELATIVE_TO_PREVIOUSTASK') return undefined;
+  const delay = timer.first('RECURRING');
+  const seconds = delay ? minutesOf(delay) * 60 + delay.number('SECONDS') : 0;
+  return seconds <= MOST_SECONDS ? { kind: 'timer', ...header, seconds } : undefined;
+}
+
+/** The wait for an event is a link from the one task that raises it. */
+function eventWait(event: string | undefined, header: Header, draft: Draft): Task | undefined {
+  const [raiser, ...others] = draft.definition.all('TASKINSTANCE').filter((one) => {
+    const task = draft.find('TASK', one.get('TASKNAME'), one.is('REUSABLE'));
+    return one.get('TASKTYPE') === 'Event Raise' && event && new Settings(task).says(EVENT, event);
+  });
+  if (!raiser || others.length > 0 || header.anyLink) return undefined;
+  draft.links.push({ from: portName(raiser.name), to: header.name });
+  return { kind: 'decision', ...header, condition: 'TRUE' };
+}
+
+function plainTask(
+  definition: Element,
+  instance: Element,
+  header: Header,
+  draft: Draft,
+): Task | undefined {
+  const settings = new Settings(definition, instance);
   const [file, control] = [settings.get('Filewatch name'), settings.get('Control Option') ?? ''];
   switch (definition.get('TYPE')) {
     case 'Command':
-      return commandOf(definition, header, draft);
+      return commandOf(instance.first('VALUEPAIR') ? instance : definition, header, draft);
+    case 'Timer':
+      return timerOf(definition.first('TIMER'), header);
+    case 'Event Raise':
+      return { kind: 'decision', ...header, condition: 'TRUE' };
     case 'Email':
-      return { kind: 'notification', ...header, notice: noticeOf(definition, header.name, draft) };
+      return { kind: 'notification', ...header, notice: noticeOf(settings, header.name, draft) };
     case 'Decision':
       return { kind: 'decision', ...header, condition: settings.get('Decision Name') ?? 'TRUE' };
     case 'Assignment': {
@@ -52,7 +83,7 @@ function plainTask(definition: Element, header: Header, draft: Draft): Task | un
             file: withoutFolder(file),
             remove: settings.isOn('Delete Filewatch File'),
           }
-        : undefined;
+        : eventWait(settings.get(EVENT), header, draft);
     }
     case 'Control':
       return /^(?:fail|abort)/i.test(control)
@@ -78,22 +109,15 @@ export function convertTask(instance: Element, draft: Draft): Task {
     disabled: instance.get('ISENABLED') === 'NO' || undefined,
     anyLink: instance.get('TREAT_INPUTLINK_AS_AND') === 'NO' || undefined,
     mayFail: instance.get('FAIL_PARENT_IF_INSTANCE_FAILS') === 'NO' || undefined,
+    mustRun: instance.is('FAIL_PARENT_IF_INSTANCE_DID_NOT_RUN') || undefined,
   };
-  if (instance.is('FAIL_PARENT_IF_INSTANCE_DID_NOT_RUN'))
-    draft.check(header.name, 'It failed its workflow if it did not run. It is now just skipped.');
   if (type === 'Start') return { kind: 'decision', ...header, condition: 'TRUE' };
   if (!definition) return marked(header, 'A task that the export lacks', definition, draft);
   if (tag === 'SESSION') return sessionTask(definition, instance, header, draft);
   if (tag === 'TASK')
     return (
-      plainTask(definition, header, draft) ??
+      plainTask(definition, instance, header, draft) ??
       marked(header, `A task of the type ${type}`, definition, draft)
     );
-  for (const pair of instance.within('VALUEPAIR'))
-    draft.check(
-      header.name,
-      'An assignment of a variable is left out. Use an Assignment task.',
-      `${pair.name} = ${pair.get('VALUE')}`,
-    );
-  return { kind: 'workflow', ...header, workflow: draft.tools.addWorklet(definition) };
+  return workletTask(definition, instance, header, draft);
 }

@@ -39,6 +39,7 @@ interface Planned {
 export class PlanPerformer extends TaskPerformer {
   override readonly notify = (): Promise<void> => Promise.resolve();
   override readonly triesOnce = true;
+  readonly skipsTimers = true;
   readonly #context: RunContext;
   readonly #planned: Planned[] = [];
   readonly #approximate: string[] = [];

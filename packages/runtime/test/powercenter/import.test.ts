@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { importExports } from '../../../powercenter/src/index.ts';
 import { withoutPasswords } from '../../../powercenter/src/passwords.ts';
 import { importFiles, migrationReport, refreshGraph } from '../../src/index.ts';
-import { Site } from '../site.ts';
+import { contentsOf, EMPTY, fileOf, imported } from './imported.ts';
 import {
   exportOf,
   field,
@@ -19,15 +19,6 @@ import {
   tag,
   wire,
 } from './xml.ts';
-
-const fileOf = (text) => ({ name: 'export.xml', bytes: Buffer.from(text, 'latin1') });
-const EMPTY = { fileConnection: 'files', connections: [], holderOf: () => undefined };
-
-async function imported(folders) {
-  const site = await Site.open({});
-  await importFiles(site.workspace, [fileOf(exportOf(folders))]);
-  return site;
-}
 
 const SALES = ['NAME string 20', 'AMOUNT decimal 9 0', 'DAY string 30'];
 
@@ -315,6 +306,47 @@ test('the signs and decimals of a COBOL file are read, and NULL is written as on
   expect(site.read('files/out.out')).toBe(' 123.45\n 123.40\n  -0.11\n-123.49\n  -1.05\n*      \n');
 });
 
+test('a COBOL record with OCCURS and REDEFINES gives a row for each occurrence', async () => {
+  const item = (text, more, ...parts) => {
+    const [NAME, DATATYPE, PRECISION = 0] = text.split(' ');
+    return tag('SOURCEFIELD', { NAME, DATATYPE, PRECISION, ...more }, parts);
+  };
+  const record = item('REC string', {}, [
+    item('SHOP string 2'),
+    item('AREA string 1', { REDEFINES: 'SHOP' }),
+    item('SALE string', { OCCURS: 2 }, item('ITEM string 1'), item('QTY number 2')),
+    item('TAIL string 1'),
+  ]);
+  const ports = ['SHOP string', 'AREA string', 'ITEM string', 'QTY decimal', 'TAIL string'];
+  const site = await imported({
+    Pay: [
+      tag('SOURCE', { NAME: 'IN', DBDNAME: 'in.txt' }, tag('FLATFILE', { PADBYTES: 1 }), record),
+      fileTarget('OUT', [...ports, 'GK bigint', 'GCID integer']),
+      tag(
+        'MAPPING',
+        { NAME: 'm' },
+        instance('IN', 'Source Definition'),
+        tag(
+          'TRANSFORMATION',
+          { NAME: 'N', ISVSAM_NORMALIZER: 'YES' },
+          ports.map((one) => port(one)),
+          port('GK bigint', 'GENERATED KEY/OUTPUT'),
+          port('GCID integer', 'GENERATED COLUMN ID/OUTPUT', { REF_SOURCE_FIELD: 'SALE' }),
+        ),
+        instance('N', 'Normalizer'),
+        instance('OUT', 'Target Definition'),
+        wire('IN', 'N', 'SHOP AREA ITEM QTY TAIL'),
+        wire('N', 'OUT', 'SHOP AREA ITEM QTY TAIL GK GCID'),
+      ),
+    ],
+  });
+  site.write('files/in.txt', 'N1a01b20x\nS2c0Jd04y\n');
+  await site.succeed('m');
+  expect(site.read('files/out.out')).toBe(
+    'N1,N,a,1,x,1,1\nN1,N,b,20,x,1,2\nS2,S,c,-1,y,2,1\nS2,S,d,4,y,2,2\n',
+  );
+});
+
 test.each([
   'mysql -u etl -phunter2 dwh',
   'pmcmd startworkflow -u etl -p hunter2 wf',
@@ -323,6 +355,7 @@ test.each([
   'wget ftp://etl:hunter2@example.org/a',
   'sqlplus -s ${DBU}/hunter2@orcl',
   'user bob hunter2',
+  'net use Z: \\\\host\\share /user:etl hunter2',
   'echo hunter2 | sqlplus etl',
   'sqlldr userid=etl/hunter2 control=a',
 ])('the password in %s is not kept', (command) => {
@@ -383,11 +416,7 @@ function copying({ filter = '', preSql = '', variables = {}, session = [] }) {
     ),
     tag('SESSION', { NAME: 's', MAPPINGNAME: 'm' }, session),
   ];
-  const files = importExports([fileOf(exportOf({ Sales: parts }))], EMPTY);
-  const [mapping, workflow] = ['mapping', 'workflow'].map(
-    (kind) => files.find((one) => one.kind === kind).content,
-  );
-  return { ...mapping, task: workflow.tasks[0] };
+  return contentsOf(parts).m;
 }
 
 test.each([
@@ -395,8 +424,8 @@ test.each([
   ['TRUNCATE TABLE OTHER.TARGET', undefined, 'TRUNCATE TABLE OTHER.TARGET'],
   ['ALTER USER a IDENTIFIED BY hunter2', undefined, 'ALTER USER a IDENTIFIED BY PASSWORD_REMOVED'],
 ])('the pre-SQL %s empties the target: %s', (preSql, truncate, kept) => {
-  const { nodes, task } = copying({ preSql });
-  expect([nodes[1].truncate, task.preSql?.[0].sql]).toEqual([truncate, kept]);
+  const { nodes } = copying({ preSql });
+  expect([nodes[1].truncate, nodes[1].preSql]).toEqual([truncate, kept]);
 });
 
 test('text that SQL has without quotes is code, and a password is left for the user to give', () => {
@@ -421,9 +450,12 @@ test('a Session may clear a filter, have an unknown error limit, or have setting
   const limit = settings({ 'Stop on errors': '$PMSessionErrorThreshold' }, 'ATTRIBUTE');
   const { nodes, errorLimit } = copying({ filter: 'A = 1', session: [over(filter('')), limit] });
   expect([nodes[0].filter, errorLimit]).toEqual([undefined, 0]);
-  const partition = tag('PARTITION', {}, filter('A = 1'));
-  expect(copying({ session: over(partition) }).nodes[0].filter).toBe('A = 1');
-  expect(copying({ session: over([partition, partition]) }).nodes[0].kind).toBe('unsupported');
+  const partition = (NAME) => [
+    tag('PARTITION', { NAME }),
+    tag('ATTRIBUTE', { NAME: 'Source Filter', VALUE: 'A = 1', PARTITIONNAME: NAME }),
+  ];
+  expect(copying({ session: over(partition('a')) }).nodes[0].filter).toBe('A = 1');
+  expect(copying({ session: over(['a', 'b'].map(partition)) }).nodes[0].kind).toBe('unsupported');
 });
 
 test('files of one name in two folders stay apart', () => {

@@ -19,6 +19,7 @@ import { useComputedLists } from '../inspector/computed-lists.tsx';
 import { FormulaLists } from '../inspector/formula-list.tsx';
 import { COMPACT, PortSelect } from '../inspector/port-select.tsx';
 import { GroupBy } from './group-by.tsx';
+import { Option } from './option.tsx';
 
 const ROWS = '*';
 /** Those that need nothing but a port. */
@@ -74,6 +75,14 @@ export function AggregatorForm({ node }: { node: AggregatorNode }): ReactNode {
         node={node}
         hint="One row comes out for each group. The other input ports have the values of its last row."
       />
+      {node.groupBy.length > 0 && (
+        <Option
+          node={node}
+          setting="keepOrder"
+          label="Keep the order"
+          description="Groups come as their first rows did, and not sorted."
+        />
+      )}
       <FormulaLists node={node} lists={[variables, totals]} />
     </>
   );

@@ -160,6 +160,12 @@ export function LookupForm({ node }: { node: LookupNode }): ReactNode {
             onChange={(column) => editor.set(node, { orderBy: column ?? undefined })}
           />
         )}
+        <Option
+          node={node}
+          setting="ignoreCase"
+          label="Ignore case"
+          description="Text is compared as if it were in capitals. The whole table is read."
+        />
         {(!givesOneRow || node.fitColumns) && (
           <Option
             node={node}

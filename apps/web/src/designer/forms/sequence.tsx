@@ -9,22 +9,27 @@ function WholeNumber({
   node,
   setting,
   label,
+  placeholder,
 }: {
   node: SequenceNode;
-  setting: 'start' | 'increment';
+  setting: 'start' | 'increment' | 'end' | 'cycleTo';
   label: string;
+  placeholder?: string;
 }): ReactNode {
   const editor = useEditor();
+  const numberIn = (typed: string): number | undefined =>
+    typed === '' ? undefined : Number(typed);
   const check = (typed: string): string | undefined =>
-    sequenceSchema.shape[setting].safeParse(Number(typed || undefined)).error?.issues[0]?.message;
+    sequenceSchema.shape[setting].safeParse(numberIn(typed)).error?.issues[0]?.message;
   const { text, problem, setText, finish, onKeyDown } = useDraft(
-    String(node[setting]),
+    String(node[setting] ?? ''),
     check,
-    (typed) => editor.set(node, { [setting]: Number(typed) }),
+    (typed) => editor.set(node, { [setting]: numberIn(typed) }),
   );
   return (
     <NumberInput
       label={label}
+      placeholder={placeholder}
       hideControls
       allowDecimal={false}
       value={text}
@@ -43,15 +48,30 @@ export function SequenceForm({ node }: { node: SequenceNode }): ReactNode {
         <WholeNumber node={node} setting="start" label="Start" />
         <WholeNumber node={node} setting="increment" label="Increment" />
       </Group>
+      <Group grow gap="xs" align="flex-start">
+        <WholeNumber node={node} setting="end" label="End" placeholder="None" />
+        <WholeNumber
+          node={node}
+          setting="cycleTo"
+          label="Then cycle to"
+          placeholder="Fail the run"
+        />
+      </Group>
       <Option
         node={node}
         setting="reset"
         label="Start again in each run"
         description="Otherwise it goes on from where the last run ended."
       />
+      <Option
+        node={node}
+        setting="currval"
+        label="Add CURRVAL"
+        description="A port with NEXTVAL plus the increment."
+      />
       <span className="hint">
-        Each node that it is wired to gets values of its own. Feeding a key, it always starts above
-        that key's greatest value.
+        Each node that it is wired to gets values of its own. Feeding a key, it starts above that
+        key's greatest value, unless it cycles.
       </span>
     </Section>
   );

@@ -6,6 +6,7 @@ import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
 import { JoinedTables } from './joins.tsx';
 import { LoadFields } from './load.tsx';
 import { Option } from './option.tsx';
+import { Scripts } from './scripts.tsx';
 
 export function SourceForm({ node }: { node: SourceNode }): ReactNode {
   const isFile = useIsFile(node);
@@ -15,6 +16,7 @@ export function SourceForm({ node }: { node: SourceNode }): ReactNode {
       {((node.sql === undefined && !isFile) || node.joins) && <JoinedTables node={node} />}
       <LoadFields node={node} />
       <FilterField node={node} />
+      {(!isFile || node.preSql || node.postSql) && <Scripts node={node} />}
       <Columns node={node} />
       {node.sql !== undefined && (
         <Option

@@ -1,15 +1,17 @@
-import { Select } from '@mantine/core';
-import { type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
+import { Group, Select } from '@mantine/core';
+import { finalFlag, type TargetNode, WRITE_FLAGS } from '@rowloom/mapping';
+import { ROW_FLAGS, type RowFlag } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { useIsFile } from '../../files/use-is-file.ts';
 import { useEditor } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
+import { Fold, Section } from '../inspector/inputs.tsx';
 import { Columns } from '../inspector/port-lists.tsx';
 import { ConnectionField, TableField } from '../inspector/table-fields.tsx';
 import { FileNameFields, FileTargetFields } from './file-target/index.tsx';
 import { HistoryFields } from './history.tsx';
 import { LoadOrderField } from './load-order.tsx';
 import { Option } from './option.tsx';
+import { Scripts } from './scripts.tsx';
 import { UpdateOverride } from './update-override.tsx';
 
 export const TREATMENTS = [
@@ -59,6 +61,32 @@ function TableOptions({ node }: { node: TargetNode }): ReactNode {
   );
 }
 
+function FlagChanges({ node }: { node: TargetNode }): ReactNode {
+  const editor = useEditor();
+  const set = (flag: RowFlag, to: RowFlag): void => {
+    const changes = WRITE_FLAGS.map((one) => [
+      one,
+      one === flag ? to : finalFlag(node, one),
+    ]).filter(([one, other]) => one !== other);
+    editor.set(node, { reflag: changes.length > 0 ? Object.fromEntries(changes) : undefined });
+  };
+  return (
+    <Fold title="Change flags" isSet={node.reflag !== undefined}>
+      <Group gap="xs" grow>
+        {WRITE_FLAGS.map((flag) => (
+          <Select
+            key={flag}
+            label={`For ${flag}`}
+            data={ROW_FLAGS}
+            value={finalFlag(node, flag)}
+            onChange={(to) => to && set(flag, to)}
+          />
+        ))}
+      </Group>
+    </Fold>
+  );
+}
+
 export function TargetForm({ node }: { node: TargetNode }): ReactNode {
   const isFile = useIsFile(node);
   return (
@@ -71,7 +99,9 @@ export function TargetForm({ node }: { node: TargetNode }): ReactNode {
       </Section>
       {isFile ? <FileTargetFields node={node} /> : <TableOptions node={node} />}
       {(!isFile || node.history) && <HistoryFields node={node} />}
+      <FlagChanges node={node} />
       {!isFile && <UpdateOverride node={node} />}
+      {(!isFile || node.preSql || node.postSql) && <Scripts node={node} />}
       <Columns node={node} />
       {!isFile && (
         <span className="hint">

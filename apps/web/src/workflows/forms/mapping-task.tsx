@@ -1,19 +1,12 @@
-import { Group, SegmentedControl, Select, TagsInput } from '@mantine/core';
+import { SegmentedControl, TagsInput } from '@mantine/core';
 import { type MappingTask, MOST_ERRORS, nameSchema } from '@rowloom/mapping';
 import { type ReactNode, useState } from 'react';
 import { Fold } from '../../designer/inspector/inputs.tsx';
 import { withEntry } from '../../parameters/value-input.tsx';
 import { Banner } from '../../shell/parts.tsx';
 import { type OutlinedTask, useOutlined } from '../editor.ts';
-import {
-  ConnectionInput,
-  Count,
-  FileSelect,
-  Flag,
-  Text,
-  useVariables,
-  variableChoices,
-} from './fields.tsx';
+import { CopiedVariables } from './copies.tsx';
+import { ConnectionInput, Count, FileSelect, Flag, Text } from './fields.tsx';
 import { VariantFields } from './variant.tsx';
 
 type SetTask = (changed: Partial<MappingTask>, field?: string) => void;
@@ -22,73 +15,6 @@ interface PartProps {
   readonly task: MappingTask;
   readonly facts: NonNullable<OutlinedTask['facts']>;
   readonly set: SetTask;
-}
-
-interface CopiesProps {
-  readonly title: string;
-  /** Each of these can take the value of one of `from`. */
-  readonly to: readonly string[];
-  readonly from: readonly string[];
-  readonly copies: Record<string, string> | undefined;
-  onChange(copies: Record<string, string> | undefined): void;
-}
-
-function Copies({ title, to, from, copies = {}, onChange }: CopiesProps): ReactNode {
-  const given = new Map(Object.entries(copies));
-  return (
-    <fieldset className="formula" aria-label={title} style={{ margin: 0 }}>
-      <span className="hint">{title}</span>
-      {[...new Set([...to, ...given.keys()])].map((name) => (
-        <Group key={name} gap={6} wrap="nowrap" justify="space-between">
-          <span className="mono clipped">{`$$${name} =`}</span>
-          <Select
-            aria-label={`Copy into $$${name}`}
-            w={150}
-            flex="none"
-            placeholder="Nothing"
-            clearable
-            data={variableChoices([...from, given.get(name) ?? ''])}
-            value={given.get(name) ?? null}
-            onChange={(source) => onChange(withEntry(copies, name, source ?? undefined))}
-          />
-        </Group>
-      ))}
-    </fieldset>
-  );
-}
-
-function Variables({ task: { copyIn, copyOut }, facts, set }: PartProps): ReactNode {
-  const variables = useVariables();
-  const own = facts.parameters.flatMap(({ name, use }) =>
-    use === 'fragment' || name.includes('.') ? [] : name,
-  );
-  const isSet = copyIn !== undefined || copyOut !== undefined;
-  return (
-    <Fold title="Workflow variables" isSet={isSet}>
-      {isSet || (variables.length > 0 && own.length > 0) ? (
-        <>
-          <Copies
-            title="Before it runs, from the workflow"
-            to={own}
-            from={variables}
-            copies={copyIn}
-            onChange={(copies) => set({ copyIn: copies })}
-          />
-          <Copies
-            title="When it has succeeded, to the workflow"
-            to={variables}
-            from={own}
-            copies={copyOut}
-            onChange={(copies) => set({ copyOut: copies })}
-          />
-        </>
-      ) : (
-        <span className="hint">
-          Values can be copied once both the workflow and the mapping have parameters.
-        </span>
-      )}
-    </Fold>
-  );
 }
 
 function Connections({ task: { connections }, facts, set }: PartProps): ReactNode {
@@ -248,7 +174,12 @@ export function MappingTaskForm({ task }: { task: MappingTask }): ReactNode {
             <VariantFields variant={task} facts={facts} set={set} />
           )}
           <Connections task={task} facts={facts} set={set} />
-          <Variables task={task} facts={facts} set={set} />
+          <CopiedVariables
+            task={task}
+            own={facts.parameters.flatMap(({ name, use }) =>
+              use === 'fragment' || name.includes('.') ? [] : name,
+            )}
+          />
         </>
       )}
       <Extras task={task} set={set} />

@@ -1,5 +1,5 @@
 import { Group, MultiSelect, Select } from '@mantine/core';
-import { DATABASE_KINDS, type TaskOf } from '@rowloom/mapping';
+import { DATABASE_KINDS, MOST_SECONDS, type TaskOf } from '@rowloom/mapping';
 import { IconX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -8,9 +8,11 @@ import { AddButton, Section } from '../../designer/inspector/inputs.tsx';
 import { ValueInputs } from '../../parameters/value-input.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { useOutlined, useTaskProblems } from '../editor.ts';
+import { CopiedVariables } from './copies.tsx';
 import {
   Code,
   ConnectionInput,
+  Count,
   FileSelect,
   Flag,
   NoticeFields,
@@ -123,6 +125,9 @@ export function SubWorkflowForm({ task }: { task: TaskOf<'workflow'> }): ReactNo
     value: one.value ?? null,
     origin: one.value === undefined ? undefined : name,
   }));
+  const variables = (data?.content.parameters ?? []).flatMap((one) =>
+    one.type === 'fragment' ? [] : one.name,
+  );
   return (
     <Section title="Runs">
       <FileSelect
@@ -136,7 +141,21 @@ export function SubWorkflowForm({ task }: { task: TaskOf<'workflow'> }): ReactNo
         values={task.parameters}
         onChange={(parameters, field) => editor.setTask(task, { parameters }, field)}
       />
+      <CopiedVariables task={task} own={variables} />
     </Section>
+  );
+}
+
+export function TimerForm({ task }: { task: TaskOf<'timer'> }): ReactNode {
+  const { editor } = useOutlined();
+  return (
+    <Count
+      label="Seconds to wait"
+      min={0}
+      max={MOST_SECONDS}
+      value={task.seconds}
+      onChange={(seconds = 0) => editor.setTask(task, { seconds }, 'seconds')}
+    />
   );
 }
 

@@ -26,6 +26,7 @@ import {
   NotificationForm,
   SqlForm,
   SubWorkflowForm,
+  TimerForm,
   WaitForFileForm,
 } from './other-tasks.tsx';
 
@@ -39,6 +40,7 @@ const FORMS: { readonly [Kind in TaskKind]: Entry<TaskOf<Kind>> } = {
   decision: { Form: DecisionForm },
   assignment: { Form: AssignmentForm },
   workflow: { Form: SubWorkflowForm },
+  timer: { Form: TimerForm },
   waitForFile: { Form: WaitForFileForm },
   command: { Form: CommandForm },
   notification: { Form: NotificationForm },
@@ -47,7 +49,7 @@ const FORMS: { readonly [Kind in TaskKind]: Entry<TaskOf<Kind>> } = {
 function Timeout({
   task,
 }: {
-  task: TaskOf<Exclude<TaskKind, 'decision' | 'assignment'>>;
+  task: TaskOf<Exclude<TaskKind, 'decision' | 'assignment' | 'timer'>>;
 }): ReactNode {
   const { editor } = useOutlined();
   return (
@@ -64,7 +66,7 @@ function Timeout({
 
 function Attempts({ task }: { task: Task }): ReactNode {
   const { editor } = useOutlined();
-  if (task.kind === 'decision' || task.kind === 'assignment') return null;
+  if (task.kind === 'decision' || task.kind === 'assignment' || task.kind === 'timer') return null;
   if (task.kind === 'workflow') return <Timeout task={task} />;
   const { retries, retryDelaySeconds, timeoutSeconds, onSuccess, onFailure } = task;
   return (
@@ -108,7 +110,7 @@ function Attempts({ task }: { task: Task }): ReactNode {
 
 export function TaskSettings({ task }: { task: Task }): ReactNode {
   const { editor, tasks } = useOutlined();
-  const { name, kind, anyLink, mayFail, disabled } = task;
+  const { name, kind, anyLink, mayFail, mustRun, disabled } = task;
   const { Form }: Entry<Task> = FORMS[kind];
   const rename = (to: string): void => {
     editor.document.edit((workflow) => renameTask(workflow, name, to));
@@ -135,7 +137,10 @@ export function TaskSettings({ task }: { task: Task }): ReactNode {
       <div className="inspector-body">
         <Form task={task} />
         <Attempts task={task} />
-        <Fold title="In the workflow" isSet={(anyLink ?? mayFail ?? disabled) !== undefined}>
+        <Fold
+          title="In the workflow"
+          isSet={(anyLink ?? mayFail ?? mustRun ?? disabled) !== undefined}
+        >
           <Flag
             label="Any link starts it"
             description="Otherwise all links to it must hold."
@@ -147,6 +152,12 @@ export function TaskSettings({ task }: { task: Task }): ReactNode {
             description="Its failure makes the run a warning."
             value={mayFail}
             onChange={(isOn) => editor.setTask(task, { mayFail: isOn })}
+          />
+          <Flag
+            label="It must run"
+            description="The run fails if the links keep it from running."
+            value={mustRun}
+            onChange={(isOn) => editor.setTask(task, { mustRun: isOn })}
           />
           <Flag
             label="Disabled"

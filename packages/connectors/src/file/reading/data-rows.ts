@@ -25,9 +25,11 @@ function unlessTotals(row: Row): Row {
 
 /** The rows that are data: not empty, and not skipped at the end. A last row of totals is bad, unless a setting speaks of it. */
 export async function* dataRows({ settings, batches }: FileTable): Batches {
-  const { kind, skipLastRows } = settings;
+  const { kind, skipLastRows, keepEmptyRows } = settings;
   const isEmpty = ({ cells }: Row): boolean =>
-    kind === 'delimited' && cells.every((cell) => cell === null);
+    kind === 'delimited' &&
+    !(keepEmptyRows && cells.length > 1) &&
+    cells.every((cell) => cell === null);
   let held: Row[] = [];
   for await (const batch of batches) {
     for (const row of batch) if (!isEmpty(row)) held.push(tidied(row, settings));

@@ -90,9 +90,15 @@ function endsInDelimiter({ rows, names }: Attempt): boolean {
   );
 }
 
-function measured(row: Row, width: number, pads = false): Row {
+function measured(row: Row, width: number, { padShortRows, cutLongRows }: FileFormat): Row {
   const { length } = row.cells;
-  if (length === width || row.problem || (pads && length < width)) return row;
+  if (length === width || row.problem || (padShortRows && length < width)) return row;
+  if (cutLongRows && length > width)
+    return {
+      ...row,
+      cells: row.cells.slice(0, width),
+      isCut: row.cells.slice(width).some(Boolean),
+    };
   const advice = length < width ? PAD_ADVICE : 'A value with the delimiter in it needs quotes';
   return { ...row, problem: `has ${countOf(length, 'field')}, and not ${width}. ${advice}` };
 }
@@ -127,7 +133,7 @@ export async function openDelimited(file: InputFile, expected: Expectation): Pro
     batches: mapBatches(rowsOf(file, chunks, punctuation), (rows) =>
       rows
         .filter(({ line }) => line > lastLine)
-        .map((row) => measured(trimmed(row), names.length, settings.padShortRows)),
+        .map((row) => measured(trimmed(row), names.length, settings)),
     ),
   };
 }

@@ -80,12 +80,17 @@ function cellsOf(text: string, spans: Spans, { nullText, trim }: FileFormat): Ce
   });
 }
 
-function lengthProblem(text: string, length: number, pads = false): string | undefined {
+function misfitOf(
+  text: string,
+  length: number,
+  { padShortRows, cutLongRows }: FileFormat,
+): Pick<Row, 'problem' | 'isCut'> {
   const places = placesIn(text);
   const isShort = places.length < length;
-  if (isShort ? pads : cut(places, length).trim() === '') return undefined;
+  if (isShort ? padShortRows : cut(places, length).trim() === '') return {};
+  if (!isShort && cutLongRows) return { isCut: true };
   const advice = isShort ? PAD_ADVICE : 'Check the widths of the columns';
-  return `has ${countOf(places.length, 'character')}, and not ${length}. ${advice}`;
+  return { problem: `has ${countOf(places.length, 'character')}, and not ${length}. ${advice}` };
 }
 
 /** Its names may be cut to fit, or by other widths than they were read with. */
@@ -105,7 +110,7 @@ function checkHeader(file: InputFile, header: readonly Cell[], fields: readonly 
 
 export async function openFixedWidth(file: InputFile, expected: Expectation): Promise<FileTable> {
   const { settings } = expected;
-  const { skipRows: skip = 0, padShortRows } = settings;
+  const { skipRows: skip = 0 } = settings;
   const { chunks } = await textOf(file, settings.encoding);
   const fields = expected.fields.filter(({ fileName }) => !fileName);
   const isKnown = fields.length > 0;
@@ -131,7 +136,7 @@ export async function openFixedWidth(file: InputFile, expected: Expectation): Pr
   const rowOf = ({ line, text }: Line): Row => ({
     line,
     cells: cellsOf(text, spans, settings),
-    problem: lengthProblem(text, length, padShortRows),
+    ...misfitOf(text, length, settings),
   });
   return {
     settings: { ...settings, header: header || undefined, rowLength: length || undefined },

@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, posix } from 'node:path';
+import { dirname, posix, win32 } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { fitsPattern, isFilePattern } from '@rowloom/mapping';
+import { type FileFormat, fitsPattern, isFilePattern } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Folder } from '../folder.ts';
 import { badFile, type InputFile } from './table.ts';
@@ -61,14 +61,15 @@ export async function withFile<T>(
 export async function filesNamed(
   folder: Folder,
   name: string,
-  isList = false,
+  { list: isList, listedByName }: Pick<FileFormat, 'list' | 'listedByName'>,
 ): Promise<[string, ...string[]]> {
   const named = matching(folder, name);
   const listed: string[][] = [];
+  const nameIn = (line: string): string => (listedByName ? win32.basename(line) : line);
   for (const list of isList ? named : []) {
     await withFile(folder, list, async (file) => {
       for await (const lines of linesOf(file, (await textOf(file)).chunks))
-        for (const { text } of lines) listed.push(matching(folder, text.trim()));
+        for (const { text } of lines) listed.push(matching(folder, nameIn(text.trim())));
     });
   }
   const [first, ...others] = isList ? listed.flat() : named;

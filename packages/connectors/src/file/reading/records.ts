@@ -17,6 +17,7 @@ export interface FileRecord {
   /** Why a value cannot be read. For a field with a date format: what to say if it does not fit that. */
   readonly complaints: readonly (string | undefined)[];
   readonly problem?: string;
+  readonly isCut?: boolean;
 }
 
 export interface Records {
@@ -112,7 +113,12 @@ export async function recordsOf(
       return text;
     });
     const problem = row.problem ?? errorIn(row, places, fields);
-    return { values, complaints, problem: problem && `${placeOf(file, table, row)} ${problem}` };
+    return {
+      values,
+      complaints,
+      isCut: row.isCut,
+      problem: problem && `${placeOf(file, table, row)} ${problem}`,
+    };
   };
   async function* batches(): AsyncGenerator<FileRecord[]> {
     for await (const batch of rows) {

@@ -23,6 +23,8 @@ export interface Row {
   readonly failed?: readonly boolean[];
   /** Why it is a bad row, to follow "Line 3 of a.csv". */
   readonly problem?: string;
+  /** It had more than its columns take. */
+  readonly isCut?: boolean;
 }
 
 export type Batches = AsyncIterable<readonly Row[]>;

@@ -188,6 +188,14 @@ export function RareFlatFields({ node, format }: FormatProps): ReactNode {
           onChange={(chosen) => set({ thousands: chosen })}
         />
       </SimpleGrid>
+      {format.kind === 'fixed' && nullText !== undefined && (
+        <Switch
+          label="Write the text for NULL once"
+          description="Otherwise it is repeated to fill the field."
+          checked={format.nullOnce === true}
+          onChange={(event) => set({ nullOnce: event.target.checked || undefined })}
+        />
+      )}
       {encoding.startsWith('utf') && (
         <Switch
           label="Byte-order mark"

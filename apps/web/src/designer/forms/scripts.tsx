@@ -1,0 +1,32 @@
+import { SCRIPT_TIMES, type SourceNode, type TargetNode } from '@rowloom/mapping';
+import type { ReactNode } from 'react';
+import { useEditor } from '../editor.ts';
+import { Formula } from '../inspector/formula.tsx';
+import { Fold } from '../inspector/inputs.tsx';
+
+const FIELDS = {
+  preSql: { label: 'Pre-SQL', placeholder: 'Before its load order is read' },
+  postSql: { label: 'Post-SQL', placeholder: 'After its load order is written' },
+};
+
+export function Scripts({ node }: { node: SourceNode | TargetNode }): ReactNode {
+  const editor = useEditor();
+  return (
+    <Fold title="Pre- and post-SQL" isSet={(node.preSql ?? node.postSql) !== undefined}>
+      {SCRIPT_TIMES.map((field) => (
+        <Formula
+          key={field}
+          node={node}
+          field={field}
+          {...FIELDS[field]}
+          isSql
+          value={node[field] ?? ''}
+          onChange={(text) => editor.set(node, { [field]: text || undefined }, field)}
+        />
+      ))}
+      <span className="hint">
+        Statements for its database, in the transaction of the load. Such a run cannot be undone.
+      </span>
+    </Fold>
+  );
+}
