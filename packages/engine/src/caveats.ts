@@ -10,12 +10,11 @@ import {
   parseGroup,
   procedureLabel,
   proceduresOf,
-  REFERENCE_SAMPLE,
   type RowCounts,
   targetsBefore,
   upstreamOf,
 } from '@rowloom/mapping';
-import { formatCount } from '@rowloom/values';
+import { formatCount, present } from '@rowloom/values';
 import type { Computation } from './computation.ts';
 
 /**
@@ -73,10 +72,10 @@ export function caveatsOf(
     ...unseenWrites(analysis, before),
     ...cut
       .filter(({ isReference }) => isReference)
-      .map(
-        ({ node }) =>
-          `Only the first ${formatCount(REFERENCE_SAMPLE)} rows of ${node} were joined.`,
-      ),
+      .map((read) => {
+        const { rows } = present(extracted[stage.reads.indexOf(read)]);
+        return `Only the first ${formatCount(rows)} rows of ${read.node} were joined.`;
+      }),
     ...(partial.length > 0
       ? [`In a run, ${partial.join(' and ')} will see every row, and may give other results.`]
       : []),

@@ -38,6 +38,8 @@ export class Extraction {
   readonly #options: ExtractOptions;
   /** For each source: true once it has been read whole, or false as soon as it proves large. */
   readonly #isSmall = new Map<string, Promise<boolean>>();
+  /** The reads that other rows look for partners in. They share a sample. */
+  #references = 0;
   #failure: { readonly cause: unknown } | undefined;
 
   constructor(executor: Executor, readers: Readers, options: ExtractOptions) {
@@ -47,6 +49,9 @@ export class Extraction {
   }
 
   async all(reads: readonly Read[]): Promise<Extracted[]> {
+    this.#references = reads.filter(
+      ({ isReference, role }) => isReference && role === 'source',
+    ).length;
     const queue = reads.toSorted(
       (a, b) => Number(a.role === 'lookup') - Number(b.role === 'lookup'),
     );
@@ -64,7 +69,7 @@ export class Extraction {
   #sampleOf({ role, isReference }: Read): number | undefined {
     const { sample } = this.#options;
     if (role !== 'source' || sample === undefined) return undefined;
-    return isReference ? REFERENCE_SAMPLE : sample;
+    return isReference ? Math.max(sample, Math.floor(REFERENCE_SAMPLE / this.#references)) : sample;
   }
 
   async #one(read: Read): Promise<Extracted> {
@@ -85,7 +90,7 @@ export class Extraction {
       const cut = sample !== undefined && table.rows > sample;
       await table.publish(cut ? sample : undefined);
       settle(true);
-      return { node: read.node, role: read.role, sql: query, rows: table.rows, cut };
+      return { node: read.node, role: read.role, sql: query, rows: cut ? sample : table.rows, cut };
     } catch (error) {
       this.#failure ??= { cause: atNode(read.node, error) };
       settle(false);

@@ -1,4 +1,4 @@
-import { Menu } from '@mantine/core';
+import { Menu, Portal } from '@mantine/core';
 import type { Position } from '@rowloom/mapping';
 import {
   IconCopy,
@@ -56,15 +56,17 @@ export function ColumnMenu({
   ];
   return (
     <Menu opened onClose={onClose} returnFocus={false} position="bottom-start" shadow="md">
-      <Menu.Target>
-        <button
-          type="button"
-          className="menu-anchor"
-          tabIndex={-1}
-          aria-label={`Column ${column}`}
-          style={{ left: x, top: y }}
-        />
-      </Menu.Target>
+      <Portal>
+        <Menu.Target>
+          <button
+            type="button"
+            className="menu-anchor"
+            tabIndex={-1}
+            aria-label={`Column ${column}`}
+            style={{ left: x, top: y }}
+          />
+        </Menu.Target>
+      </Portal>
       <Menu.Dropdown data-mantine-stop-propagation>
         {items.map(({ Sign, label, act }) => (
           <Menu.Item key={label} leftSection={<Sign size={14} />} onClick={act}>
