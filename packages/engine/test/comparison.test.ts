@@ -104,3 +104,30 @@ test('a file takes the kinds of value of its table, with a header or without', a
     'Line 3 of named.csv has 2 fields',
   );
 });
+
+test.each([
+  ['id,d\n1,13/01/2020\n2,02/03/2020', 'id,d\n1,01/13/2020\n2,03/02/2020', 0],
+  ['id,d\n1,01/02/2020', 'id,d\n1,01/02/2020', 1],
+  ['id,v\n1,12345678901234567891\n2,1e3', 'id,v\n1,12345678901234567892\n2,1e3', 1],
+  ['id,v\n1,$5.00', 'id,v\n1,€5.00', 0],
+])('two files of text are compared as they are spelled: %j', async (a, b, equal) => {
+  const { bench } = await benchOnFiles({ 'a.csv': a, 'b.csv': b });
+  expect((await compare(bench, 'src:a.csv', 'src:b.csv')).counts.equal).toBe(equal);
+});
+
+test('no row is left out for being taken for a header or a title', async () => {
+  const { bench } = await benchOnFiles({
+    'a.csv': 'ann,N.Y\nBob,LA',
+    'b.csv': 'ANN,NY\nBob,LA',
+    'titled.csv': 'Report\n\nname,city\nann,N.Y\nBob,LA',
+  });
+  await expect(compare(bench, 'src:a.csv', 'src:b.csv')).rejects.toThrow('may be headers or rows');
+  await bench.dwh.exec(
+    "CREATE TABLE t (name TEXT, city TEXT); INSERT INTO t VALUES ('ann', 'N.Y'), ('Bob', 'LA')",
+  );
+  expect(await compare(bench, 'dwh:t', 'src:a.csv')).toMatchObject({ isEqual: true, titled: [] });
+  expect(await compare(bench, 'dwh:t', 'src:titled.csv')).toMatchObject({
+    isEqual: true,
+    titled: ['titled.csv'],
+  });
+});

@@ -78,8 +78,11 @@ export class Harvest {
       const name = turn === 0 ? fileNameOf(file.name) : turn === 1 ? base : `${base}_${turn}`;
       // A mapping and a workflow cannot have one name.
       const key = foldName(`${kind === 'workflow' ? 'mapping' : kind} ${name}`);
-      const holder = this.#files.get(key) ?? this.#around.holderOf(kind, name);
-      if (holder && logicOf(holder.content) !== logicOf(data)) continue;
+      const own = this.#files.get(key);
+      const holder = own ?? this.#around.holderOf(kind, name);
+      // Parsing puts the settings in one order.
+      const held = own ? FILE_SCHEMAS[own.kind].parse(own.content) : holder?.content;
+      if (holder && logicOf(held) !== logicOf(data)) continue;
       const kept = holder?.name ?? name;
       this.#files.set(key, { ...file, name: kept });
       return kept;

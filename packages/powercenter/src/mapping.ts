@@ -2,6 +2,7 @@ import { edgesOf, FOLLOW_RENAME, FORMAT_VERSION, type Link, type Mapping } from 
 import { present } from '@rowloom/values';
 import { Conversion, type Importing, type Setting } from './conversion.ts';
 import type { Element } from './element.ts';
+import { passBytes, shareFiles } from './files-together.ts';
 import { readInstances } from './instances.ts';
 import { layoutOf, notesOf } from './layout.ts';
 import { convertInstance } from './nodes/index.ts';
@@ -34,6 +35,8 @@ function graphOf(conversion: Conversion): Mapping {
   });
   const links = [...[...converted.values()].flatMap((one) => one.links ?? []), ...between];
   spellOutNames(nodes, conversion);
+  shareFiles(nodes);
+  passBytes(nodes);
   const parameters = parametersOf(nodes, conversion);
   const content: Mapping = {
     formatVersion: FORMAT_VERSION,

@@ -31,6 +31,11 @@ export function firstValue(variable: Element, type: string): string | undefined 
   return given || (type === 'string' ? '' : type === 'timestamp' ? '1753-01-01' : '0');
 }
 
+export function defaultOf(variable: Element, type: string): string | undefined {
+  const isRequired = variable.is('ISPARAM') && variable.get('DEFAULTVALUE') === '';
+  return isRequired ? undefined : firstValue(variable, type);
+}
+
 function variablesSetIn(texts: readonly Text[]): Set<string> {
   return new Set(
     texts.flatMap(({ text }) =>
@@ -64,12 +69,7 @@ function declared(
     valueType(variable, session.isPrecise),
     foldName(variable.name),
   ];
-  const isRequired = variable.is('ISPARAM') && variable.get('DEFAULTVALUE') === '';
-  const common = {
-    name,
-    description: variable.description,
-    value: isRequired ? undefined : firstValue(variable, type),
-  };
+  const common = { name, description: variable.description, value: defaultOf(variable, type) };
   if (set.has(key)) {
     const aggregation =
       (['min', 'count'] as const).find(

@@ -4,9 +4,11 @@ const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|"']+)`;
 /** Each has what stands before a password as its first group. */
 const PLACES = [
   String.raw`(\b\w*(?:pass(?:word|wd|phrase)?|pwd|secret|token|api_?key)\w*["']?\s*[=:]\s*)${VALUE}`,
-  String.raw`((?<!\S)--?(?:pass\w*|pwd?|secret|token)\s+)${VALUE}`,
-  String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|osql|isql|bcp|mysql\w*|sshpass|zip|7za?)\b[^\n;|]{0,500}?\s-[px]\s*)${VALUE}`,
-  String.raw`(\b(?:sqlplus|sqlldr|imp|exp|impdp|expdp|rman|connect)\b[^\n;|/]{0,200}?[\s="'][\w$#]+/)[^\s@;"']+`,
+  String.raw`((?<!\S)--?(?:pass\w*|pwd?|pd|secret|token)\s+)${VALUE}`,
+  String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|osql|isql|bcp|mysql\w*|sshpass|(?:un)?zip|7za?|ncftp\w*|beeline)\b[^\n;|]{0,500}?\s-(?!pd\s|pw\s|pass\w*\s)[px]\s*)${VALUE}`,
+  String.raw`(\b(?:pmcmd|pmrep|infacmd|sqlcmd|bcp|mysql\w*)\b(?:[^\n;|]{0,500}?\\\r?\n){1,20}?[^\n;|]{0,500}?(?<!\S)-(?!pd\s|pw\s|pass\w*\s)[px]\s*)${VALUE}`,
+  String.raw`(\bgetConnection\s*\((?:[^,()]*,){2}\s*)"[^"\n]*"`,
+  String.raw`(\b(?:sqlplus|sqlldr|imp|exp|impdp|expdp|rman|conn(?:ect)?)\b[^\n;|/]{0,200}?[\s="'][\w$#]+/)[^\s@;"']+`,
   String.raw`(\bnet\s+use\s+(?:\S+:\s+)?\\\\\S+\s+(?:/\S+\s+)*)(?!/)${VALUE}`,
   String.raw`(\.logon\s+[^\s,]+,\s*)${VALUE}`,
   String.raw`(\b(?:identified\s+by|user\s+\S+\s+using|bearer|basic)\s+)${VALUE}`,
@@ -29,9 +31,12 @@ export function withoutSqlPasswords(sql: string): string {
   return sql.replace(new RegExp(before + VALUE, 'gi'), `$1${HIDDEN}`);
 }
 
-/** By the last word of its name, as in DB_PASS or ApiToken. */
+/** As in DB_PASS, ApiToken or PWD_SRC, but not in PASSWORD_FILE or BYPASS. */
 export function isSecret(name: string): boolean {
-  return /(?:password|passwd|passphrase|pwd|secret|token|(?<![a-z])pass|api_?key)\d*$/i.test(name);
+  if (/(?:file|dir|path|date|table|flag|column|days|length|name)$/i.test(name)) return false;
+  return /passw(?:or)?d|passphrase|pwd|secret(?!ar)|(?:token|(?<!by|com|sur|encom)pass|api_?key)\d*$/i.test(
+    name,
+  );
 }
 
 /** The value of a setting, unless its name says that it is a secret. */

@@ -294,7 +294,7 @@ describe('what needs the real database', () => {
     expect(notes.slice(0, 3)).toEqual([
       'It skipped the procedure tidy.',
       'It skipped the update override of tgt.',
-      "It skipped the task's post-SQL.",
+      'It skipped the post-SQL of the task.',
     ]);
   });
 });

@@ -15,9 +15,15 @@ interface Options extends FileOptions {
   readonly rows: number;
 }
 
+/** Text has quotes where it could be taken for something else. */
+function shown(value: string | null = null): string {
+  if (value === null) return 'NULL';
+  return /^(?:NULL|)$|^[\s']|\s$/.test(value) ? `'${value}'` : value;
+}
+
 function cellsOf({ discrepancy, values, old = {} }: ComparedRow): string[] {
   const cells = values.map((value, at) =>
-    at in old ? `${old[at] ?? 'NULL'} → ${value ?? 'NULL'}` : (value ?? 'NULL'),
+    at in old ? `${shown(old[at])} → ${shown(value)}` : shown(value),
   );
   return [discrepancy, ...cells];
 }

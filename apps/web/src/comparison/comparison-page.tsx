@@ -1,5 +1,5 @@
 import { Button, Group, MultiSelect, Stack, Switch } from '@mantine/core';
-import { sentencesOf } from '@rowloom/mapping';
+import { isFlat, sentencesOf } from '@rowloom/mapping';
 import { IconEqual } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -31,9 +31,12 @@ const BLANK: Question = { new: NO_TABLE, old: NO_TABLE, key: [], ignore: [], isE
 function Side({
   name,
   value,
+  isText,
   onChange,
 }: {
   name: string;
+  /** Its values are compared as they are spelled. */
+  isText: boolean;
   value: TableText;
   onChange(value: TableText): void;
 }): ReactNode {
@@ -49,7 +52,7 @@ function Side({
       />
       {file && (
         <FileQuestions
-          file={file}
+          file={isText ? { ...file, doubt: undefined } : file}
           format={format}
           onChange={(changed) => onChange({ ...value, format: { ...format, ...changed } })}
         />
@@ -61,6 +64,7 @@ function Side({
 export function ComparisonPage(): ReactNode {
   const [question, setQuestion] = useState(BLANK);
   const [fresh, old] = [useChosenTable(question.new, true), useChosenTable(question.old, true)];
+  const isText = [fresh, old].every(({ shape }) => shape?.file && isFlat(shape.file.settings.kind));
   const names = [
     ...new Set([...fresh.columns, ...old.columns, ...question.key, ...question.ignore]),
   ];
@@ -87,8 +91,18 @@ export function ComparisonPage(): ReactNode {
   return (
     <Page title="Compare">
       <div className="comparison-form">
-        <Side name="New" value={question.new} onChange={(value) => change({ new: value })} />
-        <Side name="Old" value={question.old} onChange={(value) => change({ old: value })} />
+        <Side
+          isText={isText}
+          name="New"
+          value={question.new}
+          onChange={(value) => change({ new: value })}
+        />
+        <Side
+          isText={isText}
+          name="Old"
+          value={question.old}
+          onChange={(value) => change({ old: value })}
+        />
         <MultiSelect
           label="Key"
           placeholder={question.key.length > 0 ? undefined : 'A primary key, or else whole rows'}
@@ -126,7 +140,7 @@ export function ComparisonPage(): ReactNode {
       {!data && (
         <Placeholder icon={IconEqual}>
           {error
-            ? describeError(error)
+            ? describeError(error).replace(/ \(--.*?\)/g, '')
             : 'Choose a table or a file, and one that it should equal. Both are only read.'}
         </Placeholder>
       )}

@@ -72,7 +72,7 @@ function SheetField({
 }
 
 const ROW_SWITCHES: readonly {
-  readonly setting: 'padShortRows' | 'cutLongRows' | 'keepEmptyRows';
+  readonly setting: 'padShortRows' | 'cutLongRows' | 'keepEmptyRows' | 'exactEncoding';
   readonly kinds: readonly FormatKind[];
   readonly label: string;
   readonly description: string;
@@ -94,6 +94,12 @@ const ROW_SWITCHES: readonly {
     kinds: ['delimited'],
     label: 'Keep empty rows',
     description: 'A line of delimiters alone is a row of NULLs.',
+  },
+  {
+    setting: 'exactEncoding',
+    kinds: ['delimited', 'fixed'],
+    label: 'Hold to the encoding',
+    description: 'Even where the file looks like UTF-8.',
   },
 ];
 

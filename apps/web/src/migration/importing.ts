@@ -39,6 +39,7 @@ export async function importExports(files: readonly File[]): Promise<void> {
     notifications.show({
       message: [`Imported ${countOf(items.length, 'object')}.`, ...renamed].join(' '),
       autoClose: renamed.length === 0,
+      position: 'bottom-right',
     });
   } catch (error) {
     notifyError(error);

@@ -59,6 +59,11 @@ function dateOf(given: Value, format: string, scope: Scope): Value {
   return scope.checked([text], parsed, TIMESTAMP, `is not a date in the format ${format}`);
 }
 
+/** The number that the first 15 digits of a double spell. */
+export function asPrinted(double: Value, to: DataType, scope: Scope): Value {
+  return convert(derived(double, sql.call('shortDouble', double.scalar), STRING), to, scope);
+}
+
 /** Gives a value to a port. Unless the mapping has PowerCenter's conversions, that is a plain conversion. */
 export function assign(value: Value, to: DataType, scope: Scope): Assigned {
   const { conversions } = scope;
@@ -66,8 +71,7 @@ export function assign(value: Value, to: DataType, scope: Scope): Assigned {
   if (!conversions || isNull) return convert(value, to, scope);
   const { dateFormat } = conversions;
   if (to.kind === 'string') return cutToFit(textOf(value, dateFormat, scope), to, scope);
-  if (value.type.kind === 'double' && to.kind === 'decimal')
-    return convert(derived(value, sql.call('shortDouble', value.scalar), STRING), to, scope);
+  if (value.type.kind === 'double' && to.kind === 'decimal') return asPrinted(value, to, scope);
   if (value.type.kind !== 'string' || to.kind === 'binary' || to.kind === 'boolean')
     return convert(value, to, scope);
   return convert(

@@ -27,7 +27,7 @@ import { fitToColumn } from '../change-set/fit.ts';
 import { fitToFile } from '../change-set/fit-to-file.ts';
 import type { InstanceColumn } from '../change-set/instance.ts';
 import { errorOf, type Flow, firstError, type Value } from '../flow.ts';
-import { assign } from '../lowering/assign.ts';
+import { asPrinted, assign } from '../lowering/assign.ts';
 import type { Scope } from '../lowering/scope.ts';
 import { exactText } from '../lowering/to-text.ts';
 import type { NodeCompiler, NodeContext } from '../node-context.ts';
@@ -144,7 +144,8 @@ function fitted(port: TableColumn, input: Flow, context: NodeContext): InstanceC
 function asDefined(given: Value, port: TableColumn, context: NodeContext, scope: Scope): Value {
   const type = typeOf(port.type);
   if (!scope.conversions || isUndeclaredDecimal(type)) return given;
-  return context.counted(assign(given, type, scope), port.name, scope.stream);
+  const defined = context.counted(assign(given, type, scope), port.name, scope.stream);
+  return context.shape.output && type.kind === 'double' ? asPrinted(defined, type, scope) : defined;
 }
 
 /** A delete needs only its key to fit, and a reject nothing. An override may well make a value of NULL. */

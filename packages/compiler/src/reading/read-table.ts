@@ -8,8 +8,18 @@ import {
   typeOf,
 } from '@rowloom/mapping';
 import { type Scalar, sql } from '@rowloom/sql';
-import { BIGINT, BOOLEAN, type DataType, holds, present, STRING } from '@rowloom/values';
+import {
+  BIGINT,
+  BOOLEAN,
+  type DataType,
+  familyOf,
+  holds,
+  isWhole,
+  present,
+  STRING,
+} from '@rowloom/values';
 import { type Flow, firstError, type Value } from '../flow.ts';
+import { assign } from '../lowering/assign.ts';
 import { convert, truthOf, withoutPadding } from '../lowering/convert.ts';
 import { fromText } from '../lowering/from-text.ts';
 import type { Scope } from '../lowering/scope.ts';
@@ -133,7 +143,7 @@ function fetch(port: TableColumn, shape: QueriedColumn, { graph }: NodeContext):
   return { port, shape, column: { ...column, column: shape.name, table: shape.table, stored } };
 }
 
-/** Reading never changes a value: what the port's type would round or cut is an error. */
+/** What the port's type would round or cut is an error, unless the mapping has PowerCenter's conversions. */
 function typed({ port, shape, column }: Fetched, origin: Value['origin'], scope: Scope): Value {
   const type = typeOf(port.type);
   const isText = column.type.kind === 'string';
@@ -146,7 +156,10 @@ function typed({ port, shape, column }: Fetched, origin: Value['origin'], scope:
     return column.type.padded || type.padded ? withoutPadding(raw) : raw;
   }
   if (!isText) return convert(raw, type, scope);
-  return { ...fromText(raw, type, scope, true), origin };
+  const isLenient = scope.conversions !== undefined && familyOf(type) === 'number';
+  if (isLenient && port.stored && typeOf(port.stored).kind === 'string')
+    return { ...assign(raw, type, scope), origin };
+  return { ...fromText(raw, type, scope, !(isLenient && isWhole(type))), origin };
 }
 
 function whereOf(

@@ -1,12 +1,12 @@
-import { type Comparison, DISCREPANCIES, emptyMapping, type TableShape } from '@rowloom/mapping';
+import { type Comparison, DISCREPANCIES, emptyMapping } from '@rowloom/mapping';
 import { formatType, present } from '@rowloom/values';
 import type { Environment } from '../environment.ts';
 import { inExactText } from '../exact-rows.ts';
 import { openTrial, withComputation } from '../preview/trial.ts';
 import { withReaders } from '../readers.ts';
 import { Differences } from './differences.ts';
-import { type Both, type Choices, pairingOf } from './pairing.ts';
-import { describeSide, refuseBrokenRows, type Side, sourceOf, typesOf } from './sides.ts';
+import { type Choices, pairingOf } from './pairing.ts';
+import { describeSides, refuseBrokenRows, type Side, sourceOf, typesOf } from './sides.ts';
 
 export interface CompareQuestion extends Choices {
   readonly new: Side;
@@ -19,10 +19,7 @@ export interface CompareQuestion extends Choices {
 
 /** Reads two tables or files whole, as sources would, and finds where they differ. It writes to neither. */
 export async function compareTables(request: CompareQuestion & Environment): Promise<Comparison> {
-  const shapes: Both<TableShape> = [
-    await describeSide(request.new, request),
-    await describeSide(request.old, request),
-  ];
+  const shapes = await describeSides([request.new, request.old], request);
   const pairing = pairingOf(shapes, request);
   const { pairs, key, lone } = pairing;
   const sources = [
@@ -71,6 +68,7 @@ export async function compareTables(request: CompareQuestion & Environment): Pro
           })),
           extraColumns: lone[0],
           missingColumns: lone[1],
+          titled: shapes.flatMap(({ name, file }) => ((file?.headerLine ?? 1) > 1 ? name : [])),
           rows: rows.flat(),
         };
       },

@@ -23,7 +23,7 @@ function folded(name: string): string {
   return name.toLowerCase().replace(/^#|[\s_.-]/g, '');
 }
 
-function isPlaced({ file }: TableShape): boolean {
+export function isPlaced({ file }: TableShape): boolean {
   return (
     file !== undefined &&
     file.headerLine === undefined &&
@@ -36,7 +36,10 @@ function partnerOf(
   at: number,
   [own, other]: Both<TableShape>,
 ): ColumnShape | undefined {
-  if (isPlaced(own) || isPlaced(other)) return other.columns[at];
+  return isPlaced(own) || isPlaced(other) ? other.columns[at] : namesakeOf(column, other);
+}
+
+export function namesakeOf(column: ColumnShape, other: TableShape): ColumnShape | undefined {
   const alike = other.columns.filter(({ name }) => folded(name) === folded(column.name));
   return findByName(other.columns, column.name) ?? (alike.length === 1 ? alike[0] : undefined);
 }

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ColumnShape,
   columnsFromShape,
+  isFlat,
   type SourceNode,
   settleFile,
   type TableAddress,
@@ -20,11 +22,47 @@ import type { Computation } from '../computation.ts';
 import { type Environment, settingsIn } from '../environment.ts';
 import type { FileRequest } from '../files/file-shape.ts';
 import type { Both, Pairing } from './pairing.ts';
+import { isPlaced, namesakeOf } from './pairing.ts';
 
 export type Side = TableAddress & Pick<FileRequest, 'format' | 'widths'>;
 
-export function describeSide(side: Side, environment: Environment): Promise<TableShape> {
+function describeSide(side: Side, environment: Environment): Promise<TableShape> {
   return describeTable({ ...side, settings: settingsIn(environment, side.connection) });
+}
+
+/**
+ * Whether a first line of text alone is a header. The other side decides, since a row that were taken
+ * for a header would not be compared.
+ */
+function startsWithHeader(own: TableShape, other: TableShape): boolean {
+  const [names, others] = [own, other].map(({ columns }) => columns.map(({ name }) => name));
+  if (isPlaced(other)) return false;
+  if (!other.file?.isHeaderAssumed) return own.columns.some((one) => namesakeOf(one, other));
+  if (isDeepStrictEqual(names, others)) return true;
+  throw new RowloomError(
+    'ambiguous',
+    `${own.name} and ${other.name} start with other lines, which may be headers or rows. Say which they are (--header or --no-header).`,
+  );
+}
+
+export async function describeSides(
+  sides: Both<Side>,
+  environment: Environment,
+): Promise<Both<TableShape>> {
+  const first = [
+    await describeSide(sides[0], environment),
+    await describeSide(sides[1], environment),
+  ] as const;
+  const settled = async (side: Side, own: TableShape, other: TableShape): Promise<TableShape> =>
+    side.format?.header === undefined && own.file?.isHeaderAssumed && !startsWithHeader(own, other)
+      ? describeSide({ ...side, format: { ...side.format, header: false } }, environment)
+      : own;
+  return [await settled(sides[0], first[0], first[1]), await settled(sides[1], first[1], first[0])];
+}
+
+/** Between two of them, a guess at how each spells its values could hide a difference. */
+function areFlatFiles(shapes: Both<TableShape>): boolean {
+  return shapes.every(({ file }) => file && isFlat(file.settings.kind));
 }
 
 function isTyped({ file }: TableShape): boolean {
@@ -33,6 +71,7 @@ function isTyped({ file }: TableShape): boolean {
 
 /** A file of text is read with the types of the other side, so that 007 stays a code or becomes a number. */
 export function typesOf(pair: Both<ColumnShape>, shapes: Both<TableShape>): Both<DataType> {
+  if (areFlatFiles(shapes)) return [STRING, STRING];
   const [a, b] = [pair[0].type, pair[1].type];
   const [isA, isB] = shapes.map(isTyped);
   if (familyOf(a) === familyOf(b) || (isA && isB)) return [a, b];
@@ -48,7 +87,7 @@ export function sourceOf(
   at: 0 | 1,
 ): SourceNode {
   const { file, schema, name: table } = shapes[at];
-  if (file?.doubt) throw new RowloomError('ambiguous', file.doubt);
+  if (file?.doubt && !areFlatFiles(shapes)) throw new RowloomError('ambiguous', file.doubt);
   const shape = {
     ...shapes[at],
     columns: pairs.map((pair) => ({ ...pair[at], type: typesOf(pair, shapes)[at] })),

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Folder, withRepertoire } from '@rowloom/connectors';
 import {
   isSameTable,
@@ -9,17 +8,13 @@ import {
   type TargetNode,
   withDates,
 } from '@rowloom/mapping';
-import { present, RowloomError } from '@rowloom/values';
+import { present } from '@rowloom/values';
 import type { Environment } from '../environment.ts';
 
 /** A file has the columns and the format of the first target that writes it, and no key. */
 async function shapeOf(node: TargetNode, first: TargetNode, folder: Folder): Promise<TableShape> {
   folder.pathOf(withDates(node.table, () => '0'));
   const output = outputOf(first);
-  if (!isDeepStrictEqual({ ...outputOf(node), fields: output.fields }, output)) {
-    const message = `${first.name} writes the same file in another way. Give both the same settings.`;
-    throw new RowloomError('bad-file-target', message, { field: 'format' });
-  }
   return { ...plannedShape(first), primaryKey: [], output: await withRepertoire(output) };
 }
 

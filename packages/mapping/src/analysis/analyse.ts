@@ -26,7 +26,7 @@ import {
   unknownConnections,
 } from './graph-checks.ts';
 import { orderNodes } from './order.ts';
-import { readsOfOwnFiles } from './own-files.ts';
+import { disagreeingWriters, readsOfOwnFiles } from './own-files.ts';
 import type { Surroundings } from './project-scope.ts';
 import { duplicateNames, resolveNode } from './resolve-node.ts';
 import type { Analysis, ResolvedNode } from './resolved.ts';
@@ -183,6 +183,7 @@ function wholeProblems(
     ...lookupsOnEmptiedTables(wiring),
     ...stageProblems(wiring),
     ...readsOfOwnFiles(wiring),
+    ...disagreeingWriters(wiring),
     ...disagreeingHistories(bound.filter((node) => node.kind === 'target')),
     ...unfitTargets(wiring),
     ...strays,

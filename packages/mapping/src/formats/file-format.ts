@@ -65,6 +65,8 @@ export const fileFormatSchema = z.strictObject({
   gzip: z.boolean().optional(),
   /** UTF-8, when absent. In reading, a byte-order mark overrules it. */
   encoding: z.enum(ENCODINGS).optional(),
+  /** For reading: a Western encoding holds even where the file looks like UTF-8. */
+  exactEncoding: z.boolean().optional(),
   /** For writing. */
   byteOrderMark: z.boolean().optional(),
   /** A line has the columns' names. So it has, when absent, except in a fixed-width file. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { statementsOf } from '../sql-text/statements.ts';
 import { type Formula, formulaAt, type NodeScope } from './node-kind.ts';
 
 export const SCRIPT_TIMES = ['preSql', 'postSql'] as const;
@@ -18,4 +19,6 @@ export function checkScripts(node: { [_ in ScriptTime]?: string }, scope: NodeSc
   for (const field of SCRIPT_TIMES.filter((when) => node[when]?.trim()))
     if (scope.connection?.kind === 'file')
       scope.error('not-allowed-here', `A folder runs no ${SCRIPT_LABELS[field]}.`, { field });
+    else
+      scope.sql(node[field] ?? '', { field }, (sql) => statementsOf(sql, scope.connection?.kind));
 }

@@ -5,8 +5,16 @@ import type { Comparison } from './comparison.ts';
 export function sentencesOf(comparison: Comparison): string[] {
   const { isEqual, key, counts, columns, extraColumns, missingColumns } = comparison;
   const { equal, different, extra, missing } = counts;
+  const { titled } = comparison;
+  const above =
+    titled.length > 0
+      ? [`The lines above the header of ${titled.join(' and ')} were not compared.`]
+      : [];
   if (isEqual)
-    return [`They are equal: ${countOf(equal, 'row')} of ${countOf(columns.length, 'column')}.`];
+    return [
+      `They are equal: ${countOf(equal, 'row')} of ${countOf(columns.length, 'column')}.`,
+      ...above,
+    ];
   const differing = columns.flatMap((one) =>
     one.different > 0 ? `${one.name} (${formatCount(one.different)})` : [],
   );
@@ -18,5 +26,5 @@ export function sentencesOf(comparison: Comparison): string[] {
     extraColumns.length > 0 && `Only the new one has ${extraColumns.join(', ')}.`,
     missingColumns.length > 0 && `Only the old one has ${missingColumns.join(', ')}.`,
   ];
-  return sentences.filter((sentence) => sentence !== false);
+  return [...sentences.filter((sentence) => sentence !== false), ...above];
 }

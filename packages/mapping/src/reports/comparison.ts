@@ -27,6 +27,8 @@ export interface Comparison {
   }[];
   readonly extraColumns: readonly string[];
   readonly missingColumns: readonly string[];
+  /** The files that have lines above their header, which are not compared. */
+  readonly titled: readonly string[];
   /** The first of each discrepancy. */
   readonly rows: readonly ComparedRow[];
 }

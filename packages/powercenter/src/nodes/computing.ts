@@ -33,6 +33,9 @@ function computedPorts(instance: Instance, conversion: Conversion): ComputedSett
       ...computed(port),
       default: STOCK_DEFAULT.test(port.get('DEFAULTVALUE')) ? undefined : port.get('DEFAULTVALUE'),
     }));
+  for (const { name, type, expression: text } of [...variables, ...outputs])
+    if (/^decimal\(/.test(type) && tokenise(text).some((token) => token.text === '/'))
+      conversion.check(instance, 'A quotient may keep only 10 decimal places.', name);
   return {
     inputs: conversion.inputsOf(instance),
     variables: variables.length > 0 ? variables : undefined,
@@ -59,17 +62,23 @@ export function aggregator(instance: Instance, conversion: Conversion): Converte
     portsFor(instance, 'GROUPBY'),
     instance.settings.isOn('Sorted Input'),
   ];
-  return {
-    nodes: [
-      {
-        kind: 'aggregator',
-        ...instance.header,
-        groupBy,
-        keepOrder,
-        ...computedPorts(instance, conversion),
-      },
-    ],
-  };
+  const { inputs, variables, outputs } = computedPorts(instance, conversion);
+  const keys = outputs.filter(({ name }) => groupBy.includes(name));
+  const grouping = (ports: InputSetting[]): MappingNode => ({
+    kind: 'aggregator',
+    ...instance.header,
+    groupBy,
+    keepOrder,
+    inputs: ports,
+    variables,
+    outputs: outputs.filter((one) => !keys.includes(one)),
+  });
+  if (keys.length === 0) return { nodes: [grouping(inputs)] };
+  const name = conversion.nodeName(`${instance.name}_keys`);
+  return inTwoSteps({ kind: 'expression', name, inputs, variables, outputs: keys }, grouping, [
+    ...inputs,
+    ...keys,
+  ]);
 }
 
 export function rank(instance: Instance, conversion: Conversion): Converted {

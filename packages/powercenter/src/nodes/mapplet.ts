@@ -1,7 +1,10 @@
+import { sameName } from '@rowloom/expression';
 import { present } from '@rowloom/values';
 import type { Conversion } from '../conversion.ts';
 import type { Element } from '../element.ts';
 import { type Converted, type Instance, portName } from '../instance.ts';
+import { bareName, defaultOf } from '../parameters.ts';
+import { valueType } from '../types.ts';
 
 /** The ports of a mapplet as a mapping sees them. Each names the one within that it leads to. */
 function outerPorts(mapplet: Element): Element[] {
@@ -29,6 +32,22 @@ export function mappletOutput(instance: Instance, conversion: Conversion): Conve
   return { nodes: [{ kind: 'mappletOutput', ...instance.header, inputs }] };
 }
 
+/** A parameter of a mapplet has nothing to do with the mapping's of the same name. */
+function ownValues(instance: Instance, conversion: Conversion): Record<string, string> | undefined {
+  const outer = conversion.definition.all('MAPPINGVARIABLE');
+  const values = instance
+    .all('MAPPINGVARIABLE')
+    .filter(({ name }) => outer.some((one) => sameName(one.name, name)))
+    .flatMap((variable) => {
+      const value = defaultOf(variable, valueType(variable, conversion.session.isPrecise));
+      if (value !== undefined) return [[bareName(variable.name), value]];
+      const reason = "A parameter of the mapplet has no value, and takes that of the mapping's.";
+      conversion.check(instance, reason, variable.name);
+      return [];
+    });
+  return values.length > 0 ? Object.fromEntries(values) : undefined;
+}
+
 export function mapplet(instance: Instance, conversion: Conversion): Converted {
   const definition = present(instance.definition);
   const ports = new Map(outerPorts(definition).map((port) => [port.name, port]));
@@ -44,7 +63,14 @@ export function mapplet(instance: Instance, conversion: Conversion): Converted {
   };
   const name = conversion.setting.addMapplet(definition, instance);
   return {
-    nodes: [{ kind: 'mapplet', ...instance.header, mapplet: name }],
+    nodes: [
+      {
+        kind: 'mapplet',
+        ...instance.header,
+        mapplet: name,
+        parameters: ownValues(instance, conversion),
+      },
+    ],
     input: endsAt('Input Transformation'),
     output: endsAt('Output Transformation'),
   };

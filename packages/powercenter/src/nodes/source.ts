@@ -177,6 +177,13 @@ function fromDatabase(
   };
 }
 
+/** What a file may have for a port of numbers, where that is more than the port holds. */
+function fieldType(field: Element, port: string): string | undefined {
+  if (!/int|decimal|double/.test(port)) return undefined;
+  if (/^(?:string|char)/.test(nativeType(field))) return 'string';
+  return /int/.test(port) ? 'decimal' : undefined;
+}
+
 function fromFile(qualifier: Instance, source: Instance, conversion: Conversion): SourceNode {
   const usualName = `${source.definition?.name}.dat`;
   const { format, ...file } = fileToRead(source, conversion, {
@@ -204,6 +211,7 @@ function fromFile(qualifier: Instance, source: Instance, conversion: Conversion)
       name,
       column: field.name === name ? undefined : field.name,
       type,
+      stored: fieldType(field, type),
       ...place,
       dateFormat,
     };

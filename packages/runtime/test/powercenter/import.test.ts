@@ -2,7 +2,7 @@ import { RowloomError } from '@rowloom/values';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importExports } from '../../../powercenter/src/index.ts';
-import { withoutPasswords } from '../../../powercenter/src/passwords.ts';
+import { isSecret, withoutPasswords } from '../../../powercenter/src/passwords.ts';
 import { importFiles, migrationReport, refreshGraph } from '../../src/index.ts';
 import { contentsOf, EMPTY, fileOf, imported } from './imported.ts';
 import {
@@ -358,8 +358,21 @@ test.each([
   'net use Z: \\\\host\\share /user:etl hunter2',
   'echo hunter2 | sqlplus etl',
   'sqlldr userid=etl/hunter2 control=a',
+  'infacmd.sh ping -un etl -pd hunter2',
+  'pmcmd startworkflow -sv IS \\\n -u etl \\\n -p hunter2 wf',
+  'sqlplus /nolog <<E\nconn etl/hunter2\nE',
+  'unzip -P hunter2 a.zip',
+  'ncftpput -u etl -p hunter2 host / a',
+  'beeline -n etl -p hunter2',
+  'DriverManager.getConnection(url, "etl", "hunter2");',
 ])('the password in %s is not kept', (command) => {
   expect(withoutPasswords(command)).toBe(command.replace(/"?hunter2"?/, 'PASSWORD_REMOVED'));
+});
+
+test('a variable is a secret by its name', () => {
+  const secrets = ['$$DB_PASSWORD_PROD', '$$PWD_SRC', '$$FTPPASS', '$$ApiToken'];
+  const others = ['$$PASSWORD_FILE', '$$BYPASS', '$$PASSENGERS', '$$TOKEN_COUNT'];
+  expect([...secrets, ...others].filter(isSecret)).toEqual(secrets);
 });
 
 test.each([

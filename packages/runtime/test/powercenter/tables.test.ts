@@ -120,3 +120,16 @@ test.each([
   );
   expect(contentsOf(tag('MAPPING', { NAME: 'm' }, procedure)).m.nodes).toMatchObject([expected]);
 });
+
+test.each([
+  ["INSERT INTO copy VALUES (9, 'a;commit;'); COMMIT;", '9 a;commit;'],
+  ['commit', ''],
+])('the COMMIT in %s is left to the load', async (sql, rows) => {
+  const site = await siteWith([
+    reading('customer', PORTS, settings({ 'Source Filter': '1 = 0' })),
+    instance('copy', 'Target Definition', {}, settings({ 'Pre SQL': sql })),
+    wire('SQ', 'copy', 'id city'),
+  ]);
+  await site.succeed('m');
+  expect((await site.rows('copy')).join()).toBe(rows);
+});

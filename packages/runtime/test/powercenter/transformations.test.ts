@@ -268,3 +268,118 @@ test('long, empty and total rows of the files in a list are read, and the long o
     '1 text cut to fit, at the ends of the rows of SQ (1).',
   ]);
 });
+
+test('an aggregator groups by a port that it computes', async () => {
+  const ports = [
+    PORTS.map((one) => port(one, 'INPUT')),
+    port('U string', 'OUTPUT', { EXPRESSION: 'UPPER(K)', EXPRESSIONTYPE: 'GROUPBY' }),
+    output('S integer', 'SUM(N)'),
+  ];
+  const parts = [
+    node('AGG', 'Aggregator', ports),
+    wire('SQ', 'AGG', 'K N'),
+    wire('AGG', 'OUT', 'U>K S>N'),
+  ];
+  expect(await (await through({ parts })).lines()).toBe('A,6 B,4');
+});
+
+test('a whole number is rounded as it is read, and a double is written with 15 digits', async () => {
+  const site = await through({
+    fields: ['N integer', 'D double'],
+    rows: 'a,1.5\nb,1',
+    parts: [
+      node('EXP', 'Expression', passing, output('D double', 'N / 3 + 0.1')),
+      wire('SQ', 'EXP', 'K N'),
+      wire('EXP', 'OUT', 'N D'),
+    ],
+  });
+  expect(await site.lines()).toBe('2,0.766666666666667 1,0.433333333333333');
+});
+
+test('Sessions that are alike share their mapping, and so its sequence', async () => {
+  const sessions = ['s1', 's2'].map((NAME) => tag('SESSION', { NAME, MAPPINGNAME: 'm' }));
+  const site = await through({
+    rows: 'a,1',
+    folder: sessions,
+    parts: [
+      node('SEQ', 'Sequence', port('NEXTVAL bigint', 'OUTPUT'), settings({ 'Current Value': 1 })),
+      wire('SQ', 'OUT', 'K'),
+      wire('SEQ', 'OUT', 'NEXTVAL>N'),
+    ],
+  });
+  expect([await site.lines('wf_s1'), await site.lines('wf_s2')]).toEqual(['a,1', 'a,2']);
+});
+
+test('a second target appends to the file of the first', async () => {
+  const writer = (SINSTANCENAME, all) =>
+    tag(
+      'SESSIONEXTENSION',
+      { SINSTANCENAME },
+      settings({ 'Output filename': 'out.out', ...all }, 'ATTRIBUTE'),
+    );
+  const site = await through({
+    rows: 'a,1',
+    folder: tag(
+      'SESSION',
+      { NAME: 's', MAPPINGNAME: 'm' },
+      writer('OUT', { 'Header Options': 'Output Field Names' }),
+      writer('MORE', { 'Append if Exists': 'YES' }),
+    ),
+    parts: [
+      instance('MORE', 'Target Definition', { TRANSFORMATION_NAME: 'OUT' }),
+      ['OUT', 'MORE'].map((name) => wire('SQ', name, 'K N')),
+    ],
+  });
+  expect([await site.lines(), await site.lines()]).toEqual(['#K,N a,1 a,1', '#K,N a,1 a,1']);
+});
+
+test.each(['MS1252', 'Latin1'])(
+  'bytes go from file to file as they are, in %s',
+  async (CODEPAGE) => {
+    const format = { DELIMITED: 'YES', DELIMITERS: ',', CODEPAGE };
+    const fields = ['K string 30', 'N string'];
+    const source = tag(
+      'SOURCE',
+      { NAME: 'IN', DATABASETYPE: 'Flat File' },
+      tag('FLATFILE', format),
+      fields.map((one) => field('SOURCEFIELD', one)),
+    );
+    const ports = ['K string 30', 'N integer'];
+    const parts = [
+      reading('IN', ports),
+      instance('OUT', 'Target Definition'),
+      wire('SQ', 'OUT', 'K N'),
+    ];
+    const site = await imported({
+      Sales: [source, fileTarget('OUT', ports, format), tag('MAPPING', { NAME: 'm' }, parts)],
+    });
+    site.write('files/IN.dat', 'Łódź “Á”,12 kg\n');
+    await site.succeed('m');
+    expect(site.read('files/out.out')).toBe('Łódź “Á”,12\n');
+  },
+);
+
+test("a mapplet's parameter is not the mapping's of the same name", async () => {
+  const variable = (DEFAULTVALUE) =>
+    tag('MAPPINGVARIABLE', { NAME: '$$P', DATATYPE: 'string', ISPARAM: 'YES', DEFAULTVALUE });
+  const site = await through({
+    rows: 'a,1',
+    folder: tag(
+      'MAPPLET',
+      { NAME: 'mp' },
+      variable('inner'),
+      node('I', 'Input Transformation', port('N integer', 'OUTPUT')),
+      node('E', 'Expression', port('N integer'), output('K string', '$$P')),
+      node('O', 'Output Transformation', port('K string', 'INPUT')),
+      wire('I', 'E', 'N'),
+      wire('E', 'O', 'K'),
+    ),
+    parts: [
+      variable('outer'),
+      instance('mp', 'Mapplet'),
+      wire('SQ', 'mp', 'N'),
+      wire('mp', 'OUT', 'K'),
+    ],
+  });
+  expect(await site.lines()).toBe('inner,');
+});

@@ -1,3 +1,4 @@
+import { Input } from '@mantine/core';
 import { SCRIPT_TIMES, type SourceNode, type TargetNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useEditor } from '../editor.ts';
@@ -14,15 +15,16 @@ export function Scripts({ node }: { node: SourceNode | TargetNode }): ReactNode 
   return (
     <Fold title="Pre- and post-SQL" isSet={(node.preSql ?? node.postSql) !== undefined}>
       {SCRIPT_TIMES.map((field) => (
-        <Formula
-          key={field}
-          node={node}
-          field={field}
-          {...FIELDS[field]}
-          isSql
-          value={node[field] ?? ''}
-          onChange={(text) => editor.set(node, { [field]: text || undefined }, field)}
-        />
+        <Input.Wrapper key={field} label={FIELDS[field].label} labelElement="div" size="xs">
+          <Formula
+            node={node}
+            field={field}
+            {...FIELDS[field]}
+            isSql
+            value={node[field] ?? ''}
+            onChange={(text) => editor.set(node, { [field]: text || undefined }, field)}
+          />
+        </Input.Wrapper>
       ))}
       <span className="hint">
         Statements for its database, in the transaction of the load. Such a run cannot be undone.

@@ -20,6 +20,15 @@ export function FileQuestions({
           onChange={(sheet) => onChange({ sheet })}
         />
       )}
+      {(file.isHeaderAssumed || format.header !== undefined) && (
+        <OpenChoice
+          label="First line"
+          values={['header', 'row']}
+          labels={{ header: 'A header', row: 'A row' }}
+          value={format.header === undefined ? undefined : format.header ? 'header' : 'row'}
+          onChange={(line) => onChange({ header: line && line === 'header' })}
+        />
+      )}
       {doubt && (
         <Text size="xs" c="var(--danger)">
           {doubt.replace(/ \(--.*/, '.')}

@@ -105,7 +105,7 @@ function measured(row: Row, width: number, { padShortRows, cutLongRows }: FileFo
 
 export async function openDelimited(file: InputFile, expected: Expectation): Promise<FileTable> {
   const { settings } = expected;
-  const text = await textOf(file, settings.encoding);
+  const text = await textOf(file, settings);
   const [head, chunks] = await peek(text.chunks, CHUNK_BYTES / 2);
   const best = bestAttempt(head.join(''), expected);
   const { header, names, lastLine, written } = best;

@@ -111,7 +111,7 @@ function checkHeader(file: InputFile, header: readonly Cell[], fields: readonly 
 export async function openFixedWidth(file: InputFile, expected: Expectation): Promise<FileTable> {
   const { settings } = expected;
   const { skipRows: skip = 0 } = settings;
-  const { chunks } = await textOf(file, settings.encoding);
+  const { chunks } = await textOf(file, settings);
   const fields = expected.fields.filter(({ fileName }) => !fileName);
   const isKnown = fields.length > 0;
   const given = isKnown ? fields : expected.widths?.map((width) => ({ width }));

@@ -112,7 +112,7 @@ async function* onlyItem(
 
 export async function openJson(file: InputFile, expected: Expectation): Promise<FileTable> {
   const { settings, fields } = expected;
-  const [head, chunks] = await peek((await textOf(file, settings.encoding)).chunks, CHUNK_BYTES);
+  const [head, chunks] = await peek((await textOf(file, settings)).chunks, CHUNK_BYTES);
   const columns = new JsonColumns(file, fields);
   const { names } = columns;
   if (hasRowOnEachLine(head.join(''), expected)) {
@@ -129,8 +129,7 @@ export async function openJson(file: InputFile, expected: Expectation): Promise<
     return { settings: { ...settings, kind: 'jsonl' }, unit: 'Line', names, batches };
   }
   const isList = head.join('').trimStart().startsWith('[');
-  const again = async (): Promise<AsyncIterable<string>> =>
-    (await textOf(file, settings.encoding)).chunks;
+  const again = async (): Promise<AsyncIterable<string>> => (await textOf(file, settings)).chunks;
   const rowsAt = settings.rowsAt ?? (isList ? undefined : await keyOfRows(file, await again()));
   const items =
     isList || rowsAt !== undefined

@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { FILE_LIMITS } from '@rowloom/mapping';
+import { FILE_LIMITS, type FileFormat } from '@rowloom/mapping';
 import { formatCount } from '@rowloom/values';
 import { badFile, checkUnpacked, type InputFile, megabytes, peek } from './table.ts';
 
@@ -64,19 +64,25 @@ function encodingOf(bytes: Buffer, named?: string): string {
 }
 
 /** The encoding is settled by the first bytes that are not ASCII, wherever they are. */
-export async function textOf(file: InputFile, named?: string): Promise<Text> {
+export async function textOf(
+  file: InputFile,
+  { encoding: named, exactEncoding }: Partial<FileFormat> = {},
+): Promise<Text> {
   const encodings = await import('@exodus/bytes/encoding.js');
   const [[start = Buffer.alloc(0)], bytes] = await peek(bytesOf(file), 1);
   const marked = encodings.getBOMEncoding(start);
   const decoderFor = (chunk: Buffer): InstanceType<typeof encodings.TextDecoder> => {
-    const label = marked ?? encodingOf(chunk, named);
+    const label = marked ?? (exactEncoding && named ? named : encodingOf(chunk, named));
     if (!encodings.normalizeEncoding(label))
       throw badFile(`${file.name} cannot be read in ${label}. Save it as UTF-8.`);
     return new encodings.TextDecoder(label, { fatal: true });
   };
-  let decoder = isAscii(start) && !named?.startsWith('utf') ? undefined : decoderFor(start);
+  // The web's decoder takes this name for Windows-1252.
+  const isLatin1 = exactEncoding && named === 'iso-8859-1' && !marked;
+  const isPlain = (bytes: Buffer): boolean => isLatin1 || isAscii(bytes);
+  let decoder = isPlain(start) && !named?.startsWith('utf') ? undefined : decoderFor(start);
   const decode = async (chunk?: Buffer): Promise<string> => {
-    if (chunk && !decoder && !isAscii(chunk)) decoder = decoderFor(chunk);
+    if (chunk && !decoder && !isPlain(chunk)) decoder = decoderFor(chunk);
     if (!decoder) return chunk?.toString('latin1') ?? '';
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
