@@ -1,17 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isSameTable, loadOrderOf, type MappingNode, type TargetNode } from '@rowloom/mapping';
+import { isSameTable, type MappingNode, type TargetNode } from '@rowloom/mapping';
 
 function targetsAmong(nodes: readonly MappingNode[]): TargetNode[] {
-  return nodes
-    .filter((node) => node.kind === 'target')
-    .toSorted((a, b) => loadOrderOf(a) - loadOrderOf(b));
+  return nodes.filter((node) => node.kind === 'target');
 }
 
-/** Targets that share a file write it together, so one that appended to the first's rows is set up as that is. */
+/** Targets that share a file write it together, so one that appended to another's rows is set up as that is. */
 export function shareFiles(nodes: readonly MappingNode[]): void {
   const files = targetsAmong(nodes).filter(({ format }) => format);
   for (const node of files.filter(({ append }) => append)) {
-    const { append, format, hashHeader } = files.find((one) => isSameTable(one, node)) ?? node;
+    const { append, format, hashHeader } =
+      files.find((one) => isSameTable(one, node) && !one.append) ?? node;
     if (isDeepStrictEqual(node.format, { ...format, header: node.format?.header }))
       Object.assign(node, { append, format, hashHeader });
   }
