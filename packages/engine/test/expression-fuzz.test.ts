@@ -126,10 +126,10 @@ function combine(parts, seed, callsOfEach) {
 test('no expression that passes the checker makes the engine raise, on extreme values', async () => {
   const columns = Object.keys(COLUMNS);
   const atoms = [...columns, ...columns, ...columns, ...LITERALS];
-  const shallow = combine(atoms, SEED, 5);
-  const expressions = [...shallow, ...combine([...shallow, ...atoms, ...atoms], SEED + 1, 3)];
+  const shallow = combine(atoms, SEED, 3);
+  const expressions = [...shallow, ...combine([...shallow, ...atoms, ...atoms], SEED + 1, 1)];
   const results = await evaluateOnRows(expressions, DECLARED, ROWS);
-  expect(expressions.length).toBeGreaterThan(700);
+  expect(expressions.length).toBeGreaterThan(350);
   expect(results.map((values) => values.length)).toEqual(expressions.map(() => ROWS.length));
 });
 

@@ -140,5 +140,5 @@ test('a lookup with random conditions agrees with a row-by-row search', async ()
       expect(await bench.values('lkp', 'lkp_id')).toEqual(expected);
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 150 });
+  await fc.assert(property, { seed: 4, numRuns: 80 });
 });

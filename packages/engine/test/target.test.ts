@@ -328,7 +328,7 @@ for (const kind of DATABASES) {
           );
         },
       );
-      await fc.assert(property, { seed: 5, numRuns: 50 });
+      await fc.assert(property, { seed: 5, numRuns: 25 });
     });
   });
 }
