@@ -12,6 +12,7 @@ import {
 } from '../../packages/testing/src/index.ts';
 import { BULK_TOOLS } from './bulk-tools.ts';
 import { CUSTOMER_COLUMNS, FileProject } from './file-project.ts';
+import { noteGoal } from './goals.ts';
 import { type Measured, median } from './measure.ts';
 import { SERVER_SETTINGS } from './workload.ts';
 
@@ -75,8 +76,12 @@ export async function benchConnectors(args: string[]): Promise<void> {
       for (const rows of values.rows) {
         const database = await openers[name]();
         const ways = await compared(name, database, Number(rows), Number(values.rounds));
-        for (const [way, result] of Object.entries(ways))
-          results[`${name} ${way}, ${rows}`] = result;
+        for (const [way, result] of Object.entries(ways)) {
+          const work = `${name} ${way}, ${rows}`;
+          results[work] = result;
+          if (/MariaDB|SQLite/.test(name) && rows === values.rows.at(-1))
+            noteGoal({ work, ratio: result.ratio, most: GOAL, megabytes: result.MB });
+        }
         await database.close();
       }
   } finally {
@@ -85,5 +90,4 @@ export async function benchConnectors(args: string[]): Promise<void> {
   }
   console.log(`From and to a CSV file, median of ${values.rounds}. Results checked.`);
   console.table(results);
-  console.log(`The goal for MariaDB and SQLite is a ratio of at most ${GOAL}.`);
 }

@@ -1,17 +1,15 @@
 import { deepStrictEqual } from 'node:assert';
-import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import {
-  openPostgres,
-  startPostgres,
-  type TestDatabase,
-  temporaryFolder,
-} from '../../packages/testing/src/index.ts';
+import { noteGoal } from './goals.ts';
 import { type Measured, measureCommand, median } from './measure.ts';
-import { psql, SERVER_SETTINGS } from './workload.ts';
+import { bareProcesses, psql, settle, type Warehouse, withWarehouse } from './workload.ts';
 
-const GOAL = { ratio: 2.3, megabytes: 1024 };
-const DAYS = ['day1', 'day2'] as const;
+const DAYS = { day1: 'first load', day2: 'second load' };
+/** The mapping for each, and the goals of its two loads. */
+const PLACES = {
+  'two databases': { mapping: 'customers', day1: 1.55, day2: 1.4 },
+  'one database': { mapping: 'beside', day1: 1.25, day2: 1.15 },
+};
 
 /** Everything but the surrogate keys and the instants, which the two loads choose differently. */
 const FINGERPRINT = `
@@ -25,33 +23,24 @@ const GAPS = `
     SELECT FROM customer_dim new WHERE new.customer_id = old.customer_id
       AND new.valid_from = old.valid_to AND new.valid_from > old.valid_from)`;
 
-interface Databases {
-  /** Has the source, and the dimension that the baseline loads. */
-  readonly source: TestDatabase;
-  readonly warehouse: TestDatabase;
-}
-
 interface Load extends Measured {
   readonly day: string;
   readonly baseline: number;
 }
 
-async function settle({ source, warehouse }: Databases): Promise<void> {
-  for (const database of [source, warehouse]) await database.exec('VACUUM ANALYZE');
-  await source.exec('CHECKPOINT');
-}
-
-async function round(databases: Databases, project: string, rows: number): Promise<Load[]> {
-  const { source, warehouse } = databases;
+/** The baseline always loads the dimension that is beside `source`. Within one database, Rowloom has a copy of that source. */
+async function round(databases: Warehouse, rows: number, mapping = 'customers'): Promise<Load[]> {
+  const { source, warehouse, project } = databases;
   for (const database of [source, warehouse]) psql(database, 'dim');
   await warehouse.exec('DROP TABLE IF EXISTS rowloom_state');
   const loads: Load[] = [];
-  for (const day of DAYS) {
-    psql(source, day, rows);
+  for (const day of Object.keys(DAYS)) {
+    for (const database of mapping === 'beside' ? [source, warehouse] : [source])
+      psql(database, day, rows);
     await settle(databases);
     const baseline = psql(source, 'baseline');
     await settle(databases);
-    const measured = await measureCommand(project, ['run', 'customers', '--json']);
+    const measured = await measureCommand(project, ['run', mapping, '--json']);
     deepStrictEqual(
       await warehouse.rows(FINGERPRINT),
       await source.rows(FINGERPRINT),
@@ -68,8 +57,8 @@ async function round(databases: Databases, project: string, rows: number): Promi
 }
 
 /** The second load once more: planned, applied and taken back. Returns the seconds of each. */
-async function planAndUndo(databases: Databases, project: string, rows: number) {
-  const { source, warehouse } = databases;
+async function planAndUndo(databases: Warehouse, rows: number) {
+  const { source, warehouse, project } = databases;
   for (const database of [source, warehouse]) psql(database, 'dim');
   await warehouse.exec('DROP TABLE IF EXISTS rowloom_state');
   psql(source, 'day1', rows);
@@ -92,61 +81,104 @@ async function planAndUndo(databases: Databases, project: string, rows: number) 
   return { plan: plan.figures, apply: apply.figures, undo: undo.figures };
 }
 
-async function setUp(databases: Databases, project: string): Promise<void> {
-  psql(databases.source, 'day1', 1);
-  psql(databases.warehouse, 'dim');
-  const tables = ['--source', 'source:customer_src', '--target', 'warehouse:customer_dim'];
-  for (const args of [
-    ['init'],
-    ['connection', 'add', 'source', databases.source.url],
-    ['connection', 'add', 'warehouse', databases.warehouse.url],
-    ['new', 'scd2', 'customers', ...tables, '--key', 'customer_id', '--ignore', 'updated_at'],
-  ]) {
-    await measureCommand(project, args);
-  }
+async function setUp({ source, warehouse, project }: Warehouse): Promise<void> {
+  for (const database of [source, warehouse]) psql(database, 'day1', 1);
+  psql(warehouse, 'dim');
+  const settings = [
+    '--target',
+    'warehouse:customer_dim',
+    '--key',
+    'customer_id',
+    '--ignore',
+    'updated_at',
+  ];
+  for (const [name, home] of [
+    ['customers', 'source'],
+    ['beside', 'warehouse'],
+  ])
+    await measureCommand(project, [
+      'new',
+      'scd2',
+      name,
+      '--source',
+      `${home}:customer_src`,
+      ...settings,
+    ]);
 }
 
-function summary(loads: readonly Load[]): Record<string, string> {
-  const baseline = median(loads.map((load) => load.baseline));
-  const seconds = median(loads.map((load) => load.seconds));
-  const megabytes = Math.max(...loads.map((load) => load.megabytes));
-  const isMet = seconds / baseline <= GOAL.ratio && megabytes < GOAL.megabytes;
-  return {
-    'baseline (B)': `${baseline.toFixed(2)} s`,
-    Rowloom: `${seconds.toFixed(2)} s`,
-    ratio: `${(seconds / baseline).toFixed(2)} B`,
-    memory: `${megabytes.toFixed(0)} MB`,
-    [`${GOAL.ratio} B in 1 GB`]: isMet ? 'met' : 'missed',
-  };
+async function rounds(count: number, ...what: Parameters<typeof round>) {
+  const all: Load[] = [];
+  for (let done = 0; done < count; done++) all.push(...(await round(...what)));
+  return Object.entries(DAYS).map(([day, label]) => {
+    const loads = all.filter((load) => load.day === day);
+    const [baseline, seconds] = [
+      median(loads.map((load) => load.baseline)),
+      median(loads.map((load) => load.seconds)),
+    ];
+    return {
+      day,
+      label,
+      baseline,
+      seconds,
+      megabytes: Math.max(...loads.map((load) => load.megabytes)),
+    };
+  });
 }
 
-export async function benchDimension(args: string[]): Promise<void> {
+function sizesIn(args: string[], rounds: string): { rows: number; count: number } {
   const options = {
     rows: { type: 'string', default: '1000000' },
-    rounds: { type: 'string', default: '5' },
+    rounds: { type: 'string', default: rounds },
   } as const;
-  const { rows, rounds } = parseArgs({ args, options }).values;
-  const server = await startPostgres(SERVER_SETTINGS);
-  const project = temporaryFolder();
-  const databases = {
-    source: await openPostgres(server.port),
-    warehouse: await openPostgres(server.port),
-  };
-  try {
-    await setUp(databases, project);
-    const loads: Load[] = [];
-    for (let done = 0; done < Number(rounds); done++)
-      loads.push(...(await round(databases, project, Number(rows))));
-    const of = (day: string): Record<string, string> =>
-      summary(loads.filter((load) => load.day === day));
+  const { values } = parseArgs({ args, options });
+  return { rows: Number(values.rows), count: Number(values.rounds) };
+}
+
+export function benchDimension(args: string[]): Promise<void> {
+  const { rows, count } = sizesIn(args, '5');
+  return withWarehouse(async (site) => {
+    await setUp(site);
+    const times = {};
+    for (const [place, goals] of Object.entries(PLACES))
+      for (const { day, label, baseline, seconds, megabytes } of await rounds(
+        count,
+        site,
+        rows,
+        goals.mapping,
+      )) {
+        const work = `${label}, ${place}`;
+        times[work] = { B: `${baseline.toFixed(2)} s`, Rowloom: `${seconds.toFixed(2)} s` };
+        noteGoal({ work, ratio: seconds / baseline, most: goals[day], megabytes });
+      }
+    console.log(`SCD type 2 in PostgreSQL, ${rows} rows, median of ${count}. Results checked.`);
+    console.table(times);
+    console.table(await planAndUndo(site, rows));
+  });
+}
+
+/** The same loads of 1,000 rows, and of ten times the usual number. */
+export function benchScale(args: string[]): Promise<void> {
+  const { rows, count } = sizesIn(args, '1');
+  return withWarehouse(async (site) => {
+    await setUp(site);
+    const [, { seconds, megabytes }] = await rounds(7, site, 1000);
+    const bare = median(Array.from({ length: 7 }, () => bareProcesses(1, site.source)));
     console.log(
-      `SCD type 2 between two PostgreSQL databases, ${rows} rows, median of ${rounds}. Results checked.`,
+      `1,000 rows take ${seconds.toFixed(2)} s, and a bare process ${bare.toFixed(2)} s.`,
     );
-    console.table({ 'first load': of('day1'), 'second load': of('day2') });
-    console.table(await planAndUndo(databases, project, Number(rows)));
-  } finally {
-    await Promise.all([databases.source.close(), databases.warehouse.close()]);
-    server.stop();
-    rmSync(project, { recursive: true });
-  }
+    noteGoal({
+      work: '1,000 rows from the command line',
+      ratio: seconds / bare,
+      most: 2.5,
+      megabytes,
+    });
+    const usual = await rounds(count, site, rows);
+    for (const [at, large] of (await rounds(count, site, rows * 10)).entries())
+      noteGoal({
+        work: `ten times the rows, ${large.label}`,
+        ratio: large.seconds / usual[at].seconds,
+        most: 12,
+        megabytes: large.megabytes,
+      });
+  });
 }

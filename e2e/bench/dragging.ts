@@ -10,6 +10,7 @@ import {
   serveProject,
   temporaryFolder,
 } from '../../packages/testing/src/index.ts';
+import { noteGoal } from './goals.ts';
 import { median } from './measure.ts';
 
 const [NODES, PORTS, FRAMES, ROUNDS] = [60, 67, 60, 5];
@@ -118,7 +119,12 @@ export async function compareDragging(ours: Page, mapping: Mapping, card: string
     for (let round = 0; round < ROUNDS; round++)
       rounds.push([await timeDrag(ours, card), await timeDrag(theirs, card)]);
     const [own, plain] = [0, 1].map((side) => median(rounds.map((times) => times[side])));
-    return `${own.toFixed(2)} ms a frame, and ${plain.toFixed(2)} ms in bare React Flow. Ratio ${(own / plain).toFixed(2)}, goal 1.5`;
+    noteGoal({
+      work: `dragging among ${mapping.nodes.length} nodes`,
+      ratio: own / plain,
+      most: 1.5,
+    });
+    return `${own.toFixed(2)} ms a frame, and ${plain.toFixed(2)} ms in bare React Flow.`;
   } finally {
     await Promise.all([theirs.close(), bare.close()]);
   }

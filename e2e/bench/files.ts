@@ -4,6 +4,7 @@ import { addNode, connect, emptyMapping, type Mapping } from '../../packages/map
 import { Project } from '../../packages/project/src/index.ts';
 import { duckdb } from './bulk-tools.ts';
 import { CUSTOMER_COLUMNS, FileProject } from './file-project.ts';
+import { noteGoal } from './goals.ts';
 import { median } from './measure.ts';
 
 const GOAL = 1.3;
@@ -131,12 +132,10 @@ export async function benchFiles(args: string[]): Promise<void> {
       for (const share of [1000, 10]) console.table(await timeFormats(project, rows / share));
     }
     if (wants('totals')) {
-      console.table({
-        [`file to file, ${rows}`]: await timeTotals(project, rows, Number(values.rounds)),
-      });
-      console.log(
-        `Median of ${values.rounds}, results checked. The goal is a ratio of at most ${GOAL}.`,
-      );
+      const totals = await timeTotals(project, rows, Number(values.rounds));
+      console.log(`Median of ${values.rounds}, results checked.`);
+      console.table({ [`file to file, ${rows}`]: totals });
+      noteGoal({ work: 'file to file', ratio: totals.ratio, most: GOAL, megabytes: totals.MB });
     }
   } finally {
     rmSync(project.root, { recursive: true });

@@ -7,6 +7,7 @@ import {
   type TestDatabase,
   temporaryFolder,
 } from '../../packages/testing/src/index.ts';
+import { noteGoal } from './goals.ts';
 import { measureCommand, median } from './measure.ts';
 import { psql, SERVER_SETTINGS } from './workload.ts';
 
@@ -91,11 +92,10 @@ class Site {
 
 function summary(name: string, sites: readonly Site[]): Record<string, string> {
   const [small, large] = sites.map(({ seconds }) => median(seconds[name]));
+  noteGoal({ work: `1,000 changes, ${name}`, ratio: large / small, most: GOAL });
   return {
     small: `${small.toFixed(2)} s`,
     large: `${large.toFixed(2)} s`,
-    ratio: (large / small).toFixed(2),
-    [`at most ${GOAL}`]: large / small <= GOAL ? 'met' : 'missed',
   };
 }
 

@@ -1,17 +1,21 @@
 import { benchConnectors } from './connectors.ts';
-import { benchDimension } from './dimension.ts';
+import { benchDimension, benchScale } from './dimension.ts';
 import { benchDragging } from './dragging.ts';
 import { benchExpressionLoads } from './expression-loads.ts';
 import { benchFiles } from './files.ts';
 import { benchFunctions } from './functions.ts';
+import { printGoals } from './goals.ts';
 import { benchImported } from './imported.ts';
 import { benchIncremental } from './incremental.ts';
 import { benchPreview } from './preview.ts';
+import { benchShapes } from './shapes.ts';
 import { benchTransformations } from './transformations.ts';
 import { benchWorkflow } from './workflow.ts';
 
 const PARTS = {
   dimension: benchDimension,
+  scale: benchScale,
+  shapes: benchShapes,
   functions: benchFunctions,
   expressions: benchExpressionLoads,
   incremental: benchIncremental,
@@ -29,4 +33,5 @@ export async function main(args: string[]): Promise<void> {
   const named = Object.entries(PARTS).filter(([name]) => name === args[0]);
   for (const [, part] of named.length > 0 ? named : Object.entries(PARTS))
     await part(args.slice(named.length));
+  printGoals();
 }

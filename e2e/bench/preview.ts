@@ -10,6 +10,7 @@ import {
   type TestDatabase,
   temporaryFolder,
 } from '../../packages/testing/src/index.ts';
+import { noteGoal } from './goals.ts';
 import { measureCommand, median } from './measure.ts';
 import { SERVER_SETTINGS } from './workload.ts';
 
@@ -122,9 +123,7 @@ export async function benchPreview(args: string[]): Promise<void> {
     );
     console.table(timed);
     const ratio = timed.large.shown / timed.small.shown;
-    console.log(
-      `Large against small: ${ratio.toFixed(2)}, at most ${GOAL}: ${ratio <= GOAL ? 'met' : 'missed'}.`,
-    );
+    noteGoal({ work: 'preview of a large source', ratio, most: GOAL });
     const frames = (await scrollGrid(page)).toSorted((a, b) => a - b);
     const [usual, slow] = [0.5, 0.95].map((share) =>
       frames[Math.floor(frames.length * share)].toFixed(1),

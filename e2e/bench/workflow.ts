@@ -1,35 +1,19 @@
 import { deepStrictEqual } from 'node:assert';
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { workflowOf } from '../../packages/mapping/src/index.ts';
 import { Project } from '../../packages/project/src/index.ts';
 import {
   openPostgres,
-  REPOSITORY,
   startPostgres,
   type TestDatabase,
   temporaryFolder,
 } from '../../packages/testing/src/index.ts';
 import { measureCommand, median } from './measure.ts';
-import { SERVER_SETTINGS } from './workload.ts';
+import { bareProcesses, SERVER_SETTINGS } from './workload.ts';
 
 const GOAL = 0.5;
 const ROWS = 10;
-
-const BARE_PROCESS = `
-  const { DuckDBInstance } = require('@duckdb/node-api');
-  const client = new (require('pg').Client)(process.argv[1]);
-  Promise.all([DuckDBInstance.create(':memory:').then((one) => one.connect()), client.connect()])
-    .then(() => client.end());`;
-
-/** Returns the seconds that they took, one after another. */
-function bareProcesses(count: number, { url }: TestDatabase): number {
-  const start = performance.now();
-  for (let done = 0; done < count; done++)
-    execFileSync(process.execPath, ['-e', BARE_PROCESS, url], { cwd: REPOSITORY });
-  return (performance.now() - start) / 1000;
-}
 
 /** A mapping and a target for each name, and a workflow that runs them one after another. */
 async function setUp(database: TestDatabase, folder: string, names: string[]): Promise<void> {

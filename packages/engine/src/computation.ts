@@ -9,6 +9,7 @@ import {
   type Stage,
   StageQueries,
 } from '@rowloom/compiler';
+import type { Timer } from '@rowloom/connectors';
 import type { Analysis, RowCounts, TableShape, TaskReport } from '@rowloom/mapping';
 import { prefixOf } from '@rowloom/mapping';
 import {
@@ -112,9 +113,9 @@ export class Computation {
   }
 
   /** Computes every relation that the plan keeps. May be repeated with another clock. */
-  async transform(bindings: Bindings): Promise<void> {
+  async transform(bindings: Bindings, timed?: Timer): Promise<void> {
     this.#printer = new Printer(duckdb, bindings);
-    await this.executor.materialise(this.#queries.materialisations(), this.#printer);
+    await this.executor.materialise(this.#queries.materialisations(), this.#printer, timed);
   }
 
   sql(relation: Relation, parts: QueryParts): string {

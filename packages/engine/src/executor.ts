@@ -2,6 +2,7 @@ import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import type { Materialisation } from '@rowloom/compiler';
+import { UNTIMED } from '@rowloom/connectors';
 import { type Printer, quoteName, quoteText } from '@rowloom/sql';
 import { type Cell, formatCount, messageOf, present, RowloomError } from '@rowloom/values';
 import { freshInstance, USUAL_MEGABYTES } from './duckdb-instances.ts';
@@ -93,11 +94,17 @@ export class Executor {
     return this.#using(async (connection) => (await connection.run(sql)).rowsChanged);
   }
 
-  async materialise(tables: readonly Materialisation[], printer: Printer): Promise<void> {
+  async materialise(
+    tables: readonly Materialisation[],
+    printer: Printer,
+    timed = UNTIMED,
+  ): Promise<void> {
     for (const one of tables) {
-      await ('query' in one
-        ? this.#keep(one.table, printer.query(one.query), one.ordinal)
-        : this.#keepResult(one, printer));
+      await timed(one.node, () =>
+        'query' in one
+          ? this.#keep(one.table, printer.query(one.query), one.ordinal)
+          : this.#keepResult(one, printer),
+      );
       for (const spent of one.frees)
         await this.run(`DROP VIEW ${quoteName(spent)}; DROP TABLE ${keptAs(spent)}`);
     }

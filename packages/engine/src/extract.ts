@@ -1,6 +1,7 @@
 import type { Read } from '@rowloom/compiler';
+import { type Timer, UNTIMED } from '@rowloom/connectors';
 import { REFERENCE_SAMPLE } from '@rowloom/mapping';
-import { Printer, type Scalar, select, sql } from '@rowloom/sql';
+import { columnsOf, Printer, type Scalar, select, sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import { atNode } from './environment.ts';
 import type { Executor } from './executor.ts';
@@ -20,6 +21,7 @@ export interface ExtractOptions {
   /** Read no more rows than this from each source. */
   readonly sample?: number;
   onRows?(count: number): void;
+  readonly timed?: Timer;
 }
 
 export interface Extracted {
@@ -27,6 +29,8 @@ export interface Extracted {
   readonly role: Read['role'];
   readonly sql?: string;
   readonly rows: number;
+  /** The columns by which the database was to find its rows. */
+  readonly searched: readonly string[];
   /** The source has rows beyond the sample. */
   readonly cut: boolean;
 }
@@ -56,9 +60,12 @@ export class Extraction {
       (a, b) => Number(a.role === 'lookup') - Number(b.role === 'lookup'),
     );
     const results = new Map<Read, Extracted>();
+    const { timed = UNTIMED } = this.#options;
     const work = async (): Promise<void> => {
-      for (let read = queue.shift(); read && !this.#failure; read = queue.shift())
-        results.set(read, await this.#one(read));
+      while (queue.length > 0 && !this.#failure) {
+        const read = present(queue.shift());
+        results.set(read, await timed(read.node, () => this.#one(read)));
+      }
     };
     await Promise.allSettled(Array.from({ length: READS_AT_ONCE }, work));
     if (this.#failure) throw this.#failure.cause;
@@ -85,12 +92,22 @@ export class Extraction {
       await table.create();
       const onLarge = (): void => settle(false);
       if (read.file) await this.#fetchFiles(read, table, onLarge);
-      const query = read.from && (await this.#fetch(read, table, onLarge));
+      const where = read.from ? [...read.where, ...(await this.#narrowings(read))] : [];
+      const query = read.from && (await this.#fetch(read, where, table, onLarge));
       const sample = this.#sampleOf(read);
       const cut = sample !== undefined && table.rows > sample;
       await table.publish(cut ? sample : undefined);
       settle(true);
-      return { node: read.node, role: read.role, sql: query, rows: cut ? sample : table.rows, cut };
+      // The keys of a lookup come last, and narrow the most.
+      const searched = [...columnsOf(sql.and(where.toReversed()))];
+      return {
+        node: read.node,
+        role: read.role,
+        sql: query,
+        rows: cut ? sample : table.rows,
+        cut,
+        searched,
+      };
     } catch (error) {
       this.#failure ??= { cause: atNode(read.node, error) };
       settle(false);
@@ -98,10 +115,14 @@ export class Extraction {
     }
   }
 
-  async #fetch(read: Read, table: Landing, onLarge: () => void): Promise<string> {
+  async #fetch(
+    read: Read,
+    where: readonly Scalar[],
+    table: Landing,
+    onLarge: () => void,
+  ): Promise<string> {
     const sample = this.#sampleOf(read);
     const limit = sample === undefined ? undefined : sample + 1;
-    const where = [...read.where, ...(await this.#narrowings(read))];
     const small = read.where.length > 0 ? SMALL_BYTES.part : SMALL_BYTES.whole;
     const names = read.columns.map(({ column }) => column.toLowerCase());
     const values = [

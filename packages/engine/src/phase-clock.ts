@@ -1,4 +1,5 @@
-import type { Phase, Progress, RowCounts } from '@rowloom/mapping';
+import type { Timer } from '@rowloom/connectors';
+import type { NodeTimes, NodeWork, Phase, Progress, RowCounts, TaskReport } from '@rowloom/mapping';
 
 const REPORT_EVERY = 100;
 
@@ -7,6 +8,7 @@ export class PhaseClock {
   counts: RowCounts = {};
   readonly #onProgress: ((progress: Progress) => void) | undefined;
   readonly #spent: Partial<Record<Phase, number>> = {};
+  readonly #byNode = new Map<string, NodeTimes[string]>();
   #phase: Phase = 'connecting';
   #since = Date.now();
   #reportedAt = 0;
@@ -21,7 +23,7 @@ export class PhaseClock {
   /** @param total the rows that the phase has to get through */
   enter(phase: Phase, total?: number): void {
     this.#total = total;
-    Object.assign(this.#spent, this.durations());
+    Object.assign(this.#spent, this.#durations());
     this.#phase = phase;
     this.#since = Date.now();
     this.#rows = 0;
@@ -38,7 +40,27 @@ export class PhaseClock {
     this.#report();
   }
 
-  durations(): Partial<Record<Phase, number>> {
+  /** The nodes within a mapplet count for the node that uses it. */
+  timer(work: NodeWork): Timer {
+    return async (name, task) => {
+      const [node, start] = [name.split('#')[0] ?? name, Date.now()];
+      try {
+        return await task();
+      } finally {
+        const spent = this.#byNode.get(node) ?? {};
+        this.#byNode.set(node, { ...spent, [work]: (spent[work] ?? 0) + Date.now() - start });
+      }
+    };
+  }
+
+  times(): Pick<TaskReport, 'phaseMilliseconds' | 'nodeMilliseconds'> {
+    return {
+      phaseMilliseconds: this.#durations(),
+      nodeMilliseconds: Object.fromEntries(this.#byNode),
+    };
+  }
+
+  #durations(): Partial<Record<Phase, number>> {
     return {
       ...this.#spent,
       [this.#phase]: (this.#spent[this.#phase] ?? 0) + Date.now() - this.#since,

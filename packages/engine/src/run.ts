@@ -16,6 +16,7 @@ import {
   taskScriptsOf,
 } from '@rowloom/mapping';
 import { explainNoRoom, present, RowloomError, toDiagnostic } from '@rowloom/values';
+import { adviceOnWrites } from './advice.ts';
 import { atNode } from './environment.ts';
 import {
   blankLoad,
@@ -141,7 +142,7 @@ class Run {
       ...this.#known,
       ...soFar,
       queries: [...queries, ...this.#scripts],
-      phaseMilliseconds: this.#phases.durations(),
+      ...this.#phases.times(),
     };
   }
 
@@ -166,6 +167,10 @@ class Run {
         const toDatabases = all.filter(({ plan }) => writers.sessionOf(plan.connection));
         if (toDatabases.some(({ batches }) => batches.some(({ count }) => count > MANY_ROWS)))
           await computation.executor.spareOneCore();
+        for (const changes of toDatabases)
+          this.#stages.note(
+            await adviceOnWrites(changes, present(writers.sessionOf(changes.plan.connection))),
+          );
         const applied = await transaction.write(all, clock);
         if (applied) await this.#pending.add(all, computation);
         return applied;

@@ -13,6 +13,7 @@ import {
 } from '@rowloom/mapping';
 import type { Bindings } from '@rowloom/sql';
 import { type Cell, type Diagnostic, present, RowloomError } from '@rowloom/values';
+import { adviceOnReads } from './advice.ts';
 import { RefusedRows } from './bad-rows.ts';
 import { bindingsOf } from './bindings.ts';
 import { describeTables } from './catalogue.ts';
@@ -109,6 +110,12 @@ export class Stages {
     };
   }
 
+  /** Each is made once, however many nodes or attempts give cause for it. */
+  note(notes: readonly Diagnostic[]): void {
+    for (const note of notes)
+      if (!this.#notes.some(({ message }) => message === note.message)) this.#notes.push(note);
+  }
+
   /** Starts the executor of the next stage, if that has none yet. */
   prepare(): Promise<Executor> {
     const { scratch, threads } = this.#parts.request;
@@ -158,7 +165,12 @@ export class Stages {
     if (problems[0]) throw RowloomError.from(problems[0]);
     this.#notes.push(...notes);
     const onRows = (count: number): void => phases.addRows(count);
-    const options = { nodes, onRows, skipsBadRows: Boolean(request.errorLimit) };
+    const options = {
+      nodes,
+      onRows,
+      timed: phases.timer('read'),
+      skipsBadRows: Boolean(request.errorLimit),
+    };
     const executor = await this.prepare();
     const computation = await Computation.start(analysis, catalogue, options, executor, readers);
     const counted = sourcesOf(analysis).flatMap(({ name, auxiliary }) => (auxiliary ? [] : name));
@@ -168,6 +180,7 @@ export class Stages {
       ),
     );
     this.#queries.push(...computation.queries);
+    this.note(await adviceOnReads(computation, readers));
     return computation;
   }
 
@@ -180,7 +193,10 @@ export class Stages {
   ): Promise<boolean> {
     const [{ request, phases }, rejects] = [this.#parts, this.#rejects];
     phases.enter('transforming');
-    await computation.transform(bindingsOf(request, clock.instant, starts));
+    await computation.transform(
+      bindingsOf(request, clock.instant, starts),
+      phases.timer('compute'),
+    );
     phases.counts = { ...phases.counts, ...(await computation.counts()) };
     await rejects.judge(computation);
 

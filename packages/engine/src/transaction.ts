@@ -104,10 +104,11 @@ export class Transaction {
 
   async #stage(all: readonly Changes[], clock?: Clock): Promise<Staged[] | undefined> {
     const tables: Staged[] = [];
+    const timed = this.#phases.timer('write');
     for (const changes of all) {
       const { plan } = changes;
       const writer = this.writers.of(plan.connection);
-      const staged = await writer.stage(changes).catch((error) => {
+      const staged = await writer.stage({ ...changes, timed }).catch((error) => {
         throw atNode(present(plan.instances[0]).node, error);
       });
       const latest = clock && (await writer.latestStart(staged, clock.instant));

@@ -1,6 +1,8 @@
 import type { DataType } from '@rowloom/values';
 import type { SqlFunction } from './functions.ts';
 
+import type { TableName } from './quote.ts';
+
 export interface StoredColumn {
   readonly name: string;
   readonly type: DataType;
@@ -73,6 +75,8 @@ export interface Dialect {
   readonly commitsDefinitions?: boolean;
   /** What stands between CREATE INDEX and ON, given a name. */
   indexNamed(name: string): string;
+  /** A query for the first column of each index. It gives some row for a table, if only NULL, and none for a view. */
+  indexStarts?(table: TableName): string;
   readonly temporaryPrefix: string;
   createTemporary(name: string, query: Temporary): string;
   /** A table that is made from a query keeps the NOT NULL or the identity of its columns. */

@@ -45,12 +45,13 @@ export function createTable(
 }
 
 export function createIndexes(
-  { table, indexes = [] }: TableDefinition,
+  { table, indexes = [] }: Pick<TableDefinition, 'table' | 'indexes'>,
   dialect: Dialect,
 ): string[] {
   return indexes.map((columns) => {
     const name = quoteName([table.name, ...columns, 'idx'].join('_').slice(-LONGEST_NAME));
-    return `CREATE INDEX ${dialect.indexNamed(name)} ON ${quoteTable(table)} (${quoteNames(columns)})`;
+    const start = `CREATE INDEX ${dialect.indexNamed(name)}`.trimEnd();
+    return `${start} ON ${quoteTable(table)} (${quoteNames(columns)})`;
   });
 }
 

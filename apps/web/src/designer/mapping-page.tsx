@@ -190,7 +190,7 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
           canvas={
             <Canvas
               previewCounts={preview.preview?.counts}
-              runCounts={kind === 'mapping' ? lastLoad?.counts : undefined}
+              run={kind === 'mapping' ? lastLoad : undefined}
             />
           }
           below={

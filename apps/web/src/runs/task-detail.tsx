@@ -8,6 +8,7 @@ import { isOfMapplet, ParameterValues, Queries, SavedValues } from '../parameter
 import { openTableRows } from '../rows/table-rows.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { Banner } from '../shell/parts.tsx';
+import { timesInOrder } from './node-times.ts';
 import { openRejects } from './rejects.tsx';
 import { formatDuration, PHASES, Writes } from './run-status.tsx';
 
@@ -142,6 +143,7 @@ export function TaskDetail({ runId, task }: { runId: string; task: TaskReport })
         </Section>
       )}
       <Figures title="Time" rows={phases} />
+      <Figures title="Time by node" rows={timesInOrder(task.nodeMilliseconds)} />
     </div>
   );
 }

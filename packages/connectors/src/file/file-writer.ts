@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { type FileOutput, hasByteOrderMark } from '@rowloom/mapping';
 import { messageOf, present, RowloomError } from '@rowloom/values';
 import type { Applied, Changes } from '../writer/changes.ts';
+import { UNTIMED } from '../writer/changes.ts';
 import { guardEmptying } from '../writer/guards.ts';
 import type { Staged, TargetWriter } from '../writer/writer.ts';
 import { clearAbandoned, Draft } from './draft.ts';
@@ -44,9 +45,10 @@ export class FileWriter implements TargetWriter {
   async apply(all: readonly Staged[], force: boolean): Promise<Applied[]> {
     const results: Applied[] = [];
     for (const { changes } of all) {
+      const [{ timed = UNTIMED }, { node }] = [changes, present(changes.plan.instances[0])];
       let inserted = 0;
       for (const file of await this.admit(changes, force)) {
-        await this.#explained(() => this.#write(file, outputOf(changes)));
+        await timed(node, () => this.#explained(() => this.#write(file, outputOf(changes))));
         inserted += file.rows.count;
       }
       results.push({ inserted, updated: 0, deleted: 0, missed: 0, skipped: 0 });

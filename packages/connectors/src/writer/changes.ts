@@ -31,6 +31,11 @@ export function assignedBy({ sets, instance }: Pick<Batch, 'sets' | 'instance'>)
   return sets.filter((column) => !instance.key.includes(column));
 }
 
+/** Does some work, and notes how long a node took for it. */
+export type Timer = <T>(node: string, task: () => Promise<T>) => Promise<T>;
+
+export const UNTIMED: Timer = (_, task) => task();
+
 /** A change set, as the executor hands it to the writer. */
 export interface Changes {
   readonly plan: ChangeSet;
@@ -44,11 +49,12 @@ export interface Changes {
   readonly bad: number;
   /** How many more it may leave out. */
   readonly room: number;
+  readonly timed?: Timer;
   /** Whether the inserts are each the only and current row of a key, and differ in this column too. */
   areFirstVersions?(unique: string | undefined): Promise<boolean>;
 }
 
-export interface StagedBatch extends Pick<Changes, 'plan' | 'room'> {
+export interface StagedBatch extends Pick<Changes, 'plan' | 'room' | 'timed'> {
   readonly batch: Batch;
   /** Absent for inserts, which go straight into the table, and for an override. */
   readonly match?: KeyMatch;

@@ -21,6 +21,7 @@ import { type KeptRows, revert } from '../undo/revert.ts';
 import type { UndoStep } from '../undo/steps.ts';
 import { BatchWriter, type Witnesses } from './batch-writer.ts';
 import type { Applied, Batch, Changes, StagedBatch } from './changes.ts';
+import { UNTIMED } from './changes.ts';
 import { guardDeleting, guardEmptying, guardRetiring, labelOf, refuseCascade } from './guards.ts';
 import { checkHistory, startsSoundly } from './history-check.ts';
 import { savepointOf } from './savepoint.ts';
@@ -95,7 +96,12 @@ export class Writer implements TargetWriter {
       this.#created.push(quoteTable(table));
     }
     const batches: StagedBatch[] = [];
-    for (const batch of changes.batches) batches.push(await this.#batches.stage(changes, batch));
+    const { timed = UNTIMED } = changes;
+    for (const batch of changes.batches)
+      batches.push({
+        ...(await timed(batch.instance.node, () => this.#batches.stage(changes, batch))),
+        timed,
+      });
     return { changes, batches };
   }
 
@@ -223,7 +229,10 @@ export class Writer implements TargetWriter {
   ): Promise<Effect> {
     const total = { changed: 0, idle: 0 };
     for (const staged of batches.filter(({ batch }) => batch.operation === operation)) {
-      const { changed, idle } = await this.#batches.apply(staged, witnesses);
+      const { timed = UNTIMED, batch } = staged;
+      const { changed, idle } = await timed(batch.instance.node, () =>
+        this.#batches.apply(staged, witnesses),
+      );
       total.changed += changed;
       total.idle += idle;
     }

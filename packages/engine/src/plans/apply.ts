@@ -85,7 +85,7 @@ class Applying {
       ...ready,
       rejectFile,
       committed: true,
-      phaseMilliseconds: this.#phases.durations(),
+      ...this.#phases.times(),
     });
     await observer.beforeCommit?.(outcome());
     await transaction.writers.commit({ only: isDue });
@@ -215,7 +215,7 @@ export async function applySaved(
   try {
     return await applying.carryOut(observer);
   } catch (error) {
-    const report = { ...blankLoad(request), phaseMilliseconds: phases.durations() };
+    const report = { ...blankLoad(request), ...phases.times() };
     return {
       report: {
         ...report,

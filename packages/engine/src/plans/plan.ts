@@ -211,7 +211,7 @@ export async function planMapping(
     ...open?.known,
     ...stages.soFar(),
     rejectFile: stages.soFar().rejectFile && join(request.folder, `${REJECTS}.jsonl`),
-    phaseMilliseconds: phases.durations(),
+    ...phases.times(),
   });
   try {
     phases.enter('reading');

@@ -54,6 +54,13 @@ export type Phase =
   | 'checking'
   | 'committing';
 
+/**
+ * The milliseconds that each node spent on reading, computing and writing. Reads overlap, and nodes that are
+ * computed in one query have their time with the last of them.
+ */
+export type NodeTimes = Readonly<Record<string, Partial<Record<NodeWork, number>>>>;
+export type NodeWork = 'read' | 'compute' | 'write';
+
 export interface Progress {
   readonly phase: Phase;
   /** Rows read or written so far in this phase. */
@@ -152,6 +159,7 @@ export interface TaskReport extends Totals {
   /** The SQL that was sent to read each source and lookup, and that of its scripts. */
   readonly queries: readonly { readonly node: string; readonly sql: string }[];
   readonly phaseMilliseconds: Partial<Record<Phase, number>>;
+  readonly nodeMilliseconds?: NodeTimes;
   /** Which of a task's two variants ran. */
   readonly variant?: 'full' | 'incremental';
   readonly parameters?: readonly ShownParameter[];

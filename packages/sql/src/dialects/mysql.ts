@@ -53,6 +53,11 @@ function valueType(type: DataType): string {
 /** For MySQL and MariaDB, in a session with ANSI_QUOTES. */
 export const mysql: Dialect = {
   ...STANDARD,
+  indexStarts({ schema, name }) {
+    const isOwn = `table_schema = ${schema === undefined ? 'DATABASE()' : this.text(schema)} AND table_name = ${this.text(name)}`;
+    return `SELECT column_name FROM information_schema.statistics WHERE ${isOwn} AND seq_in_index = 1
+      UNION ALL SELECT NULL FROM information_schema.tables WHERE ${isOwn} AND table_type = 'BASE TABLE'`;
+  },
   name: 'MySQL',
   text: (value) => quoteText(value.replaceAll('\\', '\\\\').replaceAll('\0', '\\0')),
   keepsOrder: 'LIMIT 18446744073709551615',

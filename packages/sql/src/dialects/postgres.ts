@@ -1,6 +1,7 @@
 import { asDecimal, type DataType, familyOf, wholeDigits } from '@rowloom/values';
 import type { Dialect } from '../dialect.ts';
 import { STANDARD_FUNCTIONS } from '../functions.ts';
+import { quoteTable, quoteText } from '../quote.ts';
 import { comparingRows, STANDARD, textKeysBy } from './standard.ts';
 import { standardColumnType, standardValueType } from './standard-types.ts';
 
@@ -41,6 +42,11 @@ export const postgres: Dialect = {
   }),
   // It finds a free name itself.
   indexNamed: () => '',
+  indexStarts: (
+    table,
+  ) => `SELECT a.attname FROM pg_class c LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisvalid
+    LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = i.indkey[0]
+    WHERE c.oid = to_regclass(${quoteText(quoteTable(table))}) AND c.relkind IN ('r', 'm')`,
   // The cast undoes citext.
   keyForms: textKeysBy((column) => `CAST(${column} AS TEXT) COLLATE "C"`),
   valueType,

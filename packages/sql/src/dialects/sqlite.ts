@@ -1,6 +1,7 @@
 import type { DataType } from '@rowloom/values';
 import type { Dialect } from '../dialect.ts';
 import { STANDARD_FUNCTIONS } from '../functions.ts';
+import { quoteText } from '../quote.ts';
 import { comparingRows, STANDARD, updateFrom } from './standard.ts';
 import { standardColumnType, standardValueType } from './standard-types.ts';
 
@@ -67,6 +68,11 @@ function joined(texts: readonly string[]): string {
 
 export const sqlite: Dialect = {
   ...STANDARD,
+  indexStarts: ({
+    name,
+  }) => `WITH own AS (SELECT name FROM sqlite_schema WHERE type = 'table' AND name = ${quoteText(name)})
+    SELECT NULL FROM own UNION ALL SELECT c.name FROM own, pragma_table_info(own.name) c WHERE c.pk = 1
+    UNION ALL SELECT c.name FROM own, pragma_index_list(own.name) i, pragma_index_info(i.name) c WHERE c.seqno = 0`,
   name: 'SQLite',
   // A time is text in any spelling. The day lets an index find it whatever its offset, and what is no
   // ISO date is kept, so that it is reported: most of that sorts before the year 1300.

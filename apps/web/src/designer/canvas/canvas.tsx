@@ -1,5 +1,6 @@
 import { Menu, SegmentedControl } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
+import type { TaskReport } from '@rowloom/mapping';
 import {
   addNode,
   NODE_KINDS,
@@ -97,16 +98,20 @@ function useFreeSpot(): () => Position {
 
 export function Canvas({
   previewCounts,
-  runCounts,
+  run,
 }: {
   previewCounts?: RowCounts;
-  runCounts?: RowCounts;
+  run?: TaskReport;
 }): ReactNode {
   const editor = useEditor();
   const { analysis } = useAnalysed();
   const remove = useRemoving();
   const shownCounts = useView((view) => view.counts);
-  const { cards, edges } = useElements(shownCounts === 'run' ? runCounts : previewCounts);
+  const shownRun = shownCounts === 'run' ? run : undefined;
+  const { cards, edges } = useElements(
+    shownRun ? shownRun.counts : previewCounts,
+    shownRun?.nodeMilliseconds,
+  );
   const { addKind, addMapplet, addTable } = useAdding();
   const [dropped, setDropped] = useState<DroppedTable>();
 
@@ -207,7 +212,7 @@ export function Canvas({
           openUploadDialog(files, (address) => addTable('source', address, place))
         }
       >
-        {runCounts && (
+        {run && (
           <Panel position="top-left" className="count-switch">
             <span className="hint">Row counts</span>
             <SegmentedControl

@@ -7,11 +7,12 @@ import {
   shortLabelOf,
 } from '@rowloom/mapping';
 import { type Diagnostic, formatCount, isError, type RowFlag } from '@rowloom/values';
-import { IconChevronDown, IconChevronUp } from '@tabler/icons-react';
+import { IconChevronDown, IconChevronUp, IconClock } from '@tabler/icons-react';
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { type MouseEvent, memo, type ReactNode, useEffect } from 'react';
 import { CardHead } from '../../board/card.tsx';
 import { FLAG_ICONS } from '../../rows/flags.tsx';
+import type { NodeTime } from '../../runs/node-times.ts';
 import { useEditor, useView } from '../editor.ts';
 import { captionOf, LOOKS } from '../kinds.ts';
 import { handleOf, type Side, setExpanded, useCanvas } from './canvas-state.ts';
@@ -26,6 +27,8 @@ export type CardData = {
   readonly flags: readonly RowFlag[];
   readonly problems: readonly Diagnostic[];
   readonly counts?: RowCounts;
+  /** In the last run. */
+  readonly time?: NodeTime;
 };
 
 export type CardNode = Node<CardData, 'card'>;
@@ -79,7 +82,7 @@ function GroupRow({ side, node, group, from, count }: GroupRowProps): ReactNode 
 }
 
 export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>): ReactNode {
-  const { resolved, inputs, outputs, flags, problems, counts } = data;
+  const { resolved, inputs, outputs, flags, problems, counts, time } = data;
   const { node } = resolved;
   const editor = useEditor();
   const isExpanded = useCanvas(({ expanded }) => expanded.has(id));
@@ -129,6 +132,11 @@ export const NodeCard = memo(function NodeCard({ id, data }: NodeProps<CardNode>
           {isExpanded ? <IconChevronUp size={14} /> : <IconChevronDown size={14} />}
         </button>
       </CardHead>
+      {time && (
+        <div className="card-time" title={time.parts} data-slowest={time.isSlowest || undefined}>
+          <IconClock size={11} aria-hidden /> {time.total}
+        </div>
+      )}
       {total !== undefined && missed !== undefined && (
         <div className="card-hits">
           <span>{formatCount(total - missed)} hit</span> <span>{formatCount(missed)} missed</span>

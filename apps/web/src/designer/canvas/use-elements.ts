@@ -1,3 +1,4 @@
+import type { NodeTimes } from '@rowloom/mapping';
 import {
   defaultFlag,
   edgeId,
@@ -12,6 +13,7 @@ import { groupBy, needsAttention, ROW_FLAGS } from '@rowloom/values';
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
 import { useKept } from '../../board/use-kept.ts';
+import { timeOf } from '../../runs/node-times.ts';
 import { type Analysed, useAnalysed, useEditor, useView } from '../editor.ts';
 import { namesOf } from '../inspector/port-select.tsx';
 import { handleOf, useCanvas } from './canvas-state.ts';
@@ -25,7 +27,11 @@ export interface Elements {
   readonly edges: WireEdge[];
 }
 
-function cardsOf({ analysis, diagnostics }: Analysed, counts: RowCounts | undefined): CardData[] {
+function cardsOf(
+  { analysis, diagnostics }: Analysed,
+  counts?: RowCounts,
+  times: NodeTimes = {},
+): CardData[] {
   const problems = groupBy(diagnostics.filter(needsAttention), (one) => one.node);
   return [...analysis.nodes.values()].map((resolved) => {
     const { node, inputs, outputs, flags, runnable } = resolved;
@@ -42,6 +48,7 @@ function cardsOf({ analysis, diagnostics }: Analysed, counts: RowCounts | undefi
           : [],
       problems: problems.get(node.name) ?? [],
       counts,
+      time: timeOf(node.name, times),
     };
   });
 }
@@ -52,7 +59,7 @@ function shadeOf(lit: ReadonlySet<string> | undefined, id: string): string {
 }
 
 /** React Flow's nodes and edges, as a view of the mapping. */
-export function useElements(counts: RowCounts | undefined): Elements {
+export function useElements(counts?: RowCounts, times?: NodeTimes): Elements {
   const editor = useEditor();
   const analysed = useAnalysed();
   const layout = useStore(editor.document.store, (state) => state.content.layout);
@@ -63,7 +70,7 @@ export function useElements(counts: RowCounts | undefined): Elements {
   const shown = useCanvas((state) => state.shown);
   const expanded = useCanvas((state) => state.expanded);
   const shifts = useCanvas((state) => state.shifts);
-  const contents = useMemo(() => cardsOf(analysed, counts), [analysed, counts]);
+  const contents = useMemo(() => cardsOf(analysed, counts, times), [analysed, counts, times]);
 
   const cards = useMemo(
     () =>
