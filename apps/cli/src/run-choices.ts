@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { MOST_ERRORS, type RunChoices } from '@rowloom/mapping';
-import { type Command, InvalidArgumentError } from 'commander';
+import { ENGINE_CHOICES, type EngineChoice, MOST_ERRORS, type RunChoices } from '@rowloom/mapping';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from './invocation.ts';
 
 export interface ChoiceOptions {
@@ -10,6 +10,7 @@ export interface ChoiceOptions {
   readonly from?: string;
   readonly to?: string;
   readonly errorLimit?: number;
+  readonly engine?: EngineChoice;
 }
 
 function parameter(text: string, earlier: ChoiceOptions['param']): ChoiceOptions['param'] {
@@ -31,7 +32,7 @@ export function withChoiceOptions(command: Command): Command {
 }
 
 export function choicesOf(
-  { param, paramFile, full, from, to, errorLimit }: ChoiceOptions,
+  { param, paramFile, full, from, to, errorLimit, engine }: ChoiceOptions,
   command: Command,
 ): RunChoices {
   const backfill = from === undefined && to === undefined ? undefined : { from, to };
@@ -43,13 +44,18 @@ export function choicesOf(
     full,
     backfill,
     errorLimit,
+    engine: engine === 'auto' ? undefined : engine,
   };
 }
 
-export function withErrorLimit(command: Command): Command {
-  return command.option(
-    '--error-limit <rows>',
-    'leave out so many bad rows in each task, and keep them as rejects',
-    wholeNumber(0, MOST_ERRORS),
-  );
+/** Those that only a run or a plan of all the rows has. */
+export function withLoadOptions(command: Command): Command {
+  const engine = new Option('--engine <engine>', 'where each mapping is computed');
+  return command
+    .addOption(engine.choices(ENGINE_CHOICES).default('auto'))
+    .option(
+      '--error-limit <rows>',
+      'leave out so many bad rows in each task, and keep them as rejects',
+      wholeNumber(0, MOST_ERRORS),
+    );
 }

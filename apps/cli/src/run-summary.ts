@@ -3,6 +3,7 @@ import {
   hasSucceeded,
   type RunReport,
   type TaskReport,
+  whereComputed,
   whyNotUndoable,
   wroteNothing,
 } from '@rowloom/mapping';
@@ -47,12 +48,12 @@ function rowsOf(task: TaskReport): string[][] {
   ]);
 }
 
-export function notesOf(
-  { name, state = [], rejectFile, notes = [], warnings, keptFrom }: TaskReport,
-  address: string,
-): string[] {
+export function notesOf(task: TaskReport, address: string): string[] {
+  const { name, state = [], rejectFile, notes = [], warnings, keptFrom } = task;
+  const where = keptFrom ? undefined : whereComputed(task);
   const moved = keptFrom ? [] : state.filter(({ before, after }) => before !== after);
   return [
+    ...(where ? [`${name}: ${where}`] : []),
     ...moved.map(
       ({ kind, label, before, after }) =>
         `${name}: ${kind === 'watermark' ? `watermark ${label}` : label} ${before ?? 'none'} → ${after ?? 'none'}`,

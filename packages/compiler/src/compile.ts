@@ -82,5 +82,6 @@ export function compile(analysis: Analysis, catalogue: Catalogue, options: Compi
     sequences,
     clockPrecision,
     errorSites,
+    calls: draft.calls,
   };
 }

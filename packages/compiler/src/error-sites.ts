@@ -29,7 +29,7 @@ export function encodeError(
   value: Scalar,
 ): Scalar {
   const most = SHOWN_CHARACTERS[reason === undefined ? 'message' : 'value'];
-  const shown = wraps ? value : sql.call('substring', value, sql.integer(1), sql.integer(most));
+  const shown = wraps ? value : sql.call('shown', value, sql.integer(most));
   const head = sql.text(`${aborts ? ABORTS : ''}${position}`);
   return sql.call('concat', head, sql.joined(sql.text(':'), shown));
 }

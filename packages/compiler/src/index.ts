@@ -10,5 +10,6 @@ export { exactText } from './lowering/to-text.ts';
 export * from './optimise/arrives-in-order.ts';
 export * from './plan.ts';
 export * from './plan-queries.ts';
+export * from './portable.ts';
 export { type Constant, searchedConstants } from './reading/pushdown.ts';
 export { keyFormOf } from './reading/read-table.ts';

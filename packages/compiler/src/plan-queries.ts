@@ -17,8 +17,8 @@ export type Materialisation = {
   readonly node: string;
   /** Tables that may be dropped once this one is made. */
   readonly frees: readonly Relation[];
-} /** `ordinal` is a further column, which numbers the rows in the order of the query. */ & (
-  | { readonly query: Query; readonly ordinal?: string }
+} /** `ordinal` is a further column, which numbers the rows in the order of the query. */ /** `numbered` gives that column too, for an engine whose tables keep no order. */ & (
+  | { readonly query: Query; readonly ordinal?: string; readonly numbered?: Query }
   /** With the rows of each of its tables, in order. */
   | { readonly userQuery: UserQuery; readonly inputs: readonly Query[] }
 );
@@ -44,9 +44,10 @@ export class StageQueries {
       if (operator.kind === 'materialise') {
         const { ordinal, order: orderBy } = operator.numbering ?? {};
         const columns = selected(operator).filter(({ as }) => as !== ordinal);
-        return [
-          { table, node, frees, ordinal, query: this.from(operator.input, { columns, orderBy }) },
-        ];
+        const number = { value: sql.over(sql.call('rowNumber'), { order: orderBy }), as: ordinal };
+        const numbered = orderBy && this.from(operator.input, { columns: [number, ...columns] });
+        const query = this.from(operator.input, { columns, orderBy });
+        return [{ table, node, frees, ordinal, query, numbered }];
       }
       if (operator.kind !== 'query') return [];
       const inputs = operator.tables.map(({ rows, ordinal, columns }) =>
@@ -61,21 +62,16 @@ export class StageQueries {
 
   /** The steps that some nodes add, without those that they read. */
   stepsWhere(isWanted: (operator: Operator) => boolean): Step[] {
-    return [...this.#operators.values()].filter(isWanted).flatMap((operator) => {
-      const { id: name, kind } = operator;
-      if (operator.kind === 'materialise')
-        return {
-          name,
-          query: select({
-            columns: selected(operator),
-            from: fromTable(operator.input),
-            orderBy: operator.numbering?.order,
-          }),
-        };
-      return kind === 'scan' || kind === 'feedback' || kind === 'query'
-        ? []
-        : { name, query: this.#queryOf(operator) };
-    });
+    return [...this.#operators.values()].filter(isWanted).flatMap((one) => this.stepOf(one) ?? []);
+  }
+
+  /** Undefined for a table that the plan does not make by a query. */
+  stepOf(operator: Operator): Step | undefined {
+    const { id: name } = operator;
+    if (operator.kind !== 'materialise')
+      return isTable(operator) ? undefined : { name, query: this.#queryOf(operator) };
+    const [from, orderBy] = [fromTable(operator.input), operator.numbering?.order];
+    return { name, query: select({ columns: selected(operator), from, orderBy }) };
   }
 
   /** A query over one relation. */
@@ -102,7 +98,7 @@ export class StageQueries {
   }
 
   #queryOf(operator: Operator): Query {
-    if (operator.kind !== 'recurse') return stepOf(operator);
+    if (operator.kind !== 'recurse') return selectOf(operator);
     const columns = fields(...operator.columns);
     const [seed, step] = [
       this.from(operator.seed, { columns }),
@@ -117,7 +113,7 @@ function selected({ output }: Operator, definitions: readonly Definition[] = [])
   return output.map((name) => ({ value: values.get(name) ?? sql.column(name), as: name }));
 }
 
-function stepOf(operator: Exclude<Operator, { kind: 'recurse' }>): Query {
+function selectOf(operator: Exclude<Operator, { kind: 'recurse' }>): Query {
   const columns = selected(operator);
   switch (operator.kind) {
     case 'scan':

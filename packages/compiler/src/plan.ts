@@ -302,4 +302,6 @@ export interface Plan {
   /** The digits after the second that every column fed by the clock can hold. */
   readonly clockPrecision: number;
   readonly errorSites: readonly ErrorSite[];
+  /** The functions that its expressions call, each with one node that does. */
+  readonly calls: ReadonlyMap<string, string>;
 }

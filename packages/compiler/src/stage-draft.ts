@@ -40,6 +40,7 @@ export class StageDraft {
   readonly calledTables = new Map<string, LookupTable>();
   /** A number for each call of a random function, so that two calls differ. */
   readonly salts = new Map<Typed, number>();
+  readonly calls = new Map<string, string>();
   readonly analysis: Analysis;
   readonly catalogue: Catalogue;
   readonly constants: Constants;

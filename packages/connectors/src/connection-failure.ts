@@ -1,8 +1,10 @@
-import type { ServerSettings } from '@rowloom/mapping';
+import type { ServerSettings, SettingsOf } from '@rowloom/mapping';
 import { messageOf, RowloomError } from '@rowloom/values';
 
 /** What only a connector can tell from its driver's error. */
 export type Refused = 'login' | 'database' | undefined;
+
+type Login = ServerSettings | SettingsOf<'trino'>;
 
 export function sentence(text: string): string {
   return /[.!?]$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
@@ -15,18 +17,15 @@ function tracesOf(error: unknown): string {
   return ['code' in error && error.code, error.message, ...inner.map(tracesOf)].join(' ');
 }
 
-function whyNotConnected(
-  { kind, host, port, user, database, password }: ServerSettings,
-  error: unknown,
-  refused: Refused,
-): string {
+function whyNotConnected(settings: Login, error: unknown, refused: Refused): string {
+  const { kind, host, port, user, password } = settings;
   const traces = tracesOf(error);
   if (refused === 'login' && !password)
     return `the server wants a password for user ${user}, and none is saved.`;
   if (refused === 'login')
     return `the server refused the password of user ${user}. Check the user and the password.`;
-  if (refused === 'database')
-    return `the server has no ${kind === 'oracle' ? 'service' : 'database'} ${database}${kind === 'postgres' ? '' : ` that ${user} may use`}.`;
+  if (refused === 'database' && 'database' in settings)
+    return `the server has no ${kind === 'oracle' ? 'service' : 'database'} ${settings.database}${kind === 'postgres' ? '' : ` that ${user} may use`}.`;
   if (/\b(?:ECONNREFUSED|ENOENT)\b/.test(traces))
     return `nothing answers at ${host}:${port}. Check that the server is running, and the host and port.`;
   if (/\b(?:ENOTFOUND|EAI_AGAIN)\b/.test(traces)) return `the host ${host} is not known.`;
@@ -39,7 +38,7 @@ function whyNotConnected(
 
 export function connectionFailure(
   name: string,
-  settings: ServerSettings,
+  settings: Login,
   error: unknown,
   refused: Refused,
 ): RowloomError {

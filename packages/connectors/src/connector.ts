@@ -51,9 +51,21 @@ export const STAGED = 'ROWLOOM_STAGED_';
 /** The column of a staging table that has the ordinal of each row. A batch gives it like any other. */
 export const ORDINAL = 'rowloom_row';
 
-/** A handle on rows that the executor holds. Values are in their exact text forms. */
-export interface Rows {
+interface Blamable {
   readonly columns: readonly { readonly column: string; readonly type: DataType }[];
+  /** An error that names the source rows behind some refusals. */
+  blame(refusals: readonly Refusal[]): Promise<Error>;
+}
+
+/** Rows that are in the database of their target already. */
+export interface HeldRows extends Blamable {
+  /** Gives them in order. A value whose column would read it in its own way is text. */
+  readonly query: string;
+  readonly isOne: boolean;
+}
+
+/** A handle on rows that the executor holds. Values are in their exact text forms. */
+export interface Rows extends Blamable {
   /**
    * A line for each row, with tabs between fields, backslash escapes, and \N for NULL.
    * @param spelling `usual` is DuckDB's own, which is quicker, and which most databases read
@@ -63,8 +75,6 @@ export interface Rows {
   queries(inParts: boolean): string[];
   /** Starts on the usual lines, which will be asked for after other work. */
   prepareLines(): void;
-  /** An error that names the source rows behind some refusals. */
-  blame(refusals: readonly Refusal[]): Promise<Error>;
   /** Writes the rows to a file in the job's scratch folder, from which an executor can have them again. */
   save(path: string): Promise<SavedRows>;
 }
@@ -166,6 +176,8 @@ export interface WriteSession extends Session {
   perform(statement: string): Promise<Cell[] | undefined>;
   /** Appends rows by the fastest safe path. Returns the number that the table stored. */
   load(table: TableName, rows: Rows, onRows: (count: number) => void): Promise<number>;
+  /** For a database that computes: a statement that appends rows as `load` would. */
+  insertOf?(table: TableName, rows: HeldRows): Promise<string>;
   /** Says that these rows will be loaded once the database has done other work. */
   expect?(rows: Rows): void;
   /** Readies a table for an INSERT of staged rows, which `work` runs. */

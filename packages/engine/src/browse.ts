@@ -1,8 +1,9 @@
-import { Folder, type Routine, STATE_TABLE, type TableEntry } from '@rowloom/connectors';
+import { Cluster, Folder, type Routine, STATE_TABLE, type TableEntry } from '@rowloom/connectors';
 import { type ConnectionSettings, findByName, type Grid, type TableShape } from '@rowloom/mapping';
 import { fields, fromTable, Printer, select, sql } from '@rowloom/sql';
 import { type Cell, formatType, present, STRING } from '@rowloom/values';
 import { describeIn } from './catalogue.ts';
+import type { NamedCluster } from './engines/cluster-work.ts';
 import { readFileRows } from './files/file-rows.ts';
 import { type FileRequest, shapeToDesign } from './files/file-shape.ts';
 import { withNeededScales } from './needed-scales.ts';
@@ -134,4 +135,9 @@ export function readGreatest(request: TableRequest & { readonly column: string }
     const [[greatest = null] = []] = await session.query(new Printer(session.dialect).query(query));
     return greatest;
   });
+}
+
+/** Those of a Trino cluster that lead to PostgreSQL. */
+export async function listCatalogues({ name, settings }: NamedCluster): Promise<string[]> {
+  return (await Cluster.open(name, settings)).catalogues();
 }

@@ -1,3 +1,4 @@
+import type { TargetNode } from '@rowloom/mapping';
 import {
   type Analysis,
   downstreamOf,
@@ -17,6 +18,18 @@ import {
 import { formatCount, present } from '@rowloom/values';
 import type { Computation } from './computation.ts';
 
+/** A target of an earlier load order whose table a node reads. */
+export function writerSeenBy(
+  analysis: Analysis,
+  name: string,
+  withTargets = false,
+): TargetNode | undefined {
+  const node = analysis.nodes.get(name)?.bound;
+  if (!node || !isTableNode(node) || ordersOf(analysis, name).length === 0) return undefined;
+  if (node.kind === 'target' && !node.updateElseInsert && !withTargets) return undefined;
+  return targetsBefore(analysis, name).find((one) => mayUseTable(analysis, node, one));
+}
+
 /**
  * Neither a preview nor a plan writes, so every stage sees the tables as they are now.
  * @param withTargets a plan also looks for the rows that a target updates or deletes
@@ -28,15 +41,7 @@ export function unseenWrites(
 ): string[] {
   const searched = [...shown].flatMap((name) => analysis.nodes.get(name)?.searches ?? []);
   return [...new Set([...shown, ...searched])].flatMap((name) => {
-    const node = analysis.nodes.get(name)?.bound;
-    if (
-      !node ||
-      !isTableNode(node) ||
-      (node.kind === 'target' && !node.updateElseInsert && !withTargets)
-    )
-      return [];
-    if (ordersOf(analysis, name).length === 0) return [];
-    const writer = targetsBefore(analysis, name).find((one) => mayUseTable(analysis, node, one));
+    const writer = writerSeenBy(analysis, name, withTargets);
     return writer
       ? `In a run, ${name} will also see what ${writer.name} has written to ${writer.table}.`
       : [];

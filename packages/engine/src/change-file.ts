@@ -1,8 +1,9 @@
 import { FIELD } from '@rowloom/compiler';
 import type { RowRange, SavedRows } from '@rowloom/connectors';
 import { duckdb, fromTable, Printer, quoteName, quoteText, select, sql } from '@rowloom/sql';
-import type { RowStore, Selection } from './change-rows.ts';
+import { embeddedStore } from './engines/store.ts';
 import type { Executor } from './executor.ts';
+import type { RowStore, Selection } from './selected-rows.ts';
 
 export function readingFile(path: string): string {
   return `read_parquet(${quoteText(path.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`;
@@ -12,6 +13,7 @@ export function storeOf(executor: Executor): RowStore {
   const printer = new Printer(duckdb);
   return {
     executor,
+    store: embeddedStore(executor),
     sql: (relation, parts) => printer.query(select({ ...parts, from: fromTable(relation) })),
   };
 }

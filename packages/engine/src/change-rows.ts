@@ -1,18 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { type ChangeColumn, exactText, FIELD, type RowError } from '@rowloom/compiler';
-import {
-  type Batch,
-  ORDINAL,
-  type Refusal,
-  type RowRange,
-  type Rows,
-  type SavedRows,
-} from '@rowloom/connectors';
-import { fields, quoteText, type Scalar, type Selected, sql } from '@rowloom/sql';
-import { BIGINT, type Cell, present } from '@rowloom/values';
-import { type BadRow, RefusedRows, showValue } from './bad-rows.ts';
-import type { Computation, QueryParts } from './computation.ts';
+import { type ChangeColumn, FIELD } from '@rowloom/compiler';
+import type { Batch, RowRange, Rows, SavedRows } from '@rowloom/connectors';
+import { fields, quoteText, type Selected, sql } from '@rowloom/sql';
+import { present } from '@rowloom/values';
+import { RemoteStore } from './engines/remote-store.ts';
+import { RowsInDatabase } from './engines/rows-in-database.ts';
+import { asText, partOf, type RowStore, SelectedRows, type Selection } from './selected-rows.ts';
 
 const READ_BYTES = 256 * 1024;
 /**
@@ -29,31 +23,10 @@ const TAB_SEPARATED = `FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAP
 const PARQUET = 'FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000';
 const ESCAPES = Object.entries({ '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' });
 
-/** Relations in an executor. */
-export type RowStore = Pick<Computation, 'executor' | 'sql'>;
-
-const ROWS_AT_ONCE = 10_000;
-const ORDINALS: ChangeColumn = { name: FIELD.row, column: ORDINAL, type: BIGINT, stored: BIGINT };
-
 /** What gives some columns of a range of the selected rows. */
-export function batchRows(store: RowStore, selection: Selection): Batch['rows'] {
-  return (names, range) => {
-    const columns = [...selection.columns, ORDINALS].filter(({ column }) => names.includes(column));
-    return new ChangeRows(store, { ...selection, range, columns });
-  };
-}
-
-export interface Selection {
-  /** The target instance that the rows reached. */
-  readonly node: string;
-  readonly relation: string;
-  readonly where: Scalar;
-  readonly range: RowRange;
-  /** The share of the ordinals that are rows of the selection. */
-  readonly density: number;
-  /** The relation gives its rows in source order by itself. */
-  readonly isInOrder?: boolean;
-  readonly columns: readonly ChangeColumn[];
+export function batchRows(source: RowStore, selection: Selection): Batch['rows'] {
+  const Kind = source.store instanceof RemoteStore ? RowsInDatabase : ChangeRows;
+  return (names, range) => new Kind(source, partOf(selection, names, range));
 }
 
 type Spell = (column: ChangeColumn) => Selected;
@@ -69,17 +42,8 @@ interface Started {
 }
 
 /** Some rows of a change set, in source order, for a connector to load. */
-export class ChangeRows implements Rows {
-  readonly columns: readonly ChangeColumn[];
-  readonly #store: RowStore;
-  readonly #selection: Selection;
+export class ChangeRows extends SelectedRows implements Rows {
   #ahead: Started | undefined;
-
-  constructor(store: RowStore, selection: Selection) {
-    this.#store = store;
-    this.#selection = selection;
-    this.columns = selection.columns;
-  }
 
   prepareLines(): void {
     this.#ahead = this.#start({ ...PART_ROWS.database, first: Infinity }, asField);
@@ -102,36 +66,14 @@ export class ChangeRows implements Rows {
 
   queries(inParts: boolean): string[] {
     const columns = fields(...this.columns.map(({ name }) => name));
-    const order = this.#selection.isInOrder && { orderBy: [] };
-    const parts = inParts ? this.#parts(PART_ROWS.file) : [this.#selection.range];
-    return parts.map((part) => this.#sql({ columns, ...order }, part));
-  }
-
-  /** Of several rows that were folded into one, the last is to blame. */
-  async blame(refusals: readonly Refusal[]): Promise<Error> {
-    const { node } = this.#selection;
-    const causes = new Map(refusals.toReversed().map((one) => [one.row, one]));
-    const columns = [
-      ...fields(FIELD.row, FIELD.lastOrigin, FIELD.lastRow),
-      ...this.columns.map(asText),
-    ];
-    const ordinals = [...causes.keys()].sort((a, b) => a - b).map(sql.bigint);
-    const rows: BadRow[] = [];
-    for (let at = 0; at < ordinals.length; at += ROWS_AT_ONCE) {
-      const where = sql.among(sql.column(FIELD.row), ordinals.slice(at, at + ROWS_AT_ONCE));
-      for (const [ordinal, origin, row, ...cells] of await this.#store.executor.rows(
-        this.#sql({ columns, where }),
-      )) {
-        const cause = this.#causeOf(present(causes.get(Number(ordinal))), cells);
-        rows.push({ origin: Number(origin), row: Number(row), error: { node, ...cause } });
-      }
-    }
-    return new RefusedRows(rows);
+    const order = this.selection.isInOrder && { orderBy: [] };
+    const parts = inParts ? this.#parts(PART_ROWS.file) : [this.selection.range];
+    return parts.map((part) => this.sql({ columns, ...order }, part));
   }
 
   async save(path: string): Promise<SavedRows> {
-    const { executor } = this.#store;
-    const { relation } = this.#selection;
+    const { executor } = this.source;
+    const { relation } = this.selection;
     const names = [
       FIELD.row,
       FIELD.lastOrigin,
@@ -139,25 +81,13 @@ export class ChangeRows implements Rows {
       ...this.columns.map(({ name }) => name),
     ];
     const draft = executor.scratchFile();
-    const rows = this.#store.sql(relation, {
+    const rows = this.source.sql(relation, {
       columns: fields(...new Set(names)),
-      where: this.#within(this.#selection.range),
+      where: this.within(this.selection.range),
     });
     await executor.run(`COPY (${rows}) TO ${quoteText(draft)} (${PARQUET})`);
     await rename(draft, path);
     return this.columns;
-  }
-
-  #causeOf({ columns, reason }: Refusal, cells: readonly Cell[]): Omit<RowError, 'node'> {
-    const named = this.columns.flatMap(({ column }, at) =>
-      columns.includes(column) ? { column, value: cells[at] ?? null } : [],
-    );
-    const refused = `was refused by the database: ${reason}`;
-    const port = named.map(({ column }) => column).join(', ') || undefined;
-    if (named.length === 1) return { port, value: named[0]?.value, reason: refused };
-    const subject =
-      named.length === 0 ? 'The row' : `(${named.map(({ value }) => showValue(value)).join(', ')})`;
-    return { port, reason: `${subject} ${refused}` };
   }
 
   #start(sizes: PartSizes, spell: Spell): Started {
@@ -166,7 +96,7 @@ export class ChangeRows implements Rows {
   }
 
   #parts({ first, usual, leastShare }: PartSizes): RowRange[] {
-    const { density, range } = this.#selection;
+    const { density, range } = this.selection;
     const parts: RowRange[] = [];
     const most = Math.max(usual, (range.upTo - range.after) * density * leastShare);
     let rows = Math.min(first, most);
@@ -179,9 +109,9 @@ export class ChangeRows implements Rows {
   }
 
   #writePart(part: RowRange, spell: Spell): Promise<Part> {
-    const { executor } = this.#store;
+    const { executor } = this.source;
     const path = executor.scratchFile();
-    const rows = this.#sql({ columns: this.columns.map(spell) }, part);
+    const rows = this.sql({ columns: this.columns.map(spell) }, part);
     const written = executor
       .run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`)
       .then((count) => ({ path, count }));
@@ -189,27 +119,6 @@ export class ChangeRows implements Rows {
     written.catch(() => {});
     return written;
   }
-
-  /** The rows of one instance all come from one origin, so their ordinals order them. */
-  #sql(parts: QueryParts, range: RowRange = this.#selection.range): string {
-    return this.#store.sql(this.#selection.relation, {
-      orderBy: fields(FIELD.row),
-      ...parts,
-      where: sql.and([this.#within(range), parts.where ?? sql.TRUE]),
-    });
-  }
-
-  #within({ after, upTo }: RowRange): Scalar {
-    return sql.and([this.#selection.where, isAfter(after), sql.not(isAfter(upTo))]);
-  }
-}
-
-function isAfter(row: number): Scalar {
-  return sql.binary(sql.column(FIELD.row), '>', sql.literal(String(row), BIGINT));
-}
-
-function asText({ name, type }: ChangeColumn): Selected {
-  return { value: exactText(sql.column(name), type) };
 }
 
 function asExactField(column: ChangeColumn): Selected {

@@ -54,16 +54,20 @@ async function areFirstVersions(
       columns: [{ value: count, as: 'size' }],
       groupBy: parts,
     });
-    if ((await computation.executor.rows(`FROM (${groups}) WHERE size > 1 LIMIT 1`)).length > 0)
-      return false;
+    const repeated = `SELECT 1 FROM (${groups}) AS g WHERE size > 1 LIMIT 1`;
+    if ((await computation.store.rows(repeated)).length > 0) return false;
   }
   return true;
 }
 
-/** Sorts the net effect of a change set into batches, which stay in the executor until they are loaded. */
+/**
+ * Sorts the net effect of a change set into batches, which stay where they are until they are loaded.
+ * @param holder has the net effect, if that has been moved
+ */
 export async function changesOf(
   computation: Computation,
   plan: ChangeSet,
+  holder = computation,
 ): Promise<Omit<CountedChanges, 'bad' | 'room'>> {
   const keyColumns = plan.columns.filter(({ column }) =>
     plan.instances.some(({ key }) => key.includes(column)),
@@ -76,7 +80,7 @@ export async function changesOf(
   const traits = [FIELD.operation, FIELD.instance, FIELD.instances].map((name) => sql.column(name));
   const truths = [sql.column(FIELD.optional), ...nullTests];
   const groupBy = [...traits, ...truths];
-  const groups = await computation.rows(plan.net, {
+  const groups = await holder.rows(plan.net, {
     columns: [sql.call('countRows'), sql.call('max', sql.column(FIELD.row)), ...groupBy].map(
       (value) => ({ value }),
     ),
@@ -94,13 +98,15 @@ export async function changesOf(
       missed += count;
       continue;
     }
-    const [optional = false, ...nulls] = truthValues.map((text) => text === 'true');
+    // PostgreSQL says just t.
+    const isTrue = truthValues.map((text) => text?.startsWith('t'));
+    const [optional = false, ...nulls] = isTrue;
     const instance = present(plan.instances.find((one) => one.bit === Number(bit)));
     const where: Scalar = sql.and([
       ...[code, bit, bits].map((text, index) =>
         sql.equal(present(traits[index]), sql.literal(present(text), BIGINT)),
       ),
-      ...truths.map((truth, index) => (truthValues[index] === 'true' ? truth : sql.not(truth))),
+      ...truths.map((truth, index) => (isTrue[index] ? truth : sql.not(truth))),
     ]);
     const range = { after: 0, upTo: Number(lastRow) };
     const selection = {
@@ -110,7 +116,7 @@ export async function changesOf(
       range,
       density: count / range.upTo,
       columns: plan.columns,
-      isInOrder: arrivesInOrder(computation.stage, plan.net, FIELD.row),
+      isInOrder: arrivesInOrder(holder.stage, plan.net, FIELD.row),
     };
     const sets = [
       ...new Set(plan.instances.filter((one) => one.bit & Number(bits)).flatMap((one) => one.sets)),
@@ -124,7 +130,7 @@ export async function changesOf(
       count,
       range,
       where,
-      rows: batchRows(computation, selection),
+      rows: batchRows(holder, selection),
       nullKey: nullKey.filter((one) => instance.key.includes(one)),
     });
   }
@@ -147,7 +153,7 @@ export async function changesOf(
     batches,
     executor: computation.executor,
     fromEmptySources,
-    areFirstVersions: (unique) => areFirstVersions(computation, plan, unique),
+    areFirstVersions: (unique) => areFirstVersions(holder, plan, unique),
     rejected,
     missed,
     folded: arrived - rejected - net,

@@ -3,6 +3,7 @@ import {
   type CompileOptions,
   compile,
   FIELD,
+  type Operator,
   type Plan,
   type Read,
   type Relation,
@@ -14,10 +15,9 @@ import type { Analysis, RowCounts, TableShape, TaskReport } from '@rowloom/mappi
 import { prefixOf } from '@rowloom/mapping';
 import {
   type Bindings,
-  duckdb,
   fields,
   fromTable,
-  Printer,
+  type Printer,
   type Query,
   quoteName,
   type Scalar,
@@ -27,6 +27,7 @@ import {
   sql,
 } from '@rowloom/sql';
 import { type Cell, present } from '@rowloom/values';
+import { embeddedStore, type Store } from './engines/store.ts';
 import type { Executor } from './executor.ts';
 import { type Extracted, Extraction, type ExtractOptions } from './extract.ts';
 import { UnreadableValue } from './landing.ts';
@@ -40,6 +41,8 @@ export type QueryParts = Omit<Select, 'kind' | 'from'>;
 export interface ComputeOptions extends CompileOptions, ExtractOptions {
   /** Changes a read before it is fetched. */
   adapt?(read: Read): Promise<Read>;
+  /** Has another engine keep the reads, if one is to compute. */
+  elsewhere?(plan: Plan): Promise<{ store: Store; extracted: Extracted[] } | undefined>;
 }
 
 function isEnforced({ columns, joined = {} }: TableShape): boolean {
@@ -55,16 +58,25 @@ function unenforced({ columns, joined, ...shape }: TableShape): TableShape {
   };
 }
 
-/** A plan and its rows in the executor. Previews and runs are both views of one of these. */
+/** A plan and its rows in an engine. Previews and runs are both views of one of these. */
 export class Computation {
   readonly plan: Plan;
   readonly stage: Stage;
+  /** It has the rows only if it is the store too. */
   readonly executor: Executor;
+  readonly store: Store;
   readonly extracted: readonly Extracted[];
   readonly #queries: StageQueries;
-  #printer = new Printer(duckdb);
+  #printer: Printer;
 
-  private constructor(plan: Plan, executor: Executor, extracted: readonly Extracted[]) {
+  private constructor(
+    plan: Plan,
+    executor: Executor,
+    extracted: readonly Extracted[],
+    store = embeddedStore(executor),
+  ) {
+    this.store = store;
+    this.#printer = store.printer();
     this.plan = plan;
     this.stage = plan.stage;
     this.executor = executor;
@@ -87,6 +99,8 @@ export class Computation {
       compiled.stage.reads.map((read) => options.adapt?.(read) ?? read),
     );
     const plan = { ...compiled, stage: { ...compiled.stage, reads } };
+    const remote = await options.elsewhere?.(plan);
+    if (remote) return new Computation(plan, executor, remote.extracted, remote.store);
     if (plan.stage.changeSets.length > 0)
       await executor.run(
         `CREATE OR REPLACE TABLE ${quoteName(refused.rows)} (${refused.origin} INTEGER, ${refused.row} BIGINT)`,
@@ -114,8 +128,18 @@ export class Computation {
 
   /** Computes every relation that the plan keeps. May be repeated with another clock. */
   async transform(bindings: Bindings, timed?: Timer): Promise<void> {
-    this.#printer = new Printer(duckdb, bindings);
-    await this.executor.materialise(this.#queries.materialisations(), this.#printer, timed);
+    this.#printer = this.store.printer(bindings);
+    await this.store.materialise(this.#queries.materialisations(), this.#printer, timed);
+  }
+
+  /** The same computation, of which another store has some relations as tables. */
+  movedTo(store: Store, relations: readonly Relation[]): Computation {
+    const operators = this.stage.operators.map((one): Operator => {
+      const { id, node, output } = one;
+      return relations.includes(id) ? { kind: 'scan', id, node, output, columns: output } : one;
+    });
+    const plan = { ...this.plan, stage: { ...this.stage, operators } };
+    return new Computation(plan, this.executor, this.extracted, store);
   }
 
   sql(relation: Relation, parts: QueryParts): string {
@@ -137,7 +161,7 @@ export class Computation {
   }
 
   rows(relation: Relation, parts: QueryParts): Promise<Cell[][]> {
-    return this.executor.rows(this.sql(relation, parts));
+    return this.store.rows(this.sql(relation, parts));
   }
 
   /** A query that reads some relations, and has steps of its own. */
@@ -147,8 +171,13 @@ export class Computation {
 
   /** The number of rows in each relation, by one query. */
   async sizes(wanted: readonly Relation[]): Promise<Map<Relation, number>> {
-    const relations = [...new Set(wanted)];
-    if (relations.length === 0) return new Map();
+    const sizes = new Map<Relation, number>();
+    for (const relation of wanted) {
+      const size = this.store.sizeOf(relation);
+      if (size !== undefined) sizes.set(relation, size);
+    }
+    const relations = [...new Set(wanted)].filter((relation) => !sizes.has(relation));
+    if (relations.length === 0) return sizes;
     const parts = relations.map((relation) =>
       select({
         columns: [{ value: sql.text(relation) }, { value: sql.call('countRows') }],
@@ -156,8 +185,9 @@ export class Computation {
       }),
     );
     const query: Query = this.#queries.over(relations, { kind: 'union', parts });
-    const rows = await this.executor.rows(this.#printer.query(query));
-    return new Map(rows.map(([relation, count]) => [present(relation), Number(count)]));
+    const rows = await this.store.rows(this.#printer.query(query));
+    for (const [relation, count] of rows) sizes.set(present(relation), Number(count));
+    return sizes;
   }
 
   /** The number of source rows that are in any of the relations. */
@@ -166,8 +196,8 @@ export class Computation {
       select({ columns: fields(FIELD.origin, FIELD.row), from: fromTable(one), where }),
     );
     const all = this.#printer.query(this.#queries.over(relations, { kind: 'union', parts }));
-    const [[count] = []] = await this.executor.rows(
-      `SELECT count(*) FROM (SELECT DISTINCT * FROM (${all}))`,
+    const [[count] = []] = await this.store.rows(
+      `SELECT count(*) FROM (SELECT DISTINCT * FROM (${all}) AS a) AS b`,
     );
     return Number(count);
   }

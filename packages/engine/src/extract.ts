@@ -1,6 +1,7 @@
 import type { Read } from '@rowloom/compiler';
 import { type Timer, UNTIMED } from '@rowloom/connectors';
 import { REFERENCE_SAMPLE } from '@rowloom/mapping';
+import type { Select } from '@rowloom/sql';
 import { columnsOf, Printer, type Scalar, select, sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import { atNode } from './environment.ts';
@@ -33,6 +34,27 @@ export interface Extracted {
   readonly searched: readonly string[];
   /** The source has rows beyond the sample. */
   readonly cut: boolean;
+}
+
+/** @param fillers the number of further columns, which hold nothing */
+export function queryOfRead(read: Read, where: readonly Scalar[], fillers = 0): Select {
+  const names = read.columns.map(({ column }) => column.toLowerCase());
+  const values = [
+    ...read.columns.map((one) => sql.column(one.column, one.table)),
+    ...Array.from({ length: fillers }, () => sql.integer(0)),
+  ];
+  // A connector may read the query within another, where each column needs a name of its own.
+  const firsts = new Map(names.map((name, at) => [name, at] as const).reverse());
+  const columns = values.map((value, at) => ({
+    value,
+    as: firsts.get(names[at] ?? '') === at ? undefined : `rowloom_${at}`,
+  }));
+  return select({ columns, from: read.from, where: where.length > 0 ? sql.and(where) : undefined });
+}
+
+/** The keys of a lookup come last, and narrow the most. */
+export function searchedIn(where: readonly Scalar[]): string[] {
+  return [...columnsOf(sql.and(where.toReversed()))];
 }
 
 /** Fetches the reads of a stage into tables of the executor. */
@@ -98,8 +120,7 @@ export class Extraction {
       const cut = sample !== undefined && table.rows > sample;
       await table.publish(cut ? sample : undefined);
       settle(true);
-      // The keys of a lookup come last, and narrow the most.
-      const searched = [...columnsOf(sql.and(where.toReversed()))];
+      const searched = searchedIn(where);
       return {
         node: read.node,
         role: read.role,
@@ -124,23 +145,7 @@ export class Extraction {
     const sample = this.#sampleOf(read);
     const limit = sample === undefined ? undefined : sample + 1;
     const small = read.where.length > 0 ? SMALL_BYTES.part : SMALL_BYTES.whole;
-    const names = read.columns.map(({ column }) => column.toLowerCase());
-    const values = [
-      ...read.columns.map((one) => sql.column(one.column, one.table)),
-      ...Array.from({ length: table.fillers }, () => sql.integer(0)),
-    ];
-    // A connector may read the query within another, where each column needs a name of its own.
-    const firsts = new Map(names.map((name, at) => [name, at] as const).reverse());
-    const columns = values.map((value, at) => ({
-      value,
-      as: firsts.get(names[at] ?? '') === at ? undefined : `rowloom_${at}`,
-    }));
-    const query = select({
-      columns,
-      from: read.from,
-      where: where.length > 0 ? sql.and(where) : undefined,
-      limit,
-    });
+    const query = { ...queryOfRead(read, where, table.fillers), limit };
     return this.#readers.with(read.connection, async (session) => {
       const text = new Printer(session.dialect).query(query);
       try {

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Read } from '@rowloom/compiler';
+import type { Column, Read } from '@rowloom/compiler';
 import { duckdb, quoteName, quoteNames, quoteText } from '@rowloom/sql';
 import { explainNoRoom, familyOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Executor } from './executor.ts';
@@ -14,6 +14,8 @@ const BYTE_ORDER_MARK = '\ufeff';
 /** A typed column held something, such as NaN or a year before 1, that only the plan's checks can explain. */
 export class UnreadableValue extends RowloomError {}
 
+type Landed = Pick<Read, 'id' | 'node' | 'ordinal'> & { readonly columns: readonly Column[] };
+
 interface Part {
   readonly path: string;
   bytes: number;
@@ -24,14 +26,14 @@ export class Landing {
   rows = 0;
   bytes = 0;
   readonly #executor: Executor;
-  readonly #read: Read;
+  readonly #read: Landed;
   readonly #table: string;
   readonly #onRows: (count: number) => void;
   readonly #hasDates: boolean;
   #part: Part | undefined;
   #loading: Promise<void> = Promise.resolve();
 
-  constructor(executor: Executor, read: Read, onRows: (count: number) => void) {
+  constructor(executor: Executor, read: Landed, onRows: (count: number) => void) {
     this.#executor = executor;
     this.#read = read;
     this.#table = quoteName(`${read.id}_landed`);

@@ -6,11 +6,11 @@ import type { Readers } from './readers.ts';
 
 /** So many keys are sent whatever the size of the table. */
 const FEW_KEYS = 5000;
-const MOST_KEYS = 100_000;
+export const MOST_KEYS = 100_000;
 /** Finding a row by its key costs about as much as reading so many in order. */
 const ROWS_PER_KEY = 10;
 
-const SENDABLE: Record<Narrowing['form'], RegExp> = {
+export const SENDABLE: Record<Narrowing['form'], RegExp> = {
   text: /^[^\0]{0,500}$/,
   whole: /^-?\d{1,18}$/,
   uuid: /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/,

@@ -1,3 +1,5 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   type BoundScript,
   nodeScriptsOf,
@@ -17,6 +19,7 @@ import {
 } from '@rowloom/mapping';
 import { explainNoRoom, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import { adviceOnWrites } from './advice.ts';
+import { Engines } from './engines/engines.ts';
 import { atNode } from './environment.ts';
 import {
   blankLoad,
@@ -66,20 +69,19 @@ export async function runMapping(
   observer: RunObserver = {},
 ): Promise<RunResult> {
   const run = new Run(request, observer);
+  let whyEmbedded: RunRequest['whyEmbedded'];
   try {
     return await run.carryOut();
-  } catch (error) {
-    return {
-      report: {
-        ...run.reportSoFar(),
-        status: 'failed',
-        error: toDiagnostic(explainNoRoom(error, request.scratch)),
-      },
-      unsavedState: {},
-    };
+  } catch (thrown) {
+    whyEmbedded = run.engines.fallbackFor(thrown);
+    const error = toDiagnostic(explainNoRoom(thrown, request.scratch));
+    if (!whyEmbedded)
+      return { report: { ...run.reportSoFar(), status: 'failed', error }, unsavedState: {} };
   } finally {
     await run.close();
   }
+  const scratch = await mkdtemp(join(request.scratch, 'again-'));
+  return runMapping({ ...request, scratch, whyEmbedded }, observer);
 }
 
 function claimsOf({ load, analysis }: Variant): Claim[] {
@@ -93,6 +95,7 @@ function claimsOf({ load, analysis }: Variant): Claim[] {
 }
 
 class Run {
+  readonly engines: Engines;
   readonly #request: RunRequest;
   readonly #observer: RunObserver;
   readonly #phases: PhaseClock;
@@ -109,7 +112,9 @@ class Run {
     this.#phases = new PhaseClock(observer.onProgress);
     this.#transaction = new Transaction(request, this.#phases);
     this.#readers = new Readers(request);
-    this.#stages = new Stages({ request, phases: this.#phases, readers: this.#readers });
+    const [{ writers }, readers] = [this.#transaction, this.#readers];
+    this.engines = new Engines({ request, readers, sessionOf: (name) => writers.sessionOf(name) });
+    this.#stages = new Stages({ request, phases: this.#phases, readers, engines: this.engines });
     this.#pending = new PendingLoads(request);
   }
 
@@ -126,6 +131,7 @@ class Run {
     this.#phases.enter('reading');
     const open = await openLoad(request, variants, access);
     this.#known = open.known;
+    this.engines.choose(open);
     const sideEffect = sideEffectOf(open);
     if (sideEffect) transaction.undo?.journal.giveUp(sideEffect);
     transaction.addFiles(targetsOf(open.analysis));
@@ -148,7 +154,7 @@ class Run {
 
   async close(): Promise<void> {
     await Promise.all([this.#readers.close(), this.#transaction.writers.close()]);
-    await this.#stages.close();
+    await Promise.all([this.#stages.close(), this.engines.close()]);
   }
 
   async #load({ load, analysis }: OpenLoad, sequences: Sequences): Promise<void> {

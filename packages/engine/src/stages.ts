@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Read } from '@rowloom/compiler';
 import { cutsIn } from '@rowloom/compiler';
 import type { Applied } from '@rowloom/connectors';
 import {
@@ -19,7 +20,11 @@ import { bindingsOf } from './bindings.ts';
 import { describeTables } from './catalogue.ts';
 import { type CountedChanges, changesOf } from './changes.ts';
 import { Clock } from './clock.ts';
+import type { ComputeOptions } from './computation.ts';
 import { Computation } from './computation.ts';
+import type { EngineRequest, Engines } from './engines/engines.ts';
+import { handedOver } from './engines/hand-over.ts';
+import { keepReads } from './engines/remote-reads.ts';
 import { Executor } from './executor.ts';
 import type { Extracted } from './extract.ts';
 import { withDatedName } from './file-targets/names.ts';
@@ -31,7 +36,7 @@ import { Rejects } from './rejects/rejects.ts';
 import type { Sequences } from './sequences.ts';
 import { cutWarnings, tableReport, warningsOf } from './table-report.ts';
 
-export interface StageRequest extends LoadRequest {
+export interface StageRequest extends LoadRequest, EngineRequest {
   /** The path of the file of rejected rows, without its ending. */
   readonly rejectPrefix: string;
   /** Overrides the guards once. */
@@ -44,6 +49,8 @@ export interface StageRequest extends LoadRequest {
 
 /** Where the change sets of each stage go: into their targets, or into a plan. */
 export interface Destination {
+  /** Set if it needs the change sets in the executor, with the reads for which this is true. */
+  readonly fetches?: (read: Read) => boolean;
   /** Called before a later stage reads. */
   beforeLaterStage?(): void;
   /** Called before the nodes of a stage read, and after they have written. */
@@ -63,6 +70,7 @@ interface Parts {
   readonly request: StageRequest;
   readonly phases: PhaseClock;
   readonly readers: Readers;
+  readonly engines: Engines;
 }
 
 /** Computes the change sets of a mapping, one load order after another. */
@@ -85,11 +93,15 @@ export class Stages {
   }
 
   /** What is so even if the load fails. */
-  soFar(): Pick<TaskReport, 'read' | 'counts' | 'queries' | 'rejectFile' | 'notes'> {
+  soFar(): Pick<
+    TaskReport,
+    'read' | 'counts' | 'queries' | 'rejectFile' | 'notes' | 'engine' | 'whyEmbedded'
+  > {
     const { counts } = this.#parts.phases;
     const read = this.#sources.reduce((total, { node, rows }) => total + (counts[node] ?? rows), 0);
     const notes = this.#notes.length > 0 ? this.#notes : undefined;
-    return { read, counts, queries: this.#queries, rejectFile: this.#rejects.file, notes };
+    const [queries, rejectFile] = [this.#queries, this.#rejects.file];
+    return { read, counts, queries, rejectFile, notes, ...this.#parts.engines.report };
   }
 
   outcome(): Partial<TaskReport> {
@@ -138,7 +150,7 @@ export class Stages {
         destination.beforeLaterStage?.();
       }
       await destination.runScripts?.('preSql', nodes);
-      const computation = await this.#read(analysis, nodes);
+      const computation = await this.#read(analysis, nodes, destination);
       const starts = await sequences.start(computation);
       await readers.close();
       const precision = computation.plan.clockPrecision;
@@ -159,8 +171,12 @@ export class Stages {
     await executor?.close();
   }
 
-  async #read(analysis: Analysis, nodes: ReadonlySet<string>): Promise<Computation> {
-    const { request, phases, readers } = this.#parts;
+  async #read(
+    analysis: Analysis,
+    nodes: ReadonlySet<string>,
+    { fetches }: Destination,
+  ): Promise<Computation> {
+    const { request, phases, readers, engines } = this.#parts;
     const { catalogue, problems, notes } = await describeTables(analysis, nodes, request, readers);
     if (problems[0]) throw RowloomError.from(problems[0]);
     this.#notes.push(...notes);
@@ -172,7 +188,24 @@ export class Stages {
       skipsBadRows: Boolean(request.errorLimit),
     };
     const executor = await this.prepare();
-    const computation = await Computation.start(analysis, catalogue, options, executor, readers);
+    const elsewhere: ComputeOptions['elsewhere'] = async (plan) => {
+      const store = await engines.storeFor(plan, catalogue, executor);
+      // What a plan has read is asked for again when it is applied, without these tables.
+      const narrows = !engines.onCluster && !fetches;
+      return (
+        store && {
+          store,
+          extracted: await keepReads(plan.stage.reads, store, { ...options, narrows }),
+        }
+      );
+    };
+    const computation = await Computation.start(
+      analysis,
+      catalogue,
+      { ...options, elsewhere },
+      executor,
+      readers,
+    );
     const counted = sourcesOf(analysis).flatMap(({ name, auxiliary }) => (auxiliary ? [] : name));
     this.#sources.push(
       ...computation.extracted.filter(
@@ -191,7 +224,7 @@ export class Stages {
     clock: Clock,
     destination: Destination,
   ): Promise<boolean> {
-    const [{ request, phases }, rejects] = [this.#parts, this.#rejects];
+    const [{ request, phases, engines }, rejects] = [this.#parts, this.#rejects];
     phases.enter('transforming');
     await computation.transform(
       bindingsOf(request, clock.instant, starts),
@@ -200,17 +233,19 @@ export class Stages {
     phases.counts = { ...phases.counts, ...(await computation.counts()) };
     await rejects.judge(computation);
 
+    const holder = await handedOver(computation, engines, destination.fetches);
     const all: CountedChanges[] = [];
     for (const plan of computation.stage.changeSets)
       all.push({
         ...(await changesOf(
           computation,
           await withDatedName(plan, clock.instant, computation.executor),
+          holder,
         )),
         bad: rejects.ofStage,
         room: rejects.room,
       });
-    const applied = await destination.take(all, computation, clock).catch((error) => {
+    const applied = await destination.take(all, holder, clock).catch((error) => {
       if (!(error instanceof RefusedRows)) throw error;
       return rejects.refuse(computation, error.rows);
     });

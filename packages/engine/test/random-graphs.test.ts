@@ -1,36 +1,17 @@
 import { KIND_NAMES } from '@rowloom/mapping';
 import { SQLITE } from '@rowloom/testing';
 import { expect, test } from 'vitest';
-import { RandomGraph } from './model/random-graph.ts';
-import { MAPPLET, RANDOM_NODES } from './model/random-nodes.ts';
-import { Bench, insert } from './support.ts';
+import { adoptGraph, graphOf, SMALL } from './model/seeded-graphs.ts';
+import { Bench } from './support.ts';
 
-const SMALL = { source: (graph) => graph.pick([0, 1, 5, 12, 20, 20, 20]), most: 300 };
 /** DuckDB gives a thread 122,880 rows at a time. */
 const LARGE = { source: () => 130_000, most: 400_000 };
 const FIRST_SEED = Number(process.env.ROWLOOM_TEST_SEED ?? 1);
 const GRAPHS = Number(process.env.ROWLOOM_TEST_GRAPHS ?? 40);
 
-function graphOf(seed, sizes, kinds = undefined) {
-  const graph = new RandomGraph(Math.imul(seed, 2654435761), sizes);
-  const chosen =
-    kinds ??
-    Array.from({ length: 3 + graph.below(6) }, () => graph.pick(Object.keys(RANDOM_NODES)));
-  for (const kind of ['source', ...chosen]) RANDOM_NODES[kind](graph);
-  return { graph, expected: graph.finish() };
-}
-
 async function expectModelled({ graph, expected }, threadCounts) {
   const bench = await Bench.on(SQLITE);
-  for (const [name, { ports, rows }] of graph.tables) {
-    const columns = Object.entries(ports).map(
-      ([port, type]) => `${port} ${type === 'text' ? 'TEXT' : 'BIGINT'}`,
-    );
-    await bench.src.exec(
-      `CREATE TABLE ${name} (${columns.join(', ')}); ${insert(name, rows.map(Object.values))}`,
-    );
-  }
-  Object.assign(bench, { mapping: graph.mapping, mapplets: [MAPPLET] });
+  await adoptGraph(bench, graph);
   for (const threads of threadCounts) {
     const { tables, counts } = await bench.run({ threads });
     for (const { key, table, count, inserted, rejected } of expected) {

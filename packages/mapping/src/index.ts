@@ -81,6 +81,7 @@ export * from './ports/index.ts';
 export * from './probe.ts';
 export * from './reports/comparison.ts';
 export * from './reports/comparison-words.ts';
+export * from './reports/engines.ts';
 export * from './reports/migration.ts';
 export * from './reports/plan.ts';
 export * from './reports/preview.ts';

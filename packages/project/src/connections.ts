@@ -130,7 +130,7 @@ export class Connections {
     const password = isEnvironmentReference(settings.password ?? '') ? expand(given ?? '') : given;
     if (settings.kind === 'webhook') return { ...settings, password };
     const [host, user] = [expand(settings.host), expand(settings.user ?? '')];
-    if (settings.kind === 'mail') return { ...settings, host, user, password };
+    if (!('database' in settings)) return { ...settings, host, user, password };
     return { ...settings, host, user, password, database: expand(settings.database) };
   }
 

@@ -67,6 +67,10 @@ export class Workspace {
         ? 'The server takes mail.'
         : 'The webhook took a test notice.';
     }
+    if (settings.kind === 'trino') {
+      const found = await this.workers.call('listCatalogues', { name, settings }, signal);
+      return `It works. Its catalogues for PostgreSQL: ${found.join(', ') || 'none'}.`;
+    }
     const { length } = await this.listTables(name, given, signal);
     return `It works, and has ${countOf(length, settings.kind === 'file' ? 'file' : 'table')}.`;
   }

@@ -32,8 +32,8 @@ export interface RowIdentity {
   image(columns: readonly string[]): string;
 }
 
-/** What differs between the SQL of one database and another. `STANDARD` has what most share. */
-export interface Dialect {
+/** What differs between the queries of one database and another. */
+export interface QueryDialect {
   readonly name: string;
   readonly functions: Partial<Record<SqlFunction, string>>;
   text(value: string): string;
@@ -44,16 +44,26 @@ export interface Dialect {
   readonly keepsOrder?: string;
   /** It has no NULLS FIRST or NULLS LAST, and takes NULL for the least value. */
   readonly lacksNullOrder?: boolean;
+  /** It has no WITH in a subquery. */
+  readonly lacksInnerWith?: boolean;
+  /** It never stores a step of WITH, and has no words to say so. */
+  readonly inlinesSteps?: boolean;
+  /** The values that one IN takes. Many such lists are slower than reading the table. */
+  readonly longestList?: number;
+  /** The type of values while they are computed with. */
+  valueType(type: DataType): string;
+  /** A cast that gives NULL where a plain one would raise. */
+  tryCast?(operand: string, to: DataType): string;
+}
+
+/** What differs between the SQL of one database and another. `STANDARD` has what most share. */
+export interface Dialect extends QueryDialect {
   /** It refuses a frame for `lead`. */
   readonly lacksLeadFrame?: boolean;
   /** It has no `(a, b) IN (…)`. */
   readonly lacksRowValues?: boolean;
-  /** It has no WITH in a subquery. */
-  readonly lacksInnerWith?: boolean;
   /** It has no INSERT … RETURNING. */
   readonly lacksReturning?: boolean;
-  /** The values that one IN takes. Many such lists are slower than reading the table. */
-  readonly longestList?: number;
 
   /** The start of an INSERT that fails on a conflict, and that gives even an identity the value that it is told. */
   insert(table: string, columns: string): string;
@@ -100,13 +110,9 @@ export interface Dialect {
     indexed: boolean,
   ): (readonly [string, string])[];
 
-  /** The type of values while they are computed with. */
-  valueType(type: DataType): string;
   /**
    * The type of a column in a table that Rowloom creates.
    * @param keyWidth the columns of the widest key or index that it is in, or 0
    */
   columnType(type: DataType, keyWidth: number): string;
-  /** Undefined if the database cannot cast without raising. */
-  tryCast(operand: string, from: DataType, to: DataType): string | undefined;
 }

@@ -44,6 +44,8 @@ export const STANDARD_FUNCTIONS = {
   rpad: 'rpad($*)',
   rtrim: 'rtrim($*)',
   shiftRight: '($1 >> $2)',
+  /** (text, length): the start of a value, for a message about it */
+  shown: 'substr($1, 1, $2)',
   sign: 'sign($1)',
   sin: 'sin($1)',
   sinh: 'sinh($1)',
@@ -89,7 +91,7 @@ type SpecialFunction =
   | 'inLastRow'
   /** (value), over a window: the last value that is not NULL */
   | 'lastKnown'
-  /** (text, strptime format), NULL if it does not parse */
+  /** (text, strptime format): a short cut, which may be NULL even if the text is a date */
   | 'parseTimestamp'
   /** (text, pattern, group) */
   | 'regexExtract'

@@ -1,11 +1,14 @@
 import { type Cell, type DataType, formatType, present, RowloomError } from '@rowloom/values';
-import type { Dialect } from './dialect.ts';
+import type { QueryDialect } from './dialect.ts';
 import type { From, Query, Select, Selected } from './query.ts';
 import { quoteName, quoteNames, quoteTable } from './quote.ts';
 import type { Ordering, Scalar, Window } from './scalar.ts';
 
 /** The values of parameters, in their exact text forms. */
 export type Bindings = ReadonlyMap<string, string>;
+
+/** The code of the error for what an engine cannot compute exactly. */
+export const UNTRANSLATABLE = 'untranslatable';
 
 const FRAMES: Record<Extract<Window['frame'], string>, string> = {
   upTo: 'ROWS UNBOUNDED PRECEDING',
@@ -15,10 +18,10 @@ const FRAMES: Record<Extract<Window['frame'], string>, string> = {
 
 /** Turns SQL trees into the text of one dialect. */
 export class Printer {
-  readonly dialect: Dialect;
-  readonly #bindings: Bindings;
+  readonly dialect: QueryDialect;
+  readonly #bindings: Pick<Bindings, 'get'>;
 
-  constructor(dialect: Dialect, bindings: Bindings = new Map()) {
+  constructor(dialect: QueryDialect, bindings: Pick<Bindings, 'get'> = new Map()) {
     this.dialect = dialect;
     this.#bindings = bindings;
   }
@@ -35,8 +38,9 @@ export class Printer {
         return `WITH RECURSIVE ${name} AS (\n${rows}\n)\nSELECT * FROM ${name}`;
       }
       case 'with': {
+        const as = this.dialect.inlinesSteps ? 'AS' : 'AS NOT MATERIALIZED';
         const steps = query.steps.map(
-          (step) => `${quoteName(step.name)} AS NOT MATERIALIZED (\n${this.query(step.query)}\n)`,
+          (step) => `${quoteName(step.name)} ${as} (\n${this.step(step.query)}\n)`,
         );
         const result = this.query(query.result);
         return steps.length === 0 ? result : `WITH ${steps.join(',\n')}\n${result}`;
@@ -68,13 +72,13 @@ export class Printer {
         return `CAST(${this.scalar(scalar.operand)} AS ${this.dialect.valueType(scalar.type)})`;
       case 'tryCast':
         return (
-          this.dialect.tryCast(this.scalar(scalar.operand), scalar.from, scalar.type) ??
-          this.#refuse(`converting ${formatType(scalar.from)} to ${formatType(scalar.type)}`)
+          this.dialect.tryCast?.(this.scalar(scalar.operand), scalar.type) ??
+          this.refuse(`converting ${formatType(scalar.from)} to ${formatType(scalar.type)}`)
         );
       case 'call':
         return this.#call(scalar);
       case 'over':
-        return `${this.scalar(scalar.call)} OVER (${this.#window(scalar.window)})`;
+        return `${this.scalar(scalar.call)} OVER (${this.window(scalar.window)})`;
       case 'lambda':
         return `lambda ${quoteNames(scalar.names)}: ${this.scalar(scalar.body)}`;
       case 'item':
@@ -91,7 +95,7 @@ export class Printer {
         this.dialect.lacksInnerWith &&
         from.text.slice(0, from.selectAt ?? 0),
       `SELECT ${columns ? this.#columns(columns) : '*'}`,
-      from && `FROM ${this.#from(from)}`,
+      from && `FROM ${this.from(from)}`,
       where && `WHERE ${this.scalar(where)}`,
       groupBy?.length && `GROUP BY ${this.#list(groupBy)}`,
       orderBy?.length && `ORDER BY ${this.#order(orderBy)}`,
@@ -113,7 +117,11 @@ export class Printer {
       .join(', ');
   }
 
-  #from(from: From): string {
+  protected step(query: Query): string {
+    return this.query(query);
+  }
+
+  protected from(from: From): string {
     if (from.kind === 'table')
       return quoteTable(from.table) + (from.as === undefined ? '' : ` ${quoteName(from.as)}`);
     if (from.kind === 'native') {
@@ -122,7 +130,7 @@ export class Printer {
       return `${enclose(own, from.isOrdered ? keepsOrder : undefined)} "query"`;
     }
     const join = from.type === 'inner' ? 'JOIN' : `${from.type.toUpperCase()} JOIN`;
-    return `${this.#from(from.left)} ${join} ${this.#from(from.right)} ON ${this.scalar(from.on)}`;
+    return `${this.from(from.left)} ${join} ${this.from(from.right)} ON ${this.scalar(from.on)}`;
   }
 
   #literal(text: Cell, type: DataType): string {
@@ -151,13 +159,13 @@ export class Printer {
   }
 
   #call({ name, args }: Extract<Scalar, { kind: 'call' }>): string {
-    const spelling = this.dialect.functions[name] ?? this.#refuse(`the function ${name}`);
+    const spelling = this.dialect.functions[name] ?? this.refuse(`the function ${name}`);
     return spelling.replace(/\$(\d|\*)/g, (_, which: string) =>
       which === '*' ? this.#list(args) : this.scalar(present(args[Number(which) - 1])),
     );
   }
 
-  #window({ partition = [], order = [], frame }: Window): string {
+  protected window({ partition = [], order = [], frame }: Window): string {
     return [
       partition.length > 0 && `PARTITION BY ${this.#list(partition)}`,
       order.length > 0 && `ORDER BY ${this.#order(order)}`,
@@ -182,8 +190,8 @@ export class Printer {
     return scalars.map((scalar) => this.scalar(scalar)).join(separator);
   }
 
-  #refuse(what: string): never {
-    throw new RowloomError('untranslatable', `${this.dialect.name} has no exact form of ${what}.`);
+  protected refuse(what: string): never {
+    throw new RowloomError(UNTRANSLATABLE, `${this.dialect.name} has no exact form of ${what}.`);
   }
 }
 

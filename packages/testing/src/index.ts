@@ -9,4 +9,5 @@ export * from './programs.ts';
 export * from './servers/mariadb.ts';
 export * from './servers/postgres.ts';
 export * from './servers/server.ts';
+export * from './servers/trino.ts';
 export * from './test-database.ts';

@@ -32,3 +32,11 @@ export const CHROMIUM: string | undefined =
   onPath('chromium') ??
   onPath('chromium-browser') ??
   onPath('google-chrome');
+
+function trinoHome(): string | undefined {
+  const launcher = onPath('trino-server');
+  return process.env.ROWLOOM_TEST_TRINO ?? (launcher && join(launcher, '../../opt/trino-server'));
+}
+
+/** The folder of a Trino server, with its `lib` and `plugin`. That of conda-forge is found on the path. */
+export const TRINO: string | undefined = onPath('java') && trinoHome();

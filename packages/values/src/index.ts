@@ -4,6 +4,7 @@ export * from './diagnostic.ts';
 export * from './group-by.ts';
 export * from './instant.ts';
 export * from './json-line.ts';
+export * from './literal-pattern.ts';
 export * from './no-room.ts';
 export * from './present.ts';
 export * from './profile.ts';

@@ -2,9 +2,9 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import {
   addressOf,
   type ConnectionSettings,
+  hasTables,
   isDatabase,
   lacking,
-  NOTICE_KINDS,
   parseConnectionUrl,
   sharingNote,
   traitsOf,
@@ -117,8 +117,8 @@ function list(_options: unknown, command: Command): Promise<void> {
 function test(name: string, _options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, async (workspace) => {
     const result = await workspace.testConnection(name);
-    const hasTables = !NOTICE_KINDS.includes(workspace.connections.settings(name).kind);
-    const tables = hasTables ? await workspace.listTables(name) : undefined;
+    const { kind } = workspace.connections.settings(name);
+    const tables = hasTables(kind) ? await workspace.listTables(name) : undefined;
     printResult(command, { name, tables }, [`Connection ${name}: ${result}`]);
   });
 }

@@ -9,14 +9,14 @@ import {
 } from '@rowloom/mapping';
 import { findRunnable, Monitor, plannedRows } from '@rowloom/runtime';
 import { formatCount } from '@rowloom/values';
-import type { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { conclude, follow, type SharedOptions, withForce, withStrict } from '../follow.ts';
 import { inWorkspace, printResult, wholeNumber } from '../invocation.ts';
 import {
   type ChoiceOptions,
   choicesOf,
   withChoiceOptions,
-  withErrorLimit,
+  withLoadOptions,
 } from '../run-choices.ts';
 import { addressOfRun, notesOf, otherFailuresOf } from '../run-summary.ts';
 import { printable, textTable } from '../text-table.ts';
@@ -117,10 +117,9 @@ function plan(name: string, options: PlanOptions, command: Command): Promise<voi
   });
 }
 
-export function addPlanCommand(program: Command, engine: Option): void {
-  withErrorLimit(withChoiceOptions(withForce(withStrict(program.command('plan <name>')))))
+export function addPlanCommand(program: Command): void {
+  withLoadOptions(withChoiceOptions(withForce(withStrict(program.command('plan <name>')))))
     .description('show the exact changes that a run would make, and write nothing')
-    .addOption(engine)
     .option(
       '--rows <rows>',
       'the rows of each kind to print for a table',

@@ -7,7 +7,7 @@ import {
   type Workspace,
 } from '@rowloom/runtime';
 import { formatCount } from '@rowloom/values';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import {
   conclude,
   follow,
@@ -22,7 +22,7 @@ import {
   type ChoiceOptions,
   choicesOf,
   withChoiceOptions,
-  withErrorLimit,
+  withLoadOptions,
 } from '../run-choices.ts';
 import { summaryLines } from '../run-summary.ts';
 import { printable } from '../text-table.ts';
@@ -98,18 +98,14 @@ function undo(
 }
 
 export function addRunCommands(program: Command): void {
-  const engine = new Option('--engine <engine>', 'where the mapping is computed')
-    .choices(['auto', 'embedded'])
-    .default('auto');
   const writing = (name: string, argument: 'name' | 'runId' = 'runId'): Command =>
     withConfirmation(withLockTimeout(withStrict(program.command(name))), argument);
-  addPlanCommand(program, engine);
+  addPlanCommand(program);
   writing('apply <plan-id>')
     .description('write exactly what a plan showed, if its targets are as they were')
     .action(apply);
-  withErrorLimit(withChoiceOptions(withForce(writing('run <name>', 'name'))))
+  withLoadOptions(withChoiceOptions(withForce(writing('run <name>', 'name'))))
     .description('run a workflow or a mapping')
-    .addOption(engine)
     .action(run);
   withForce(writing('restart <run-id>'))
     .description('go on from the failed tasks of a run')

@@ -1,5 +1,6 @@
 import {
   EFFECTS,
+  ENGINE_CHOICES,
   errorLimitSchema,
   itemNameSchema,
   MOST_PAGE_ROWS,
@@ -25,6 +26,7 @@ const choices = z.object({
   parameters: valuesSchema.optional(),
   full: z.boolean().optional(),
   errorLimit: errorLimitSchema.optional(),
+  engine: z.enum(ENGINE_CHOICES).optional(),
   backfill: z.object({ from: bound, to: bound, watermark: bound }).optional(),
 });
 

@@ -4,7 +4,7 @@ import {
   type ConnectionSettings,
   DATABASES,
   freeName,
-  NOTICE_KINDS,
+  hasTables,
   type ServerSettings,
   sharingNote,
   traitsOf,
@@ -48,12 +48,14 @@ const BLANK: Record<ConnectionKind, ConnectionSettings> = {
   sqlite: { kind: 'sqlite', path: '' },
   duckdb: { kind: 'duckdb', path: '' },
   file: { kind: 'file', path: '' },
+  trino: { kind: 'trino', host: 'localhost', port: 8080, user: '', tls: 'off' },
   mail: { kind: 'mail', host: '', port: 587, from: '', tls: 'verify' },
   webhook: { kind: 'webhook', origin: '' },
 };
 
 const OTHER_LABELS: Partial<Record<ConnectionKind, string>> = {
   file: 'Folder',
+  trino: 'Trino',
   mail: 'E-mail',
   webhook: 'Webhook',
 };
@@ -93,7 +95,7 @@ function ConnectionDialog({
   const save = async (name: string): Promise<void> => {
     await client.connections.save.mutate({ name, environment, settings, isNew: !existing.name });
     expandConnection(name, true);
-    if (!onConnected || NOTICE_KINDS.includes(settings.kind)) return;
+    if (!onConnected || !hasTables(settings.kind)) return;
     await refreshAll();
     onConnected();
   };

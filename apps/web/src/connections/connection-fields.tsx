@@ -27,7 +27,7 @@ function ServerFields({
   settings,
   hasPassword,
   onChange,
-}: FieldsProps<ServerSettings | SettingsOf<'mail'>>): ReactNode {
+}: FieldsProps<ServerSettings | SettingsOf<'mail' | 'trino'>>): ReactNode {
   const setHost = (host: string): void => {
     const isUsual = settings.tls === defaultTls(settings.host);
     onChange({ ...settings, host, tls: isUsual ? defaultTls(host) : settings.tls });
@@ -52,14 +52,25 @@ function ServerFields({
           onChange={(port) => onChange({ ...settings, port: Number(port) })}
         />
       </Group>
-      {settings.kind !== 'mail' ? (
+      {settings.kind === 'trino' && (
+        <TextInput
+          label="Schema for working tables"
+          description="As CATALOGUE.SCHEMA. If empty, they are made in the database of the targets."
+          value={settings.workSchema ?? ''}
+          onChange={(event) =>
+            onChange({ ...settings, workSchema: event.target.value || undefined })
+          }
+        />
+      )}
+      {'database' in settings && (
         <TextInput
           label={settings.kind === 'oracle' ? 'Service' : 'Database'}
           required
           value={settings.database}
           onChange={(event) => onChange({ ...settings, database: event.target.value })}
         />
-      ) : (
+      )}
+      {settings.kind === 'mail' && (
         <TextInput
           label="Sender's address"
           required

@@ -1,5 +1,5 @@
 import { Menu } from '@mantine/core';
-import { addressOf, NOTICE_KINDS, sharingNote } from '@rowloom/mapping';
+import { addressOf, hasTables, sharingNote } from '@rowloom/mapping';
 import {
   IconChevronDown,
   IconChevronRight,
@@ -48,8 +48,8 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
       </SectionTitle>
       {connections.map((connection) => {
         const { name, settings } = connection;
-        const takesNotices = settings && NOTICE_KINDS.includes(settings.kind);
-        const isOpen = !takesNotices && expanded.includes(name);
+        const lacksTables = settings && !hasTables(settings.kind);
+        const isOpen = !lacksTables && expanded.includes(name);
         const Chevron = isOpen ? IconChevronDown : IconChevronRight;
         return (
           <div key={name}>
@@ -61,10 +61,10 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
                 aria-expanded={isOpen}
                 title={settings && addressOf(settings)}
                 onClick={() =>
-                  takesNotices ? openConnectionDialog(connection) : expandConnection(name, !isOpen)
+                  lacksTables ? openConnectionDialog(connection) : expandConnection(name, !isOpen)
                 }
               >
-                {takesNotices ? <IconSend size={15} /> : <Chevron size={15} />}
+                {lacksTables ? <IconSend size={15} /> : <Chevron size={15} />}
                 <span className="clipped">{name}</span>
                 <span className="hint">
                   {settings

@@ -28,6 +28,7 @@ function describeChoices({
   parameters = {},
   parameterFile,
   errorLimit,
+  engine,
 }: RunChoices): string[] {
   const range =
     backfill && `backfill from ${backfill.from ?? 'the start'} to ${backfill.to ?? 'the end'}`;
@@ -39,6 +40,7 @@ function describeChoices({
     range ?? [],
     parameterFile ?? [],
     errorLimit === undefined ? [] : `error limit ${errorLimit}`,
+    engine ? `${engine} engine` : [],
     values,
   ].flat();
 }

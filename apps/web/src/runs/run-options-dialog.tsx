@@ -1,5 +1,11 @@
-import { Button, Switch } from '@mantine/core';
-import { MOST_ERRORS, type RunReport, type ShownParameter, type Values } from '@rowloom/mapping';
+import { Button, Select, Switch } from '@mantine/core';
+import {
+  type EngineChoice,
+  MOST_ERRORS,
+  type RunReport,
+  type ShownParameter,
+  type Values,
+} from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { ValueInputs } from '../parameters/value-input.tsx';
@@ -7,6 +13,13 @@ import { openPlan } from '../plans/plan-dialog.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { Count } from '../workflows/forms/fields.tsx';
 import { type Runnable, startRun } from './use-latest-run.ts';
+
+const ENGINE_OPTIONS = [
+  { value: 'auto', label: 'Inside the database if it can be, or else embedded' },
+  { value: 'embedded', label: 'Embedded' },
+  { value: 'database', label: 'Inside the database' },
+  { value: 'trino', label: 'On Trino' },
+] as const;
 
 interface RunOptionsProps {
   readonly item: Runnable;
@@ -24,7 +37,9 @@ export function RunOptionsDialog({
   const [parameters, setParameters] = useState<Values>();
   const [full, setFull] = useState(false);
   const [errorLimit, setErrorLimit] = useState<number>();
-  const wanted = { ...item, choices: { parameters, full: full || undefined, errorLimit } };
+  const [engine, setEngine] = useState<EngineChoice>('auto');
+  const choices = { parameters, full: full || undefined, errorLimit };
+  const wanted = { ...item, choices: engine === 'auto' ? choices : { ...choices, engine } };
   const plan = useMutation({ mutationFn: () => openPlan(wanted, onStarted) });
   const run = async (): Promise<void> => {
     const started = await startRun(wanted);
@@ -58,6 +73,13 @@ export function RunOptionsDialog({
         max={MOST_ERRORS}
         value={errorLimit}
         onChange={setErrorLimit}
+      />
+      <Select
+        label="Engine"
+        description="Where the rows are computed. The result is the same."
+        data={ENGINE_OPTIONS}
+        value={engine}
+        onChange={(chosen) => chosen && setEngine(chosen)}
       />
       <ValueInputs known={known} values={parameters} onChange={setParameters} />
     </FormDialog>

@@ -1,5 +1,5 @@
 import { Anchor, Button, Code, Group } from '@mantine/core';
-import { type Phase, type TaskReport, tableLabel } from '@rowloom/mapping';
+import { type Phase, type TaskReport, tableLabel, whereComputed } from '@rowloom/mapping';
 import { countOf, describeDiagnostic, formatCount } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -124,7 +124,7 @@ export function TaskDetail({ runId, task }: { runId: string; task: TaskReport })
             {task.queries.length > 0 && `, ${countOf(task.read, 'row')} read`}.{' '}
           </>
         )}
-        {remarksOf(task)}
+        {whereComputed(task)} {remarksOf(task)}
       </span>
       {[...(task.notes ?? []).entries()].map(([position, note]) => (
         <Banner key={position} severity="note">

@@ -17,6 +17,7 @@ import {
 } from '@rowloom/values';
 import type { Value } from '../flow.ts';
 import { finite, quotient } from '../lowering/arithmetic.ts';
+import { nearestDouble } from '../lowering/convert.ts';
 import { isSummable, summable } from '../lowering/functions/other-rows.ts';
 import { bound, ONE } from '../lowering/functions/translation.ts';
 import type { Scope } from '../lowering/scope.ts';
@@ -83,7 +84,7 @@ const AVG: Aggregate = {
     return (scope) =>
       type.kind === 'decimal'
         ? quotient(total, divisor, type, scope)
-        : checked(sql.divide(sql.cast(total.scalar, DOUBLE), count), type, scope);
+        : checked(sql.divide(nearestDouble(total), count), type, scope);
   },
 };
 

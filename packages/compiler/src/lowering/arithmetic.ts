@@ -12,7 +12,7 @@ import {
   wholeDigits,
 } from '@rowloom/values';
 import { errorOf, firstError, type Value } from '../flow.ts';
-import { convert, derived } from './convert.ts';
+import { convert, derived, nearestDouble } from './convert.ts';
 import type { Scope } from './scope.ts';
 
 type Arithmetic = Omit<Extract<Typed, { kind: 'arithmetic' }>, 'kind' | 'span'>;
@@ -51,6 +51,8 @@ function nonZero(given: Value, dividend: Value, scope: Scope): Value {
 
 /** A cast to a type that is known to hold the value. */
 function widened(value: Value, type: DataType): Value {
+  if (type.kind === 'double' && value.type.kind === 'decimal')
+    return derived(value, nearestDouble(value), type);
   const number = value.type.kind === 'boolean' ? sql.cast(value.scalar, INTEGER) : value.scalar;
   return derived(value, sql.cast(number, type), type);
 }

@@ -19,6 +19,8 @@ import { fromText, numberFromText } from './from-text.ts';
 import type { Scope } from './scope.ts';
 import { exactText } from './to-text.ts';
 
+const DOUBLE_DIGITS = 15;
+
 /** Converts as a link does. Numbers are rounded and times are cut; whatever else does not fit is an error. */
 export function convert(value: Value, to: DataType, scope: Scope): Value {
   if (value.scalar.kind === 'literal' && value.scalar.text === null) {
@@ -42,6 +44,12 @@ export function truthOf(value: Value): Value {
 
 export function withoutPadding(value: Value): Value {
   return derived(value, sql.call('rtrim', value.scalar, sql.text(' ')), STRING);
+}
+
+/** DuckDB's own cast of a decimal with more digits than a double holds may miss the nearest by one place. */
+export function nearestDouble({ scalar, type }: Value): Scalar {
+  const isWide = type.kind === 'decimal' && type.precision > DOUBLE_DIGITS;
+  return sql.cast(isWide ? sql.cast(scalar, STRING) : scalar, DOUBLE);
 }
 
 function toText(value: Value, to: StringType, scope: Scope): Value {
@@ -79,7 +87,7 @@ function toNumber(given: Value, to: DataType, scope: Scope): Value {
       to.kind === value.type.kind && (to.kind !== 'decimal' || holds(value.type, to));
     return { ...value, scalar: sameStorage ? value.scalar : sql.cast(value.scalar, to), type: to };
   }
-  if (to.kind === 'double' && !to.single) return derived(value, sql.cast(value.scalar, DOUBLE), to);
+  if (to.kind === 'double' && !to.single) return derived(value, nearestDouble(value), to);
   const bound = scope.bind(value);
   const reason = `does not fit ${formatType(to)}`;
   // A whole number, which alone is sent as a key, either stays what it was or is an error.

@@ -78,6 +78,7 @@ function lowerPart(
       };
     }
     case 'call':
+      scope.noteCall(expression.name);
       return TRANSLATIONS[expression.name](expression.args.map(inner), scope, expression);
   }
 }

@@ -13,6 +13,7 @@ type ErrorPlace = Pick<ErrorSite, 'node' | 'port'>;
 interface Registers {
   readonly errorSites: ErrorSite[];
   readonly salts: Map<Typed, number>;
+  readonly calls?: Map<string, string>;
   readonly conversions?: Conversions;
 }
 
@@ -37,6 +38,10 @@ export class Scope {
 
   get conversions(): Conversions | undefined {
     return this.#registers.conversions;
+  }
+
+  noteCall(name: string): void {
+    this.#registers.calls?.set(name, this.#place.node);
   }
 
   /** What a random function mixes into its result, so that it is the same each time the plan computes it. */

@@ -53,7 +53,7 @@ export function fetchedOnly(reads: readonly Read[], operators: readonly Operator
   });
 }
 
-function computedBy(operator: DraftOperator): readonly Definition[] {
+export function computedBy(operator: DraftOperator): readonly Definition[] {
   if (operator.kind === 'aggregate') return [...operator.groups, ...operator.measures];
   return 'definitions' in operator ? operator.definitions : [];
 }

@@ -23,6 +23,7 @@ import type {
   Check,
   Dependant,
   Effect,
+  HeldRows,
   Locks,
   NumberedRows,
   Routine,
@@ -43,6 +44,7 @@ import {
 } from './catalogue.ts';
 import { checksOf, opacityOf } from './constraints.ts';
 import { statementFailure } from './errors.ts';
+import { insertOf } from './held-rows.ts';
 import { columnOfType } from './types.ts';
 import { updateEach } from './update-each.ts';
 
@@ -154,6 +156,10 @@ export class PostgresSession implements WriteSession {
       rows.columns.map(({ column }) => column),
       Readable.from(rows.lines(onRows), { highWaterMark: 1 }),
     );
+  }
+
+  insertOf(table: TableName, rows: HeldRows): Promise<string> {
+    return insertOf(this, table, rows);
   }
 
   expect(rows: Rows): void {

@@ -69,12 +69,13 @@ export class Recorder {
     await this.#journal.addDump(step, this.#session.dump(selectMatching(match, columns)));
   }
 
-  /** If the database gives some columns their values: what runs an INSERT, and keeps the rows as they are stored. */
+  /** If the database gives some columns their values, or has the rows itself: what runs an INSERT, and keeps the rows as they are stored. */
   readingBack(
     plan: ChangeSet,
     batch: Batch,
+    isHeld: boolean,
   ): ((insert: string, staged: TableName) => Promise<number>) | undefined {
-    if (!this.#isKeeping || !getsDefaults(plan.shape, batch)) return undefined;
+    if (!this.#isKeeping || !(isHeld || getsDefaults(plan.shape, batch))) return undefined;
     const session = this.#session;
     const keep = (rows: string): Promise<number> =>
       this.#journal.addDump(stepOf(plan, 'insert'), session.dump(rows));

@@ -12,6 +12,7 @@ import { BIGINT, present, RowloomError } from '@rowloom/values';
 import {
   ConstraintError,
   type Effect,
+  type HeldRows,
   type NumberedRows,
   ORDINAL,
   type Refusal,
@@ -26,6 +27,7 @@ import {
   type RowRange,
   type StagedBatch,
 } from './changes.ts';
+import { expect, load } from './load.ts';
 import { offendersOf } from './offenders.ts';
 import { awaitsOwnRow, ownKeysOf } from './orphans.ts';
 import { sift } from './sift.ts';
@@ -49,7 +51,7 @@ export class BatchWriter {
   readonly #staging: Staging;
   readonly #session: WriteSession;
   readonly #onRows: (count: number) => void;
-  readonly #expected = new Map<Batch, Rows>();
+  readonly #expected = new Map<Batch, Rows | HeldRows>();
 
   constructor(staging: Staging, onRows: (count: number) => void) {
     this.#staging = staging;
@@ -75,7 +77,7 @@ export class BatchWriter {
   /** Lets the rows of an insert be made ready while the database does the updates before it. */
   expect({ batch }: StagedBatch): void {
     const rows = batch.rows(batch.sets, batch.range);
-    this.#session.expect?.(rows);
+    expect(this.#session, rows);
     this.#expected.set(batch, rows);
   }
 
@@ -147,7 +149,7 @@ export class BatchWriter {
     const staged: TableName = present(match ?? inOrder).staged;
     if (range !== batch.range) await this.#session.execute(deleteAll(staged));
     const columns = inOrder ? [...batch.sets, ORDINAL] : columnsOf(batch);
-    await this.#session.load(staged, batch.rows(columns, range), this.#onRows);
+    await load(this.#session, staged, batch.rows(columns, range), this.#onRows);
   }
 
   async #change(
@@ -167,13 +169,19 @@ export class BatchWriter {
 
   async #insert(staged: StagedBatch, range: RowRange, recorder?: Recorder): Promise<number> {
     const { plan, batch } = staged;
-    const readBack = recorder?.readingBack(plan, batch);
     const rows = this.#expected.get(batch) ?? batch.rows(batch.sets, range);
     this.#expected.delete(batch);
+    const isHeld = 'query' in rows;
+    const readBack = recorder?.readingBack(plan, batch, isHeld);
     const whileKept = (loading: Promise<number>): Promise<number> =>
-      recorder && !readBack ? recorder.whileInserting(plan, batch, rows, loading) : loading;
-    if (!readBack && !plan.shape.refusesBulk && ownKeysOf(plan.shape).length === 0)
-      return whileKept(this.#session.load(plan.table, rows, this.#onRows));
+      recorder && !readBack && !isHeld
+        ? recorder.whileInserting(plan, batch, rows, loading)
+        : loading;
+    const isDirect = !plan.shape.refusesBulk && ownKeysOf(plan.shape).length === 0;
+    if (isDirect && !readBack)
+      return whileKept(load(this.#session, plan.table, rows, this.#onRows));
+    if (isDirect && readBack && isHeld && !rows.isOne)
+      return readBack(present(await this.#session.insertOf?.(plan.table, rows)), plan.table);
     const inOrder = await this.#inOrder(plan, batch);
     await this.#fill({ ...staged, inOrder }, range);
     const perform = readBack && ((insert: string) => readBack(insert, inOrder.staged));

@@ -1,6 +1,7 @@
 import type { ChangeSet, Instance } from '@rowloom/compiler';
 import type { KeyMatch, Scalar } from '@rowloom/sql';
-import type { NumberedRows, Rows } from '../connector.ts';
+import { present } from '@rowloom/values';
+import type { HeldRows, NumberedRows, Rows } from '../connector.ts';
 import type { RowEngine } from '../file/writing/file-rows.ts';
 
 /** The rows whose ordinals in their source are above `after`, and not above `upTo`. */
@@ -23,7 +24,12 @@ export interface Batch {
   readonly range: RowRange;
   /** Selects its rows from the net effect. */
   readonly where: Scalar;
-  rows(columns: readonly string[], range: RowRange): Rows;
+  rows(columns: readonly string[], range: RowRange): Rows | HeldRows;
+}
+
+/** For what only the embedded engine does, as writing files. */
+export function inExecutor(rows: Rows | HeldRows): Rows {
+  return present('query' in rows ? undefined : rows, 'rows of the embedded engine');
 }
 
 /** The columns that an update sets. */

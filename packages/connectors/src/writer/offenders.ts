@@ -11,6 +11,7 @@ import { present } from '@rowloom/values';
 import { ConstraintError, ORDINAL, type Refusal, type WriteSession } from '../connector.ts';
 import { assignedBy, type Batch } from './changes.ts';
 import { labelOf } from './guards.ts';
+import { load } from './load.ts';
 import { ownKeysOf, withoutParent } from './orphans.ts';
 import type { Staging } from './staging.ts';
 
@@ -125,7 +126,7 @@ async function candidatesOf(
     columns: match ? sets : known,
     key: match?.key,
   });
-  await staging.session.load(staged, batch.rows([...sets, ORDINAL], batch.range), () => {});
+  await load(staging.session, staged, batch.rows([...sets, ORDINAL], batch.range));
   const twin = ownKeysOf(shape).length > 0 ? await staging.twinOf(staged, sets) : staged;
   if (!match) return { shape, staged: twin, known, written: batch.sets, rows: quoteTable(staged) };
   const own = { ...match, staged };

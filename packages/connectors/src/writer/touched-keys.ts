@@ -1,7 +1,8 @@
 import type { ChangeSet, History } from '@rowloom/compiler';
 import { isStaged, quoteName, quoteNames, quoteTable, type TableName } from '@rowloom/sql';
-import type { Rows, WriteSession } from '../connector.ts';
+import type { HeldRows, Rows, WriteSession } from '../connector.ts';
 import { assignedBy, type Batch, type StagedBatch } from './changes.ts';
+import { expect, load } from './load.ts';
 import type { Staging } from './staging.ts';
 
 /** The surrogate key of a dimension, unless the table itself keeps that unique. */
@@ -39,7 +40,7 @@ export class TouchedKeys {
   readonly dimension: Dimension;
   readonly #session: WriteSession;
   /** Those whose keys are still to be fetched, and for an insert its keys. */
-  readonly #waiting = new Map<StagedBatch, Rows | undefined>();
+  readonly #waiting = new Map<StagedBatch, Rows | HeldRows | undefined>();
   readonly #isPlainTable: boolean;
 
   private constructor(session: WriteSession, dimension: Dimension, isPlainTable: boolean) {
@@ -71,7 +72,7 @@ export class TouchedKeys {
       const { batch, match } = staged;
       const given = match ? [] : columns.filter((name) => batch.sets.includes(name));
       const rows = given.length > 0 ? batch.rows(given, batch.range) : undefined;
-      if (rows) session.expect?.(rows);
+      if (rows) expect(session, rows);
       keys.#waiting.set(staged, rows);
     }
     return keys;
@@ -94,7 +95,7 @@ export class TouchedKeys {
     for (const [{ batch, match }, rows] of this.#waiting) {
       const known = this.#columnsOf(batch);
       const found = all.map((name) => (known.includes(name) ? quoteName(name) : 'NULL'));
-      if (rows) await session.load(staged, rows, () => {});
+      if (rows) await load(session, staged, rows);
       if (match)
         await session.execute(
           `INSERT INTO ${quoteTable(staged)} (${quoteNames(all)}) SELECT ${found.join(', ')} FROM ${quoteTable(plan.table)} WHERE ${isStaged(match)}`,

@@ -43,6 +43,7 @@ export async function runTest(request: TestRequest): Promise<TestOutcome> {
   const connections = standInConnections(analysis, scratch);
   await createAll(standIns, test, { connections });
   const { report } = await runMapping({
+    engine: 'embedded',
     ...redirected(load, analysis, project, standIns),
     connections,
     scratch,

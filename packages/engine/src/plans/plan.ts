@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Read } from '@rowloom/compiler';
 import {
   type Applied,
   FileWriter,
@@ -23,6 +24,7 @@ import { unseenWrites } from '../caveats.ts';
 import type { CountedChanges } from '../changes.ts';
 import type { Clock } from '../clock.ts';
 import type { Computation } from '../computation.ts';
+import { Engines } from '../engines/engines.ts';
 import { connectorIn } from '../environment.ts';
 import { rowsInFile } from '../file-targets/stored-rows.ts';
 import { blankLoad, type OpenLoad, openLoad, sideEffectOf, variantsOf } from '../load-start.ts';
@@ -97,6 +99,8 @@ class Planning implements Destination {
     this.#phases = phases;
     this.#budget = new UndoBudget(request.undoRows);
   }
+
+  readonly fetches = (read: Read): boolean => targetReadBy(this.#analysis)(read) !== undefined;
 
   async take(
     all: readonly CountedChanges[],
@@ -200,7 +204,9 @@ export async function planMapping(
 ): Promise<PlannedLoad> {
   const [phases, readers] = [new PhaseClock(observer.onProgress), new Readers(request)];
   const draft = join(request.scratch, 'plan');
+  const engines = new Engines({ request, readers });
   const stages = new Stages({
+    engines,
     request: { ...request, rejectPrefix: join(draft, REJECTS) },
     phases,
     readers,
@@ -218,6 +224,7 @@ export async function planMapping(
     if (await new PendingLoads(request).unfinished({ readers }))
       throw new RowloomError('unfinished-load', UNFINISHED);
     open = await openLoad(request, variantsOf(request), { readers });
+    engines.choose(open);
     const { analysis, saved, load } = open;
     const [sequences, planning] = [
       new Sequences(savedNameOf(load), request, readers),
@@ -255,6 +262,6 @@ export async function planMapping(
     if (report.rejectFile) publish(draft, request.folder, {});
     return { report, approximate: open ? approximations(open) : [] };
   } finally {
-    await Promise.all([readers.close(), stages.close()]);
+    await Promise.all([readers.close(), stages.close(), engines.close()]);
   }
 }

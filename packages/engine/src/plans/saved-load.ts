@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch, SavedRows } from '@rowloom/connectors';
+import { inExecutor } from '@rowloom/connectors';
 import type { TargetNode, TaskReport } from '@rowloom/mapping';
 import { openChangeFile, storeOf } from '../change-file.ts';
 import { batchRows } from '../change-rows.ts';
@@ -52,7 +53,9 @@ export class LoadFiles {
       const batches: SavedBatch[] = [];
       for (const { rows, ...batch } of changes.batches) {
         const file = this.newFile();
-        const columns = await rows(batch.sets, batch.range).save(join(this.folder, file));
+        const columns = await inExecutor(rows(batch.sets, batch.range)).save(
+          join(this.folder, file),
+        );
         batches.push({ ...batch, file, columns });
       }
       stage.push({ ...changes, batches });

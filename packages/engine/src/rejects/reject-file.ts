@@ -16,8 +16,8 @@ function allBad(computation: Computation): string {
   const { badRows, refused } = computation.stage;
   const columns = fields(FIELD.origin, FIELD.row, FIELD.error);
   return [
-    `SELECT ${quoteName(refused.origin)} AS ${ORIGIN}, ${quoteName(refused.row)} AS ${ROW}, CAST(NULL AS TEXT) AS error FROM ${quoteName(refused.rows)}`,
-    ...badRows.map(({ rows }) => `FROM (${computation.sql(rows, { columns })})`),
+    `SELECT ${quoteName(refused.origin)} AS ${ORIGIN}, ${quoteName(refused.row)} AS ${ROW}, CAST(NULL AS VARCHAR) AS error FROM ${computation.store.table(refused.rows)} AS f`,
+    ...badRows.map(({ rows }) => `SELECT * FROM (${computation.sql(rows, { columns })}) AS b`),
   ].join(' UNION ALL ');
 }
 
@@ -71,7 +71,8 @@ export class RejectFile {
     const rows = computation.sql(rejects.rows, {
       columns: fields(FIELD.origin, FIELD.row, ...names),
     });
-    const query = `FROM (${rows}) AS r ANTI JOIN (${allBad(computation)}) AS b USING (${ORIGIN}, ${ROW}) ORDER BY ${ROW}`;
+    const same = [ORIGIN, ROW].map((name) => `r.${name} = b.${name}`).join(' AND ');
+    const query = `SELECT r.* FROM (${rows}) AS r LEFT JOIN (${allBad(computation)}) AS b ON ${same} WHERE b.${ROW} IS NULL ORDER BY r.${ROW}`;
     await this.#add(computation, query, ([origin, row, ...cells]) => {
       const made = present(computation.stage.origins[Number(origin)]);
       const isRead = computation.stage.reads.some(({ id }) => id === made.rows);
@@ -90,14 +91,14 @@ export class RejectFile {
 
   /** @param most of each origin */
   async addBad(computation: Computation, refused: readonly BadRow[], most?: number): Promise<void> {
-    const { executor, plan } = computation;
+    const { store, plan } = computation;
     const refusals = new Map(refused.map(({ origin, row, error }) => [`${origin} ${row}`, error]));
     const bad = allBad(computation);
-    for (const [origin] of await executor.rows(
-      `SELECT DISTINCT ${ORIGIN} FROM (${bad}) ORDER BY 1`,
+    for (const [origin] of await store.rows(
+      `SELECT DISTINCT ${ORIGIN} FROM (${bad}) AS b ORDER BY 1`,
     )) {
       const { ancestors, selected, joins } = ancestryOf(computation, Number(origin));
-      const own = `SELECT ${ROW}, min(error) AS error FROM (${bad}) WHERE ${ORIGIN} = ${origin} GROUP BY ${ROW}`;
+      const own = `SELECT ${ROW}, min(error) AS error FROM (${bad}) AS b WHERE ${ORIGIN} = ${origin} GROUP BY ${ROW}`;
       const some = most === undefined ? own : `${own} ORDER BY ${ROW} LIMIT ${most}`;
       const query = `SELECT ${[`r.${ROW}`, 'r.error', ...selected].join(', ')} FROM (${some}) AS r ${joins.join(' ')} ORDER BY 1`;
       await this.#add(computation, query, ([row, encoded, ...cells]) => {
@@ -110,11 +111,11 @@ export class RejectFile {
   }
 
   async #add(
-    { executor }: Computation,
+    { store }: Computation,
     query: string,
     rejectOf: (row: Cell[]) => Reject,
   ): Promise<void> {
-    for await (const batch of executor.stream(query)) {
+    for await (const batch of store.stream(query)) {
       if (!this.#isStarted) {
         mkdirSync(dirname(this.#path), { recursive: true });
         writeFileSync(this.#path, '', { mode: 0o600 });

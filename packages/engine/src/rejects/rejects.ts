@@ -1,6 +1,6 @@
 import { type BadRows, type ChangeSet, FIELD, isAbort } from '@rowloom/compiler';
 import { MOST_ERRORS } from '@rowloom/mapping';
-import { quoteName, sql } from '@rowloom/sql';
+import { sql } from '@rowloom/sql';
 import {
   countOf,
   type Diagnostic,
@@ -15,7 +15,6 @@ import { RejectFile } from './reject-file.ts';
 
 /** So many bad rows of a failed load are kept, so that they can be mended together. */
 const KEPT_ON_FAILURE = 10_000;
-const ROWS_AT_ONCE = 10_000;
 
 /** No limit allows for ABORT, nor for a row without which others would go wrong. */
 async function fatalRow(
@@ -89,14 +88,8 @@ export class Rejects {
     const distinct = [...groupBy(badRows, ({ origin, row }) => `${origin} ${row}`).values()].map(
       ([one]) => one,
     );
-    for (let at = 0; at < distinct.length; at += ROWS_AT_ONCE) {
-      const values = distinct
-        .slice(at, at + ROWS_AT_ONCE)
-        .map(({ origin, row }) => `(${origin}, ${row})`);
-      await computation.executor.run(
-        `INSERT INTO ${quoteName(computation.stage.refused.rows)} VALUES ${values.join(', ')}`,
-      );
-    }
+    const values = distinct.map(({ origin, row }) => `(${origin}, ${row})`);
+    await computation.store.addRefused(computation.stage.refused, values);
     this.#refused = [...this.#refused, ...distinct].sort(
       (a, b) => a.origin - b.origin || a.row - b.row,
     );

@@ -21,13 +21,14 @@ const READERS = new Map<string, (url: URL) => ConnectionSettings>([
   ['mssql', serverSettings('mssql', 'sa')],
   ['sqlserver', serverSettings('mssql', 'sa')],
   ['oracle', serverSettings('oracle', 'system')],
+  ['trino', trinoSettings],
   ['smtp', mailSettings],
   ['http', webhookSettings],
   ['https', webhookSettings],
 ]);
 
 export const URL_FORMS =
-  'sqlite:PATH, duckdb:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE (or mysql, mssql or oracle), file:FOLDER, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK';
+  'sqlite:PATH, duckdb:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE (or mysql, mssql or oracle), file:FOLDER, trino://USER:PASSWORD@HOST:PORT, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK';
 
 // No message quotes the address, because it may hold a password.
 function refuse(message: string): never {
@@ -73,6 +74,15 @@ function mailSettings(url: URL): ConnectionSettings {
   };
 }
 
+function trinoSettings(url: URL): ConnectionSettings {
+  const [catalogue, schema = 'public', ...others] = url.pathname.split('/').filter(Boolean);
+  if (others.length > 0) refuse('The address may end in /CATALOGUE/SCHEMA, and no more.');
+  const { host, port, user, password, tls } = loginAt(url, 'trino', 'rowloom');
+  const workSchema = catalogue && decodeURIComponent(`${catalogue}.${schema}`);
+  const usualPort = tls === 'off' ? 8080 : 443;
+  return { kind: 'trino', host, port: port ?? usualPort, user, password, tls, workSchema };
+}
+
 function serverSettings(
   kind: ServerSettings['kind'],
   usualUser: string,
@@ -81,6 +91,20 @@ function serverSettings(
 }
 
 function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): ServerSettings {
+  const { host, port = DATABASES[kind].port, user, password, tls } = loginAt(url, kind, usualUser);
+  const database =
+    decodeURIComponent(url.pathname.slice(1)) ||
+    (kind === 'postgres'
+      ? user
+      : refuse(`The address must end in /${kind === 'oracle' ? 'SERVICE' : 'DATABASE'}.`));
+  return { kind, host, port, database, user, password, tls };
+}
+
+function loginAt(
+  url: URL,
+  kind: string,
+  usualUser: string,
+): Pick<ServerSettings, 'host' | 'user' | 'password' | 'tls'> & { port?: number } {
   checkEscapes(url);
   const options = url.searchParams;
   // It would be saved as part of a name, with any password in it.
@@ -97,15 +121,10 @@ function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): 
   const user = options.get('user') ?? (decodeURIComponent(url.username) || usualUser);
   const sslmode = options.get('sslmode');
   const tls = sslmode === null ? defaultTls(host) : SSL_MODES.get(sslmode);
+  const port = options.get('port') ?? url.port;
   return {
-    kind,
     host,
-    port: Number(options.get('port') ?? (url.port || DATABASES[kind].port)),
-    database:
-      decodeURIComponent(url.pathname.slice(1)) ||
-      (kind === 'postgres'
-        ? user
-        : refuse(`The address must end in /${kind === 'oracle' ? 'SERVICE' : 'DATABASE'}.`)),
+    port: port ? Number(port) : undefined,
     user,
     password: options.get('password') ?? (decodeURIComponent(url.password) || undefined),
     tls: tls ?? refuse(`sslmode must be one of ${[...SSL_MODES.keys()].join(', ')}.`),

@@ -27,6 +27,16 @@ export const connectionSettingsSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('mssql'), ...databaseServer }),
   /** Its database is the name of a service. */
   z.strictObject({ kind: z.literal('oracle'), ...databaseServer }),
+  /** A cluster that computes. It keeps the tables of a run in `workSchema`, or else beside the targets. */
+  z.strictObject({
+    kind: z.literal('trino'),
+    ...server,
+    user: filled,
+    workSchema: z
+      .string()
+      .regex(/^[^./]+\.[^./]+$/, 'This must be CATALOGUE.SCHEMA')
+      .optional(),
+  }),
   /** A folder. */
   z.strictObject({ kind: z.literal('file'), path: filled }),
   z.strictObject({ kind: z.literal('mail'), ...server, user: z.string().optional(), from: filled }),
@@ -82,6 +92,10 @@ export const DATABASE_KINDS: readonly ConnectionKind[] = connectionSettingsSchem
   .filter((kind) => traitsOf(kind));
 export const NOTICE_KINDS: readonly ConnectionKind[] = ['mail', 'webhook'];
 
+export function hasTables(kind: ConnectionKind): boolean {
+  return kind === 'file' || traitsOf(kind) !== undefined;
+}
+
 export function timeZoneOf(settings: ConnectionSettings | undefined): string | undefined {
   return settings && 'timeZone' in settings ? settings.timeZone : undefined;
 }
@@ -119,7 +133,7 @@ export type Connection = z.infer<typeof connectionSchema>;
 export function addressOf(settings: ConnectionSettings): string {
   if ('path' in settings) return settings.path;
   if (settings.kind === 'webhook') return settings.origin;
-  if (settings.kind === 'mail') return `${settings.host}:${settings.port}`;
+  if (!('database' in settings)) return `${settings.host}:${settings.port}`;
   return `${settings.user}@${settings.host}:${settings.port}/${settings.database}`;
 }
 

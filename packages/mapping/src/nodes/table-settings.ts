@@ -1,6 +1,7 @@
 import { byFoldedName, sameName, typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
 import type { Alignment } from '../file-output/settings.ts';
+import { hasTables } from '../files/connection.ts';
 import { portNameSchema, typeOf, typeSchema } from '../files/names.ts';
 import { checkFileRead } from '../formats/check-file-read.ts';
 import { fieldSettings, fileFormatSchema } from '../formats/file-format.ts';
@@ -97,8 +98,9 @@ export function checkTable(
 ): void {
   if (node.connection === '') {
     scope.error('no-connection', 'Choose a connection.', { field: 'connection' });
-  } else if (scope.connection?.kind === 'mail' || scope.connection?.kind === 'webhook') {
-    scope.error('wrong-connection', 'This connection takes notices, and has no tables.', {
+  } else if (scope.connection?.kind && !hasTables(scope.connection.kind)) {
+    const use = scope.connection.kind === 'trino' ? 'computes' : 'takes notices';
+    scope.error('wrong-connection', `This connection ${use}, and has no tables.`, {
       field: 'connection',
     });
   } else if (node.sql?.trim() === '') {

@@ -2,6 +2,7 @@ import type { Cell, Diagnostic } from '@rowloom/values';
 import type { Home } from '../incremental/saved-state.ts';
 import type { TableAddress } from '../nodes/table-settings.ts';
 import type { TaskKind } from '../tasks/task.ts';
+import type { Engine, EngineChoice } from './engines.ts';
 
 export interface Totals {
   /** Rows that sources gave, after their filters. */
@@ -160,6 +161,9 @@ export interface TaskReport extends Totals {
   readonly queries: readonly { readonly node: string; readonly sql: string }[];
   readonly phaseMilliseconds: Partial<Record<Phase, number>>;
   readonly nodeMilliseconds?: NodeTimes;
+  readonly engine?: Engine;
+  /** Why it was not computed inside the database, if the choice was Rowloom's. */
+  readonly whyEmbedded?: { readonly node?: string; readonly message: string };
   /** Which of a task's two variants ran. */
   readonly variant?: 'full' | 'incremental';
   readonly parameters?: readonly ShownParameter[];
@@ -209,12 +213,13 @@ export interface RunChoices {
   readonly backfill?: Backfill;
   /** For every task, in place of its own. */
   readonly errorLimit?: number;
+  readonly engine?: EngineChoice;
 }
 
 export interface RunSummary extends Totals {
   readonly runId: string;
   readonly status: RunStatus;
-  readonly engine: 'embedded';
+  readonly engine: Engine | 'mixed';
   readonly kind: 'mapping' | 'workflow';
   readonly name: string;
   /** Absent if the project had only one. */

@@ -1,4 +1,10 @@
-import { NO_TOTALS, type PlanReport, sumTotals, whyNotUndoable } from '@rowloom/mapping';
+import {
+  engineOfRun,
+  NO_TOTALS,
+  type PlanReport,
+  sumTotals,
+  whyNotUndoable,
+} from '@rowloom/mapping';
 import { describeDiagnostic, RowloomError } from '@rowloom/values';
 import { CANCELLED, WorkflowRun } from '@rowloom/workflow';
 import { LoadRequests } from '../load-requests.ts';
@@ -26,7 +32,7 @@ export class ActivePlan {
     this.#summary = {
       runId: newPlanId(startedAt),
       status: 'running',
-      engine: 'embedded',
+      engine: engineOfRun([], choices.engine),
       ...NO_TOTALS,
       kind,
       name,

@@ -1,5 +1,6 @@
 import {
   blankTask,
+  engineOfRun,
   NO_TOTALS,
   type RunReport,
   type RunSummary,
@@ -49,7 +50,7 @@ export class ActiveRun {
     this.#summary = {
       runId: newRunId(startedAt),
       status: 'running',
-      engine: 'embedded',
+      engine: engineOfRun([], choices.engine),
       ...NO_TOTALS,
       kind: item.kind,
       name: item.name,
@@ -71,7 +72,8 @@ export class ActiveRun {
 
   get report(): RunReport {
     const tasks = this.#tasks();
-    return { ...this.#summary, ...totalsOfRun(tasks), tasks };
+    const engine = engineOfRun(tasks, this.#summary.choices.engine);
+    return { ...this.#summary, ...totalsOfRun(tasks), engine, tasks };
   }
 
   /** Stops the run. A task that has begun to commit is left to finish. */

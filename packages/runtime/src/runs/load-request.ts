@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { RunRequest } from '@rowloom/engine';
 import { sameName } from '@rowloom/expression';
-import type { TaskReport } from '@rowloom/mapping';
+import type { ProjectScope, TaskReport } from '@rowloom/mapping';
+import { RowloomError } from '@rowloom/values';
 import {
   type Attempt,
   loadOf,
@@ -9,7 +10,21 @@ import {
   parameterCalled,
   type TaskLoad,
 } from '@rowloom/workflow';
+import type { Workspace } from '../workspace.ts';
 import type { RunContext } from './run-context.ts';
+
+function clusterOf({ connections }: Workspace, scope: ProjectScope): RunRequest['cluster'] {
+  const names = (scope.connections ?? []).flatMap(({ name, kind }) =>
+    kind === 'trino' ? name : [],
+  );
+  const [name, other] = names;
+  const settings = name === undefined || other ? undefined : connections.resolve(name);
+  if (name !== undefined && settings?.kind === 'trino') return { name, settings };
+  const message = other
+    ? `The project has several connections to Trino: ${names.join(', ')}. Keep one in each environment.`
+    : 'The project has no connection to Trino. Add one, as with: rowloom connection add cluster trino://USER@HOST:PORT';
+  throw new RowloomError('unknown-connection', message);
+}
 
 /** What a run and a plan both ask of the engine for a mapping task. */
 export async function requestFor(
@@ -30,6 +45,11 @@ export async function requestFor(
     pendingFolder: workspace.project.privatePath('pending', owner),
     facts: { ...facts, task: name },
     force: options.force,
+    engine: options.choices?.engine,
+    cluster:
+      options.choices?.engine === 'trino'
+        ? clusterOf(workspace, plan.scopes.files.scope)
+        : undefined,
     isFull: options.choices?.full,
     backfill: options.choices?.backfill,
     errorLimit: options.choices?.errorLimit ?? errorLimit ?? task.load.mapping.errorLimit,

@@ -88,5 +88,5 @@ export const duckdb: Dialect = {
   // It has one, whose rows no query can convert.
   lacksReturning: true,
   columnType,
-  tryCast: (operand, _from, to) => `TRY_CAST(${operand} AS ${standardValueType(to)})`,
+  tryCast: (operand, to) => `TRY_CAST(${operand} AS ${standardValueType(to)})`,
 };

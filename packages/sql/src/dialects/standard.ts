@@ -56,5 +56,4 @@ export const STANDARD = {
     `CREATE TEMPORARY TABLE ${name} AS SELECT ${columns} FROM ${from}`,
   valueType: standardValueType,
   columnType: standardColumnType,
-  tryCast: () => undefined,
 } satisfies Partial<Dialect>;

@@ -1,6 +1,6 @@
 import { type DateElement, elementsOf, type FormatPart } from '@rowloom/expression';
 import { type Scalar, sql } from '@rowloom/sql';
-import { BIGINT, BOOLEAN, present, STRING, TIMESTAMP } from '@rowloom/values';
+import { BIGINT, BOOLEAN, literalPattern, present, STRING, TIMESTAMP } from '@rowloom/values';
 import { runParameter, type Scope } from '../scope.ts';
 import {
   assembled,
@@ -56,8 +56,7 @@ function isDigits(part: FormatPart | undefined): boolean {
 
 function patternOf(part: FormatPart, isBesideDigits: boolean): string {
   if ('text' in part) {
-    if (part.quoted || /\d/.test(part.text))
-      return part.text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    if (part.quoted || /\d/.test(part.text)) return literalPattern(part.text);
     // As in PowerCenter, any separator stands for any other.
     return part.text === ' ' ? '(?: +|[^0-9a-z])' : '[^0-9a-z]';
   }

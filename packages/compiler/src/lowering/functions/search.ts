@@ -1,6 +1,6 @@
 import { isSet } from '@rowloom/expression';
 import { type Scalar, sql } from '@rowloom/sql';
-import { BIGINT, INTEGER, present, STRING } from '@rowloom/values';
+import { BIGINT, INTEGER, literalPattern, present, STRING } from '@rowloom/values';
 import type { Value } from '../../flow.ts';
 import { derived } from '../convert.ts';
 import type { Scope } from '../scope.ts';
@@ -21,6 +21,7 @@ import {
 
 /** Up to this many steps are written out, which is quicker than a loop or a table of characters. */
 const FEW = 4;
+const MATCHES_NOTHING = 'a^';
 const FIRST: Value = { scalar: ONE, type: INTEGER };
 
 /** The position of an occurrence at or after a start, or NULL. Occurrences may overlap. */
@@ -120,30 +121,31 @@ const REPLACECHR: Translation = ([, given, characters, replacement], scope, { ar
   return resultOf(scalar, STRING, [text, old, other]);
 };
 
-function replacedIgnoringCase(text: Scalar, old: Scalar, other: Scalar): Scalar {
-  // The second pattern matches nothing.
-  const pattern = sql.when(
-    sql.equal(old, EMPTY),
-    sql.text('a^'),
-    sql.joined(sql.text('(?i)'), sql.call('regexEscape', old)),
-  );
-  return sql.call(
-    'regexReplaceAll',
-    text,
-    pattern,
-    sql.call('replace', other, sql.text('\\'), sql.text('\\\\')),
-  );
+function replacedIgnoringCase(text: Scalar, old: Value, other: Value): Scalar {
+  const [sought, given] = [literalOf(old), literalOf(other)];
+  const pattern = sought
+    ? sql.text(`(?i)${literalPattern(sought)}`)
+    : sql.when(
+        sql.equal(old.scalar, EMPTY),
+        sql.text(MATCHES_NOTHING),
+        sql.joined(sql.text('(?i)'), sql.call('regexEscape', old.scalar)),
+      );
+  const replacement =
+    given === undefined
+      ? sql.call('replace', other.scalar, sql.text('\\'), sql.text('\\\\'))
+      : sql.text(given.replaceAll('\\', '\\\\'));
+  return sql.call('regexReplaceAll', text, pattern, replacement);
 }
 
 const REPLACESTR: Translation = ([, given, ...rest], scope, { args: [flag] }) => {
   const text = asText(given, scope);
   const operands = rest.map((one) => orEmpty(one, scope));
-  const other = present(operands.at(-1)).scalar;
+  const other = present(operands.at(-1));
   const scalar = operands.slice(0, -1).reduce((before, old, index) => {
     const result = index % FEW === FEW - 1 ? scope.name(before, STRING) : before;
     return isSet(flag) || hasNoLetter(old)
-      ? sql.call('replace', result, old.scalar, other)
-      : replacedIgnoringCase(result, old.scalar, other);
+      ? sql.call('replace', result, old.scalar, other.scalar)
+      : replacedIgnoringCase(result, old, other);
   }, text.scalar);
   return resultOf(scalar, STRING, [text, ...operands]);
 };

@@ -1,5 +1,6 @@
 import type { FileFormat } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
+import { literalPattern } from '@rowloom/values';
 import type { Row } from './table.ts';
 import { isBlank, LINE_END } from './text.ts';
 
@@ -17,17 +18,13 @@ interface Stretch {
   readonly next: number;
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 function delimiterPattern({
   delimiter,
   anyDelimiter,
   mergeDelimiters,
   isSpaced,
 }: Punctuation): string {
-  const one = (anyDelimiter ? [...delimiter] : [delimiter]).map(literal).join('|');
+  const one = (anyDelimiter ? [...delimiter] : [delimiter]).map(literalPattern).join('|');
   return `(?:${one})${mergeDelimiters ? '+' : ''}${isSpaced ? ' ?' : ''}`;
 }
 
@@ -51,11 +48,15 @@ export class DelimitedParser {
     this.#punctuation = punctuation;
     this.#quote = quote;
     this.#escape = sign === quote ? '' : sign;
-    this.#between = between === `(?:${literal(delimiter)})` ? delimiter : new RegExp(between);
-    const escaped = this.#escape ? `${literal(sign)}(?:\\r\\n|[^])` : '(?!)';
+    this.#between =
+      between === `(?:${literalPattern(delimiter)})` ? delimiter : new RegExp(between);
+    const escaped = this.#escape ? `${literalPattern(sign)}(?:\\r\\n|[^])` : '(?!)';
     this.#stops = {
       bare: new RegExp(`(${escaped})|${between}|[\\r\\n]`, 'g'),
-      quoted: new RegExp(`(${escaped}|${literal(quote + quote)})|${literal(quote)}`, 'g'),
+      quoted: new RegExp(
+        `(${escaped}|${literalPattern(quote + quote)})|${literalPattern(quote)}`,
+        'g',
+      ),
     };
   }
 

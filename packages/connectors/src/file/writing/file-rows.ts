@@ -5,6 +5,7 @@ import type { FileOutput, OutputField } from '@rowloom/mapping';
 import { duckdb, Printer, quoteName, quoteText, type Scalar, sql } from '@rowloom/sql';
 import { type Cell, type DataType, STRING } from '@rowloom/values';
 import type { Changes } from '../../writer/changes.ts';
+import { inExecutor } from '../../writer/changes.ts';
 
 const READ_BYTES = 4 * 1024 * 1024;
 
@@ -92,7 +93,7 @@ export function rowsOf(changes: Changes, output: FileOutput, onRows: FileRows['o
     const values = fields.map(({ name, type, id }) => `${sourceOf(name, type)} AS ${id}`);
     if (output.nameColumn !== undefined)
       values.push(`${sourceOf(output.nameColumn, STRING)} AS ${NAMING}`);
-    return rows(sets, range)
+    return inExecutor(rows(sets, range))
       .queries(output.format.kind !== 'parquet')
       .map((query) => `SELECT ${values.join(', ')} FROM (${query})`);
   });

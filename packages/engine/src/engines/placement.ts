@@ -1,0 +1,98 @@
+import type { Obstacle } from '@rowloom/compiler';
+import {
+  type Analysis,
+  type ConnectionSettings,
+  proceduresOf,
+  SCRIPT_LABELS,
+  scriptsOf,
+  tablesOf,
+  targetsOf,
+} from '@rowloom/mapping';
+import { groupBy } from '@rowloom/values';
+import { writerSeenBy } from '../caveats.ts';
+import { connectorIn, type Environment, settingsIn } from '../environment.ts';
+import type { Variant } from '../load-start.ts';
+
+type Connections = Pick<Environment, 'connections'>;
+
+interface Place {
+  readonly node: string;
+  readonly connection: string;
+}
+
+function placesIn(nodes: readonly { name: string; connection: string }[]): Place[] {
+  return nodes.map(({ name, connection }) => ({ node: name, connection }));
+}
+
+/** The targets come first. */
+function tablesIn(analysis: Analysis): Place[] {
+  return placesIn([...targetsOf(analysis), ...tablesOf(analysis)]);
+}
+
+export function usesPostgres({ analysis }: Variant, { connections }: Connections): boolean {
+  return tablesIn(analysis).some(({ connection }) => connections[connection]?.kind === 'postgres');
+}
+
+function notPostgres(analysis: Analysis, environment: Connections): Obstacle | undefined {
+  const other = tablesIn(analysis).find(
+    ({ connection }) => settingsIn(environment, connection).kind !== 'postgres',
+  );
+  return (
+    other && { node: other.node, message: `Connection ${other.connection} is not PostgreSQL.` }
+  );
+}
+
+function apart(
+  places: readonly Place[],
+  what: string,
+  keyOf: (connection: string) => unknown,
+): Obstacle | undefined {
+  const [first, second] = groupBy(places, ({ connection }) => keyOf(connection)).values();
+  if (!first || !second) return undefined;
+  const message = `Connections ${first[0].connection} and ${second[0].connection} ${what}.`;
+  return { node: second[0].node, message };
+}
+
+function twoDatabases(places: readonly Place[], environment: Connections): Obstacle | undefined {
+  const identityOf = (name: string): string => connectorIn(environment, name).identity;
+  return apart(places, 'lead to different databases', identityOf);
+}
+
+function userOf(settings: ConnectionSettings): string | undefined {
+  return 'user' in settings ? settings.user : undefined;
+}
+
+/** What keeps one session of one database from doing all of a load. */
+export function whyNotInside(
+  { analysis }: Variant,
+  environment: Connections,
+): Obstacle | undefined {
+  const tables = tablesIn(analysis);
+  return (
+    notPostgres(analysis, environment) ??
+    twoDatabases(tables, environment) ??
+    // Another user may be shown other rows.
+    apart(tables, 'log in as different users', (name) => userOf(settingsIn(environment, name)))
+  );
+}
+
+/** A cluster has connections of its own, which see nothing that the load has yet to commit. */
+export function whyNotOnCluster(
+  { load, analysis }: Variant,
+  environment: Connections,
+): Obstacle | undefined {
+  const unseen = (node: string | undefined, what: string): Obstacle => ({
+    node,
+    message: `Trino would not see what ${what} before the load commits.`,
+  });
+  const [script] = scriptsOf(load, analysis, ['preSql']);
+  const [procedure] = proceduresOf(analysis, 'before');
+  const late = [...analysis.nodes.keys()].find((name) => writerSeenBy(analysis, name));
+  return (
+    notPostgres(analysis, environment) ??
+    twoDatabases(placesIn(targetsOf(analysis)), environment) ??
+    (script && unseen(script.node, `the ${SCRIPT_LABELS.preSql} does`)) ??
+    (procedure && unseen(procedure.name, 'the procedure does')) ??
+    (late === undefined ? undefined : unseen(late, `${writerSeenBy(analysis, late)?.name} writes`))
+  );
+}

@@ -1,0 +1,18 @@
+import { HAS_POSTGRES } from '@rowloom/testing';
+import { describe } from 'vitest';
+import { IS_THOROUGH, insideDatabase } from './places.ts';
+import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
+import { sameValues } from './same-values.ts';
+
+describe.skipIf(!HAS_POSTGRES)('inside PostgreSQL', () => {
+  const place = insideDatabase();
+  sameDimensions(place, [
+    ['scd1', { deletes: true }],
+    ['scd2', { deletes: true, orderBy: 'born' }],
+    ['scd2', {}],
+  ]);
+  sameRejects(place);
+  sameJobs(place);
+  sameGraphs(place, IS_THOROUGH ? 200 : 12, 3);
+  sameValues(place, IS_THOROUGH ? 1 : 2);
+});
