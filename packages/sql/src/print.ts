@@ -139,7 +139,12 @@ export class Printer {
       if (type.kind === 'boolean') return this.dialect.truth(text === 'true');
       if (type.kind === 'integer' && /^\d+$/.test(text)) return text;
     }
-    return `CAST(${text === null ? 'NULL' : this.dialect.text(text)} AS ${this.dialect.valueType(type)})`;
+    return `CAST(${text === null ? 'NULL' : this.spelling(text)} AS ${this.dialect.valueType(type)})`;
+  }
+
+  /** The text of a value of another type. */
+  protected spelling(text: string): string {
+    return this.dialect.text(text);
   }
 
   #among({ operand, values }: Extract<Scalar, { kind: 'in' }>): string {

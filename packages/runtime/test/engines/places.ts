@@ -10,13 +10,15 @@ export const SEED = Number(process.env.ROWLOOM_TEST_SEED ?? 1);
 async function emptied(url) {
   const database = await connectPostgres(url);
   await database.exec(
-    'SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public',
+    'SET client_min_messages = error; DROP SCHEMA IF EXISTS public, apart CASCADE; CREATE SCHEMA public',
   );
   return database;
 }
 
 /** An engine, with the databases of a source and a warehouse. Each test starts with empty ones. */
 class Place {
+  #opened = [];
+
   constructor(engine, count) {
     this.engine = engine;
     beforeAll(async () => {
@@ -32,9 +34,12 @@ class Place {
     return { engine: this.engine, cluster };
   }
 
-  /** Opens the source, and then the warehouse. */
-  async kind() {
-    const databases = [await emptied(this.urls.src), await emptied(this.urls.dwh)];
+  /** Opens the source, and then the warehouse. With `isApart`, the source's tables are made in the schema `apart`. */
+  async kind(isApart = false) {
+    await Promise.all(this.#opened.map((one) => one.close()));
+    this.#opened = [await emptied(this.urls.src), await emptied(this.urls.dwh)];
+    const databases = [...this.#opened];
+    if (isApart) await databases[0].exec('CREATE SCHEMA apart; SET search_path = apart');
     return { connector: 'postgres', open: async () => databases.shift() };
   }
 

@@ -180,11 +180,20 @@ const JOBS = [
   ['plan_projects', 'erp', 'erp-next-day'],
 ];
 
+/** Finds the tables of the source in their schema, and drops the one target that is a file. */
+function forEveryEngine(mapping, source) {
+  mapping.nodes = mapping.nodes.filter(({ name }) => name !== 'tgt_file');
+  mapping.links = mapping.links.filter(({ to }) => !to.startsWith('tgt_file.'));
+  for (const node of mapping.nodes) if (node.connection === source) node.schema = 'apart';
+}
+
 export function sameJobs(place) {
   test.each(JOBS)('%s gives the same on two days', TIMEOUT, async (workflow, source, change) => {
     const outcomes = [];
     for (const engine of ['embedded', place.engine]) {
-      const [demo, seen] = [await Demo.on(await place.kind(), source), []];
+      const [demo, seen] = [await Demo.on(await place.kind(true), source), []];
+      for (const name of demo.project.list('mapping'))
+        demo.edit('mapping', name, (mapping) => forEveryEngine(mapping, source));
       if (place.url) demo.connect('cluster', place);
       for (const script of [undefined, change]) {
         if (script)

@@ -210,7 +210,7 @@ export function sameValues(place, share) {
     const { bench } = comparison;
     bench.mapping = {
       ...structuredClone(comparison.base),
-      parameters: [{ name: 'last', type: 'bigint', value: '0', keep: 'max' }],
+      parameters: [{ name: 'last', type: 'bigint', value: '0', aggregation: 'max' }],
     };
     bench.mapping.nodes.pop();
     bench.expression('exp', { kept: 'SETVARIABLE($$last, i)' }, 'src');

@@ -2,7 +2,7 @@ import { type DataType, formatType, present, type TypeKind } from '@rowloom/valu
 import * as sql from '../build.ts';
 import { type Bindings, Printer } from '../print.ts';
 import type { From, Query } from '../query.ts';
-import { quoteName } from '../quote.ts';
+import { quoteName, quoteText } from '../quote.ts';
 import { isAtom, type Scalar } from '../scalar.ts';
 import type { EngineDialect, Operand } from './engine-dialect.ts';
 import { kindOf } from './kinds.ts';
@@ -56,6 +56,11 @@ export class EnginePrinter extends Printer {
       default:
         return super.scalar(scalar);
     }
+  }
+
+  /** A text with a type of its own would be converted again for each row. */
+  protected override spelling(text: string): string {
+    return quoteText(text);
   }
 
   protected override step(query: Query): string {
