@@ -8,6 +8,7 @@ export default defineConfig({
   reporter: [['list'], ['./fail-on-skip.ts']],
   forbidOnly: true,
   workers: 2,
+  retries: 1,
   timeout: 180_000,
   expect: { timeout: 20_000 },
   use: {

@@ -89,6 +89,7 @@ test('a mapping is understood by its lineage, its diff and its sheet', async ({
   const json = async (...args) =>
     JSON.parse((await rowloom(designer.project, ...args, '--json')).stdout);
   await designer.open('emp_type2');
+  await expect(designer.totals).toBeVisible();
   await page.keyboard.press('ControlOrMeta+Shift+D');
   await expect(page.getByRole('dialog')).toContainText('in no git repository');
   await page.keyboard.press('Escape');

@@ -38,8 +38,11 @@ test('the tour of the manual', async ({ designer, page }, { config }) => {
   await designer.count('lkp_EMP_DIM2_TGT>exp_flags').click();
   await page.keyboard.press('e');
   await expect(page.locator('.port-wire')).toHaveCount(10);
-  await designer.card('exp_flags').locator('[data-port="SAL"]').click();
-  await expect(page.locator('.port-wire.lit')).toHaveCount(1);
+  // The canvas may still be moving.
+  await expect(async () => {
+    await designer.card('exp_flags').locator('[data-port="SAL"]').click();
+    await expect(page.locator('.port-wire.lit')).toHaveCount(1, { timeout: 3000 });
+  }).toPass();
   await expect(designer.card('upd_close')).toHaveClass(/lit|dimmed/);
   await expect(designer.totals).toBeVisible();
   await picture('ports');

@@ -9,6 +9,7 @@ const DAYS = { day1: 'first load', day2: 'second load' };
 const PLACES = {
   'two databases': { mapping: 'customers', day1: 1.55, day2: 1.4 },
   'one database': { mapping: 'beside', day1: 1.25, day2: 1.15 },
+  'one database, embedded': { mapping: 'beside', engine: 'embedded', day1: 1.25, day2: 1.15 },
 };
 
 /** Everything but the surrogate keys and the instants, which the two loads choose differently. */
@@ -29,7 +30,11 @@ interface Load extends Measured {
 }
 
 /** The baseline always loads the dimension that is beside `source`. Within one database, Rowloom has a copy of that source. */
-async function round(databases: Warehouse, rows: number, mapping = 'customers'): Promise<Load[]> {
+async function round(
+  databases: Warehouse,
+  rows: number,
+  { mapping = 'customers', engine = 'auto' } = {},
+): Promise<Load[]> {
   const { source, warehouse, project } = databases;
   for (const database of [source, warehouse]) psql(database, 'dim');
   await warehouse.exec('DROP TABLE IF EXISTS rowloom_state');
@@ -40,7 +45,7 @@ async function round(databases: Warehouse, rows: number, mapping = 'customers'):
     await settle(databases);
     const baseline = psql(source, 'baseline');
     await settle(databases);
-    const measured = await measureCommand(project, ['run', mapping, '--json']);
+    const measured = await measureCommand(project, ['run', mapping, '--engine', engine, '--json']);
     deepStrictEqual(
       await warehouse.rows(FINGERPRINT),
       await source.rows(FINGERPRINT),
@@ -144,7 +149,7 @@ export function benchDimension(args: string[]): Promise<void> {
         count,
         site,
         rows,
-        goals.mapping,
+        goals,
       )) {
         const work = `${label}, ${place}`;
         times[work] = { B: `${baseline.toFixed(2)} s`, Rowloom: `${seconds.toFixed(2)} s` };

@@ -14,6 +14,8 @@ export interface Shape {
   readonly columns?: Record<string, string>;
   /** A condition on `i`. */
   readonly changes?: string;
+  /** Changes the mapping that the template writes. */
+  edit?(mapping: Mapping): void;
 }
 
 const several = <T>(count: number, one: (at: number) => T): T[] =>
@@ -30,6 +32,19 @@ export const USUAL = {
   },
   changes: 'i % 10 = 0',
 };
+
+/** As a PowerCenter user builds it: the last of all versions, and a comparison of checksums. Nothing checks the history. */
+function asByHand({ nodes }: Mapping): void {
+  const checksum = (prefix: string): string =>
+    `MD5(${prefix}name || '|' || ${prefix}city || '|' || TO_CHAR(${prefix}amount) || '|' || TO_CHAR(${prefix}day, 'YYYYMMDD'))`;
+  for (const node of nodes) {
+    if (node.kind === 'lookup') Object.assign(node, { filter: undefined, onMultiple: 'last' });
+    if (node.kind === 'target') node.history = undefined;
+    for (const output of node.kind === 'expression' ? node.outputs : [])
+      if (output.name === 'is_changed')
+        output.expression = `IIF(NOT ISNULL(lkp_sk) AND ${checksum('')} != ${checksum('lkp_')}, 1, 0)`;
+  }
+}
 
 /** Each is loaded as a type 2 dimension. */
 export const DIMENSIONS: Record<string, Shape> = {
@@ -56,6 +71,7 @@ export const DIMENSIONS: Record<string, Shape> = {
       id: 'CASE WHEN i % 20 > 0 THEN i ELSE 0 END',
     },
   },
+  'hand-built': { edit: asByHand },
   'no change': { changes: 'false' },
   'everything changed': { changes: 'true' },
 };

@@ -56,6 +56,10 @@ async function timeDimension(site: Warehouse, shape: Shape, rows: number): Promi
     );
   const tables = ['--source', 'source:src', '--target', 'warehouse:dim', '--key', keys.join()];
   await measureCommand(site.project, ['new', 'scd2', 'load', ...tables]);
+  const project = Project.open(site.project);
+  const { content } = project.read('mapping', 'load');
+  shape.edit?.(content);
+  project.overwrite('mapping', 'load', content);
   const load = () =>
     compare(
       site,

@@ -8,6 +8,7 @@ export * from './error-sites.ts';
 export * from './lowering/field-text.ts';
 export { exactText } from './lowering/to-text.ts';
 export * from './optimise/arrives-in-order.ts';
+export * from './optimise/lasting.ts';
 export * from './plan.ts';
 export * from './plan-queries.ts';
 export * from './portable.ts';

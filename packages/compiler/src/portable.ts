@@ -1,7 +1,7 @@
 import { type EngineDialect, EnginePrinter, UNTRANSLATABLE } from '@rowloom/sql';
 import { BIGINT, codeOf, type DataType, INTEGER, messageOf, present } from '@rowloom/values';
 import { computedBy } from './optimise/prune.ts';
-import type { Operator, Plan, Stage } from './plan.ts';
+import type { Operator, Plan, Read, Stage } from './plan.ts';
 import { StageQueries } from './plan-queries.ts';
 
 /** The functions that other engines may compute. Any other goes by a library of DuckDB's, as for patterns or powers. */
@@ -69,4 +69,13 @@ export function obstacleTo({ stage, calls }: Plan, dialect: EngineDialect): Obst
     }
   }
   return undefined;
+}
+
+/** Whether a read has a query or a condition that a user wrote. */
+export function hasUserSql({ from, where }: Pick<Read, 'from' | 'where'>): boolean {
+  return JSON.stringify([from, where]).includes('"kind":"native"');
+}
+
+export function changesLetterCase({ stage }: Plan): boolean {
+  return /"name":"(upper|lower)","args"/.test(JSON.stringify(stage.operators));
 }

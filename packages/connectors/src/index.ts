@@ -9,6 +9,7 @@ export { withRepertoire } from './file/writing/encoding.ts';
 export { FileLocks } from './file/writing/file-locks.ts';
 export { givenRows } from './file/writing/file-rows.ts';
 export { indexAdvice } from './index-advice.ts';
+export { typedRead } from './postgres/typed-read.ts';
 export { PostgresWorkbench, whyUnfit } from './postgres/workbench.ts';
 export * from './registry.ts';
 export { checksIn } from './sqlite/constraints.ts';

@@ -135,15 +135,15 @@ export async function changesOf(
     });
   }
 
-  const countArrived = async (where?: Scalar): Promise<number> =>
-    Number(
-      (
-        await computation.rows(plan.arrived, { columns: [{ value: sql.call('countRows') }], where })
-      )[0]?.[0],
-    );
-  const arrived = await countArrived();
+  const arrived = present((await computation.sizes([plan.arrived])).get(plan.arrived));
   const isReject = sql.equal(sql.column(FIELD.operation), sql.integer(OPERATION.reject));
-  const rejected = plan.instances.some(({ rejects }) => rejects) ? await countArrived(isReject) : 0;
+  const [[flagged] = []] = plan.instances.some(({ rejects }) => rejects)
+    ? await computation.rows(plan.arrived, {
+        columns: [{ value: sql.call('countRows') }],
+        where: isReject,
+      })
+    : [];
+  const rejected = Number(flagged ?? 0);
   const sources = computation.stage.reads.flatMap((read, index) =>
     plan.fullSources.includes(read.id) ? [computation.extracted[index]] : [],
   );

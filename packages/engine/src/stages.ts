@@ -190,12 +190,11 @@ export class Stages {
     const executor = await this.prepare();
     const elsewhere: ComputeOptions['elsewhere'] = async (plan) => {
       const store = await engines.storeFor(plan, catalogue, executor);
-      // What a plan has read is asked for again when it is applied, without these tables.
-      const narrows = !engines.onCluster && !fetches;
+      const isInside = !engines.onCluster && !fetches;
       return (
         store && {
           store,
-          extracted: await keepReads(plan.stage.reads, store, { ...options, narrows }),
+          extracted: await keepReads(plan, store, { ...options, isInside }),
         }
       );
     };

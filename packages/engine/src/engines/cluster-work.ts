@@ -1,4 +1,5 @@
 import type { Catalogue, Obstacle, Read } from '@rowloom/compiler';
+import { hasUserSql } from '@rowloom/compiler';
 import {
   Catalogues,
   Cluster,
@@ -26,7 +27,7 @@ function goesBySession({ from, where }: Read, shape: TableShape): boolean {
     columns.some(({ type }) => type.kind === 'timestamp' && type.zoned),
   );
   return (
-    JSON.stringify([from, where]).includes('"kind":"native"') ||
+    hasUserSql({ from, where }) ||
     shapes.some(({ refusesBulk: mayBeView }) => mayBeView) ||
     (hasZone && where.length > 0)
   );

@@ -1,4 +1,10 @@
-import { type Catalogue, type Obstacle, obstacleTo, type Plan } from '@rowloom/compiler';
+import {
+  type Catalogue,
+  changesLetterCase,
+  type Obstacle,
+  obstacleTo,
+  type Plan,
+} from '@rowloom/compiler';
 import {
   PostgresWorkbench,
   type Workbench,
@@ -97,7 +103,7 @@ export class Engines {
     if (this.#isEmbedded) return undefined;
     this.#inside ??= new PostgresWorkbench(session);
     const bench: Workbench = isTrino ? await this.#cluster(plan, catalogue) : this.#inside;
-    const cases = changesCase(plan) ? await letterCasesOf(executor) : undefined;
+    const cases = changesLetterCase(plan) ? await letterCasesOf(executor) : undefined;
     return new RemoteStore(bench, plan.stage, cases);
   }
 
@@ -152,8 +158,4 @@ export class Engines {
     this.#giveUp(await this.#onCluster.admit(plan.stage.reads, catalogue, readers));
     return this.#onCluster.bench;
   }
-}
-
-function changesCase({ stage }: Plan): boolean {
-  return /"name":"(upper|lower)","args"/.test(JSON.stringify(stage.operators));
 }

@@ -1,7 +1,6 @@
 import type { Obstacle } from '@rowloom/compiler';
 import {
   type Analysis,
-  type ConnectionSettings,
   proceduresOf,
   SCRIPT_LABELS,
   scriptsOf,
@@ -42,24 +41,13 @@ function notPostgres(analysis: Analysis, environment: Connections): Obstacle | u
   );
 }
 
-function apart(
-  places: readonly Place[],
-  what: string,
-  keyOf: (connection: string) => unknown,
-): Obstacle | undefined {
-  const [first, second] = groupBy(places, ({ connection }) => keyOf(connection)).values();
-  if (!first || !second) return undefined;
-  const message = `Connections ${first[0].connection} and ${second[0].connection} ${what}.`;
-  return { node: second[0].node, message };
-}
-
 function twoDatabases(places: readonly Place[], environment: Connections): Obstacle | undefined {
-  const identityOf = (name: string): string => connectorIn(environment, name).identity;
-  return apart(places, 'lead to different databases', identityOf);
-}
-
-function userOf(settings: ConnectionSettings): string | undefined {
-  return 'user' in settings ? settings.user : undefined;
+  const identityOf = ({ connection }: Place): string =>
+    connectorIn(environment, connection).identity;
+  const [first, second] = groupBy(places, identityOf).values();
+  if (!first || !second) return undefined;
+  const message = `Connections ${first[0].connection} and ${second[0].connection} lead to different databases, or as different users.`;
+  return { node: second[0].node, message };
 }
 
 /** What keeps one session of one database from doing all of a load. */
@@ -67,13 +55,7 @@ export function whyNotInside(
   { analysis }: Variant,
   environment: Connections,
 ): Obstacle | undefined {
-  const tables = tablesIn(analysis);
-  return (
-    notPostgres(analysis, environment) ??
-    twoDatabases(tables, environment) ??
-    // Another user may be shown other rows.
-    apart(tables, 'log in as different users', (name) => userOf(settingsIn(environment, name)))
-  );
+  return notPostgres(analysis, environment) ?? twoDatabases(tablesIn(analysis), environment);
 }
 
 /** A cluster has connections of its own, which see nothing that the load has yet to commit. */

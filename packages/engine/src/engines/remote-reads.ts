@@ -1,6 +1,15 @@
 import type { Narrowing, Read } from '@rowloom/compiler';
-import { UNTIMED } from '@rowloom/connectors';
-import { Printer, postgres, quoteName, quoteText, type Scalar, sql } from '@rowloom/sql';
+import { hasUserSql, lastingRelations, type Plan } from '@rowloom/compiler';
+import { typedRead, UNTIMED } from '@rowloom/connectors';
+import {
+  Printer,
+  postgres,
+  quoteName,
+  quoteTable,
+  quoteText,
+  type Scalar,
+  sql,
+} from '@rowloom/sql';
 import { atNode } from '../environment.ts';
 import { type Extracted, type ExtractOptions, queryOfRead, searchedIn } from '../extract.ts';
 import { MOST_KEYS, SENDABLE } from '../narrowing.ts';
@@ -30,7 +39,33 @@ async function narrowedInside(
   return [hasNull === 't' ? sql.or([found, sql.isNull(sql.column(column))]) : found];
 }
 
-async function keepRead(read: Read, store: RemoteStore, narrows: boolean): Promise<Extracted> {
+/**
+ * The lookups that need no copy. Their tables are locked, and only the making of other tables reads them,
+ * which is over before anything is written.
+ */
+function readInPlace(plan: Plan): Read[] {
+  const { reads, changeSets, badRows } = plan.stage;
+  const lasting = lastingRelations(plan);
+  const locked = changeSets.flatMap(({ table, shape }) =>
+    shape.refusesBulk ? [] : quoteTable(table),
+  );
+  return reads.filter(
+    ({ id, node, role, from, where }) =>
+      role === 'lookup' &&
+      from?.kind === 'table' &&
+      locked.includes(quoteTable(from.table)) &&
+      !lasting.has(id) &&
+      !badRows.some(({ ofRead, nodes }) => ofRead && nodes.includes(node)) &&
+      !hasUserSql({ from, where }),
+  );
+}
+
+async function keepRead(
+  read: Read,
+  store: RemoteStore,
+  narrows: boolean,
+  needsNoCopy: boolean,
+): Promise<Extracted> {
   const { id, node, role, ordinal, columns } = read;
   if (!read.from) {
     store.addEmpty(id, [ordinal, ...columns.map(({ name }) => name)]);
@@ -43,6 +78,10 @@ async function keepRead(read: Read, store: RemoteStore, narrows: boolean): Promi
     if (conditions.length > 0) searched.unshift(narrowing.column);
   }
   const query = new Printer(postgres).query(queryOfRead(read, where));
+  if (needsNoCopy && where.length === read.where.length) {
+    store.addQuery(id, typedRead(read, query, false));
+    return { node, role, sql: query, rows: 0, cut: false, searched: [] };
+  }
   const kept = await store.bench.keepRead(read, query);
   store.add(id, kept);
   return { node, role, sql: query, rows: kept.rows, cut: false, searched };
@@ -50,18 +89,21 @@ async function keepRead(read: Read, store: RemoteStore, narrows: boolean): Promi
 
 /**
  * Has an engine keep the reads of a stage.
- * @param narrows its tables are in the database that is read
+ * @param isInside it works in the transaction of a run, in the database that is read
  */
 export async function keepReads(
-  reads: readonly Read[],
+  plan: Plan,
   store: RemoteStore,
-  { timed = UNTIMED, onRows, narrows }: ExtractOptions & { readonly narrows: boolean },
+  { timed = UNTIMED, onRows, isInside }: ExtractOptions & { readonly isInside: boolean },
 ): Promise<Extracted[]> {
   const results: Extracted[] = [];
+  const inPlace = isInside ? readInPlace(plan) : [];
   for (const role of ['source', 'lookup'])
-    for (const [at, read] of reads.entries()) {
+    for (const [at, read] of plan.stage.reads.entries()) {
       if (read.role !== role) continue;
-      const kept = await timed(read.node, () => keepRead(read, store, narrows)).catch((error) => {
+      const kept = await timed(read.node, () =>
+        keepRead(read, store, isInside, inPlace.includes(read)),
+      ).catch((error) => {
         throw atNode(read.node, error);
       });
       results[at] = kept;

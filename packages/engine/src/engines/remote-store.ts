@@ -25,8 +25,8 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
   readonly #types: ReadonlyMap<string, DataType>;
   readonly #cases: LetterCases | undefined;
   readonly #kept = new Map<Relation, Kept>();
-  /** Those that are no tables, and so cannot be dropped. */
-  readonly #inline = new Set<Kept>();
+  /** Those that are no tables, and are computed wherever they are read. */
+  readonly #queries = new Map<Relation, string>();
 
   constructor(bench: Bench, stage: Stage, cases?: LetterCases) {
     const { rows, origin, row } = stage.refused;
@@ -45,9 +45,11 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
     const nulls = columns.map(
       (name) => `CAST(NULL AS ${valueType(this.typeOf(name))}) AS ${quoteName(name)}`,
     );
-    const kept = { table: `(SELECT ${nulls.join(', ')} WHERE false)`, rows: 0 };
-    this.#inline.add(kept);
-    this.add(relation, kept);
+    this.addQuery(relation, `SELECT ${nulls.join(', ')} WHERE false`);
+  }
+
+  addQuery(relation: Relation, query: string): void {
+    this.#queries.set(relation, `(${query})`);
   }
 
   typeOf(column: string): DataType {
@@ -57,7 +59,7 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
   printer(bindings?: Bindings): Printer {
     const names = {
       kindOf: (column: string) => this.typeOf(column).kind,
-      stored: (relation: Relation) => (this.#kept.has(relation) ? this.table(relation) : undefined),
+      stored: (relation: Relation) => this.#stored(relation),
     };
     return new EnginePrinter(this.bench.dialect(this.#cases), names, bindings);
   }
@@ -84,10 +86,8 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
     }
   }
 
-  /** Once a planner is told that a table is empty, joining it costs nothing. */
   table(relation: Relation): string {
-    const { table, rows } = present(this.#kept.get(relation), relation);
-    return rows > 0 ? table : `(SELECT * FROM ${table} none WHERE false)`;
+    return present(this.#stored(relation), relation);
   }
 
   sizeOf(relation: Relation): number | undefined {
@@ -102,6 +102,13 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
     }
   }
 
+  /** Once a planner is told that a table is empty, joining it costs nothing. */
+  #stored(relation: Relation): string | undefined {
+    const kept = this.#kept.get(relation);
+    if (!kept) return this.#queries.get(relation);
+    return kept.rows > 0 ? kept.table : `(SELECT * FROM ${kept.table} none WHERE false)`;
+  }
+
   async #keep(relation: Relation, query: string): Promise<void> {
     const kept = await this.bench.keep(query);
     await this.#drop(relation);
@@ -111,6 +118,6 @@ export class RemoteStore<Bench extends Workbench = Workbench> implements Store {
   async #drop(relation: Relation): Promise<void> {
     const kept = this.#kept.get(relation);
     this.#kept.delete(relation);
-    if (kept && !this.#inline.has(kept)) await this.bench.drop(kept.table);
+    if (kept) await this.bench.drop(kept.table);
   }
 }

@@ -164,7 +164,7 @@ export function sameGraphs(place, count, least) {
           if (/^The mapping cannot be computed/.test(report.error?.message)) break;
           outcomes.push({ ...gist(report), stored: await contentsOf(bench.dwh) });
         }
-        expect(outcomes[0], `graph ${seed}`).toEqual(outcomes[1]);
+        expect.soft(outcomes[0], `graph ${seed}`).toEqual(outcomes[1]);
         if (outcomes[0]?.tables.length > 0) accepted++;
       }
       expect(accepted).toBeGreaterThanOrEqual(least);
@@ -194,7 +194,8 @@ export function sameJobs(place) {
       const [demo, seen] = [await Demo.on(await place.kind(true), source), []];
       for (const name of demo.project.list('mapping'))
         demo.edit('mapping', name, (mapping) => forEveryEngine(mapping, source));
-      if (place.url) demo.connect('cluster', place);
+      if (place.url)
+        demo.workspace.connections.save('cluster', place.options.cluster.settings, 'create');
       for (const script of [undefined, change]) {
         if (script)
           await demo.source.exec(

@@ -12,7 +12,12 @@ import { keepReads } from '../../../engine/src/engines/remote-reads.ts';
 import { Executor } from '../../../engine/src/executor.ts';
 import { analyseIn } from '../../../engine/src/prepared-load.ts';
 import { Readers } from '../../../engine/src/readers.ts';
-import { COLUMNS, combine, LITERALS } from '../../../engine/test/model/random-expressions.ts';
+import {
+  COLUMNS,
+  combine,
+  LITERALS,
+  typeOf,
+} from '../../../engine/test/model/random-expressions.ts';
 import { insert } from '../../../engine/test/support.ts';
 import { contentsOf, SEED } from './places.ts';
 
@@ -67,6 +72,17 @@ const ROWS = [
   Array(11).fill(null),
 ];
 
+/** Keeps the texts of a preview from being what an engine refuses. That of a double may then have further digits. */
+function showingResults(plan) {
+  const definitions = plan.stage.operators.flatMap((one) => one.definitions ?? []);
+  for (const { ports } of plan.stage.taps)
+    for (const { name, port } of ports)
+      for (const one of definitions.filter((definition) => definition.name === name))
+        one.value =
+          port === 'result' ? sql.call('shown', one.value, sql.integer(1e6)) : sql.text('');
+  return plan;
+}
+
 /** Computes expressions over one table, each in a node of its own, with no table between. */
 class Comparison {
   accepted = 0;
@@ -87,7 +103,12 @@ class Comparison {
     for (const expression of expressions) {
       const { analysis, catalogue, options } = await this.#prepare([expression]);
       if (!analysis.nodes.get('e0').runnable) continue;
-      if (!obstacleTo(compile(analysis, catalogue, options), DIALECTS[this.place.engine]))
+      if (
+        !obstacleTo(
+          showingResults(compile(analysis, catalogue, options)),
+          DIALECTS[this.place.engine],
+        )
+      )
         fit.push(expression);
     }
     const differences = [];
@@ -107,7 +128,10 @@ class Comparison {
     const wanted = await this.#values(expressions, { engine: 'embedded' });
     this.accepted += expressions.length;
     return wanted.flatMap(([at, row, ...cells], index) => {
-      const [own, other] = [cells, found[index]?.slice(2)].map((one) => JSON.stringify(one));
+      const isDouble = typeOf(expressions[at])?.kind === 'double';
+      const [own, other] = [cells, found[index]?.slice(2)].map(([error, value]) =>
+        JSON.stringify([error, isDouble && value ? String(Number(value)) : value]),
+      );
       return own === other ? [] : `${expressions[at]} in row ${row}: ${other} for ${own}`;
     });
   }
@@ -134,10 +158,10 @@ class Comparison {
     const [readers, executor] = [new Readers(this.bench), await Executor.open(temporaryFolder())];
     const engines = new Engines({ request: { ...this.bench, ...own }, readers });
     const elsewhere = async (plan) => {
-      const store = await engines.storeFor(plan, catalogue, executor);
+      const store = await engines.storeFor(showingResults(plan), catalogue, executor);
       if (store) store.bench.keep = async (query) => ({ table: `(${query})`, rows: 1 });
       if (store) store.bench.drop = async () => {};
-      return store && { store, extracted: await keepReads(plan.stage.reads, store, {}) };
+      return store && { store, extracted: await keepReads(plan, store, {}) };
     };
     try {
       engines.choose({ load, analysis });

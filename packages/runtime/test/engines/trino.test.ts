@@ -1,6 +1,8 @@
-import { HAS_POSTGRES, TRINO } from '@rowloom/testing';
-import { describe } from 'vitest';
-import { IS_THOROUGH, onTrino } from './places.ts';
+import { parseConnectionUrl } from '@rowloom/mapping';
+import { HAS_POSTGRES, POSTGRES, TRINO } from '@rowloom/testing';
+import { describe, expect, test } from 'vitest';
+import { lines } from '../../../engine/test/support.ts';
+import { contentsOf, IS_THOROUGH, onTrino } from './places.ts';
 import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
 import { sameValues } from './same-values.ts';
 
@@ -14,4 +16,66 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
   sameJobs(place);
   sameGraphs(place, IS_THOROUGH ? 40 : 4, 1);
   sameValues(place, IS_THOROUGH ? 1 : 10);
+
+  async function people() {
+    const bench = await place.bench();
+    await bench.src.exec(`CREATE TABLE person (id INTEGER PRIMARY KEY, city TEXT);
+      INSERT INTO person VALUES (1, 'Oslo'), (2, 'Rome')`);
+    await bench.template('scd2', 'person', 'dim', { createTarget: true });
+    return bench;
+  }
+
+  test('what it cannot do exactly is refused by name', async () => {
+    const bench = await people();
+    const refusal = async (options) =>
+      (await bench.attempt({ ...place.options, ...options })).error;
+    const variant = { preSql: [{ connection: 'dwh', sql: 'SELECT 1' }] };
+    expect((await refusal({ variant })).message).toContain('would not see what the pre-SQL does');
+
+    const flags = bench.mapping.nodes.find(({ name }) => name === 'exp_flags');
+    const [first] = flags.outputs;
+    flags.outputs[0] = { ...first, expression: "SOUNDEX(city) = 'O240'" };
+    expect(await refusal()).toMatchObject({
+      node: 'exp_flags',
+      message: expect.stringContaining('SOUNDEX'),
+    });
+    flags.outputs[0] = first;
+
+    const other = await POSTGRES.open();
+    await other.exec('CREATE TABLE person (id INTEGER PRIMARY KEY, city TEXT)');
+    await other.close();
+    bench.connections.src = parseConnectionUrl(other.url);
+    expect((await refusal()).message).toContain('leads to the database of connection src');
+    expect(await contentsOf(bench.dwh)).toEqual({});
+  });
+
+  test('a worker that is killed leaves the target unchanged, and the next run succeeds', {
+    timeout: 300_000,
+  }, async () => {
+    const bench = await people();
+    await bench.run({ engine: 'embedded' });
+    await bench.src.exec("UPDATE person SET city = 'Bern' WHERE id = 2");
+    const before = await contentsOf(bench.dwh);
+    const kills = [];
+    const onProgress = ({ phase }) => {
+      if (phase === 'transforming' && kills.length === 0) kills.push(place.server.killWorker());
+    };
+    const failed = await bench.attempt(place.options, { onProgress });
+    await Promise.all(kills);
+    expect(failed).toMatchObject({
+      status: 'failed',
+      read: 2,
+      error: { message: expect.stringContaining('Trino') },
+    });
+    expect((await contentsOf(bench.dwh)).dim).toEqual(before.dim);
+
+    await place.server.startWorker();
+    await expect
+      .poll(async () => (await bench.attempt(place.options)).error, { timeout: 60_000 })
+      .toBeUndefined();
+    expect(
+      await lines(bench.dwh, 'SELECT id, city, valid_to IS NULL FROM dim ORDER BY sk'),
+    ).toEqual(['1|Oslo|t', '2|Rome|f', '2|Bern|t']);
+    expect(Object.keys(await contentsOf(bench.dwh))).toEqual(['dim']);
+  });
 });

@@ -6,7 +6,6 @@ import type { EngineDialect, LetterCases, Spelling } from './engine-dialect.ts';
 const ALIKE = [
   'abs',
   'ceil',
-  'coalesce',
   'count',
   'countRows',
   'firstValue',
@@ -49,6 +48,7 @@ export function sharedSpellings(
 ): EngineDialect['spellings'] {
   return {
     ...Object.fromEntries(ALIKE.map((name) => [name, STANDARD_FUNCTIONS[name]])),
+    coalesce: (...args) => (args.length > 1 ? 'coalesce($*)' : '$1'),
     // PostgreSQL, from which every row comes, cannot hold one.
     hasNul: 'false',
     length: 'CAST(length($1) AS BIGINT)',
