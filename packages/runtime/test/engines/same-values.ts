@@ -25,7 +25,7 @@ const TIMEOUT = { timeout: 3_000_000 };
 const AT_ONCE = 20;
 const DIALECTS = { database: postgresEngine(), trino: trinoEngine() };
 /** An engine may give up on a rare value. Any other failure of its own is a mistake in a translation. */
-const RARE = /cannot compute exactly|out of range|overflow|underflow/i;
+const RARE = /cannot compute exactly/;
 
 /** Values for the columns of the random expressions, in their order, that every engine can hold. */
 const ROWS = [

@@ -3,9 +3,8 @@ import { postgres } from '../dialects/postgres.ts';
 import { quoteText } from '../quote.ts';
 import { type EngineDialect, GIVES_UP, type LetterCases, type Spelling } from './engine-dialect.ts';
 import { PLAIN_NUMBER, plainPattern, REAL_TIME, whole, withPattern } from './patterns.ts';
-import { doubleText, formatPieces, sharedSpellings } from './shared.ts';
+import { DAY, doubleText, formatPieces, sharedSpellings } from './shared.ts';
 
-const DAY = 86_400_000_000;
 /** What a text is cast to, to have the value again that it was made of. */
 const TYPES: Record<TypeKind, string> = {
   string: 'TEXT',

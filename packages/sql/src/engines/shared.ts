@@ -3,6 +3,9 @@ import { STANDARD_FUNCTIONS } from '../functions.ts';
 import { quoteText } from '../quote.ts';
 import type { EngineDialect, LetterCases, Spelling } from './engine-dialect.ts';
 
+/** In microseconds. */
+export const DAY = 86_400_000_000;
+
 const ALIKE = [
   'abs',
   'ceil',

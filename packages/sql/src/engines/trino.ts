@@ -3,7 +3,7 @@ import { standardValueType } from '../dialects/standard-types.ts';
 import { quoteText } from '../quote.ts';
 import { type EngineDialect, GIVES_UP, type LetterCases, type Spelling } from './engine-dialect.ts';
 import { PLAIN_NUMBER, plainPattern, REAL_TIME, whole, withPattern } from './patterns.ts';
-import { doubleText, formatPieces, sharedSpellings } from './shared.ts';
+import { DAY, doubleText, formatPieces, sharedSpellings } from './shared.ts';
 
 const END = '\\z';
 const TYPES: Partial<Record<TypeKind, string>> = {
@@ -36,7 +36,7 @@ function matching(pattern: string): string {
 
 const SHOWN_DOUBLE = doubleText(
   'is_nan($1)',
-  "CASE WHEN abs($1) BETWEEN 1e-4 AND 1e15 THEN regexp_replace(format('%.22f', $1), '(\\.[0-9]+?)0*\\z', '$1') WHEN $1 = 0 THEN '0.0' ELSE regexp_replace(format('%.16e', $1), '\\.?0*e', 'e') END",
+  "CASE WHEN $1 IS NULL THEN NULL WHEN abs($1) BETWEEN 1e-4 AND 1e15 THEN regexp_replace(format('%.22f', $1), '(\\.[0-9]+?)0*\\z', '$1') WHEN $1 = 0 THEN '0.0' ELSE regexp_replace(format('%.16e', $1), '\\.?0*e', 'e') END",
 );
 
 function cast(from: TypeKind, to: DataType, isShown: boolean): string | undefined {
@@ -66,12 +66,16 @@ function tryCast(from: TypeKind, to: DataType): string | undefined {
   return `CASE WHEN ${matching(PLAIN_NUMBER)} THEN TRY_CAST(${number} AS ${type})${special} END`;
 }
 
+/** It adds no more of a unit than 32 bits hold. */
+function later(micros: string): string {
+  const months = "date_add('month', $2, CAST($1 AS TIMESTAMP(6)))";
+  return `date_add('millisecond', ${micros} % ${DAY} / 1000, date_add('day', ${micros} / ${DAY}, ${months}))`;
+}
+
 const addInterval: Spelling = (_time, _months, { literal }) => {
-  const later = "date_add('month', $2, CAST($1 AS TIMESTAMP(6)))";
-  if (literal !== undefined && BigInt(literal) % 1000n === 0n)
-    return `date_add('millisecond', $3 / 1000, ${later})`;
+  if (literal !== undefined && BigInt(literal) % 1000n === 0n) return later('$3');
   const rest = '((n % 1000 + 1000) % 1000)';
-  const moved = `CAST(date_add('millisecond', (n - ${rest}) / 1000, ${later}) AS VARCHAR)`;
+  const moved = `CAST(${later(`(n - ${rest})`)} AS VARCHAR)`;
   const micros = `lpad(CAST(${rest} AS VARCHAR), 3, '0')`;
   const time = `CAST(regexp_replace(${moved}, '...\\z') || ${micros} AS TIMESTAMP(6))`;
   return `transform(ARRAY[$3 + ${fraction('$1', 3)}], n -> ${time})[1]`;
