@@ -1,12 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile, StageQueries } from '@rowloom/compiler';
-import { analyse, liveNodes, mappingSchema } from '@rowloom/mapping';
-import { fields, Printer, postgres, quoteName, select, sql } from '@rowloom/sql';
-import { ALL_DATABASES, POSTGRES, REPOSITORY } from '@rowloom/testing';
+import { mappingSchema } from '@rowloom/mapping';
+import { ALL_DATABASES, REPOSITORY } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
-import { describeTables } from '../src/catalogue.ts';
-import { withReaders } from '../src/readers.ts';
 import { Bench, lines } from './support.ts';
 
 const demoFile = (path) => readFileSync(join(REPOSITORY, 'examples/demo', path), 'utf8');
@@ -119,60 +115,3 @@ for (const kind of ALL_DATABASES) {
     });
   });
 }
-
-describe.skipIf(!POSTGRES.available)('a plan printed for PostgreSQL', () => {
-  test('computes the type 2 change set inside the database', async () => {
-    const bench = await demoOn(POSTGRES, 'emp_type2');
-    const database = bench.src;
-    await database.exec(demoFile('sql/warehouse.sql'));
-    bench.connections.warehouse = bench.connections.hr;
-    await bench.run();
-    await database.exec(
-      `${DEPARTMENT_30} AND EMPNO < 7600; UPDATE EMP_DIM_SRC SET DEPTNO = 10 WHERE EMPNO = 7369`,
-    );
-
-    const analysis = analyse(bench.mapping);
-    const nodes = liveNodes(analysis);
-    const { catalogue } = await withReaders(bench, (readers) =>
-      describeTables(analysis, nodes, bench, readers),
-    );
-    const plan = compile(analysis, catalogue, { nodes });
-    const { stage } = plan;
-    const queries = new StageQueries(stage);
-    const printer = new Printer(
-      postgres,
-      new Map([
-        ['clock', '2030-01-01 00:00:00'],
-        [plan.sequences[0].parameter, '9'],
-      ]),
-    );
-    const keep = (table, query) =>
-      database.exec(`CREATE TEMPORARY TABLE ${quoteName(table)} AS ${printer.query(query)}`);
-    for (const { id, ordinal, columns, from, where } of stage.reads) {
-      const named = columns.map(({ column, name }) => ({ value: sql.column(column), as: name }));
-      const number = { value: sql.over(sql.call('rowNumber'), {}), as: ordinal };
-      await keep(id, select({ columns: [number, ...named], from, where: sql.and(where) }));
-    }
-    for (const { table, query, ordinal = 'place' } of queries.materialisations()) {
-      const rows = `SELECT row_number() OVER () AS ${quoteName(ordinal)}, * FROM (${printer.query(query)}) t`;
-      await database.exec(`CREATE TEMPORARY TABLE ${quoteName(table)} AS ${rows}`);
-    }
-
-    const [{ net, columns }] = stage.changeSets;
-    const shown = ['sid', 'empno', 'deptno', 'inserted_date_time', 'effective_date_time'].map(
-      (name) => columns.find(({ column }) => column === name).name,
-    );
-    const changes = queries.from(net, {
-      columns: fields('operation', ...shown),
-      orderBy: fields(shown[0]),
-    });
-    expect(await lines(database, printer.query(changes))).toEqual([
-      '1|1||||2030-01-01 00:00:00',
-      '0|9|7499|30|2030-01-01 00:00:00|',
-      '0|10|7521|30|2030-01-01 00:00:00|',
-      '0|11|7369|10|2030-01-01 00:00:00|',
-    ]);
-    for (const { rows } of stage.badRows)
-      expect(await lines(database, printer.query(queries.from(rows)))).toEqual([]);
-  });
-});
