@@ -2,6 +2,7 @@ import { exactShape, shapeOf, type Typed } from '@rowloom/expression';
 import { type Scalar, sql } from '@rowloom/sql';
 import {
   asDecimal,
+  BIGINT,
   type DataType,
   type DecimalType,
   DOUBLE,
@@ -31,6 +32,7 @@ export function lowerArithmetic(
   if (type.kind === 'double') return inDoubles(operator, left, divisor, scope);
   if (expression.digits !== undefined)
     return plain(operator, widened(left, type), widened(divisor, type), type);
+  if (type.kind === 'bigint') return inBigints(operator, left, divisor, scope);
   const a = widened(left, shapeOf(expression.left));
   const b = widened(divisor, shapeOf(expression.right));
   if (operator === '/') return quotient(a, b, asDecimal(type), scope);
@@ -77,6 +79,26 @@ export function finite(value: Value, scope: Scope): Value {
   const result = scope.bind(value);
   const isOutside = sql.not(sql.call('isFinite', result.scalar));
   return scope.refuse(result, isOutside, 'is not a finite number');
+}
+
+/** Decimals of 128 bits take ten times as long, and so are kept for results near the limit of 64. */
+function inBigints(operator: Operator, left: Value, right: Value, scope: Scope): Value {
+  const [a, b] = [scope.bind(widened(left, BIGINT)), scope.bind(widened(right, BIGINT))];
+  if (operator === '%') {
+    // The least number by -1 would overflow.
+    const divisor = sql.when(sql.equal(b.scalar, sql.integer(-1)), sql.bigint(1), b.scalar);
+    return plain(operator, a, { ...b, scalar: divisor }, BIGINT);
+  }
+  const inType = (type: DataType): Scalar =>
+    apply(operator, sql.cast(a.scalar, type), sql.cast(b.scalar, type));
+  const isSmall = sql.binary(sql.call('abs', inType(DOUBLE)), '<', sql.literal('9e18', DOUBLE));
+  const wide = decimal(MAX_PRECISION, 0);
+  const exact = { scalar: sql.cast(inType(wide), wide), type: wide };
+  const fitted = sql.tryCast(exact.scalar, wide, BIGINT);
+  const scalar = scope.name(sql.when(isSmall, apply(operator, a.scalar, b.scalar), fitted), BIGINT);
+  const failed = sql.and([sql.isNull(scalar), sql.notNull(a.scalar), sql.notNull(b.scalar)]);
+  const error = sql.when(failed, scope.error('does not fit bigint', exact));
+  return { scalar, type: BIGINT, error: firstError([errorOf([a, b]), error]) };
 }
 
 function inDecimals(operator: Operator, left: Value, right: Value, scope: Scope): Value {
