@@ -44,15 +44,18 @@ export function choicesOf(
     full,
     backfill,
     errorLimit,
-    engine: engine === 'auto' ? undefined : engine,
+    engine,
   };
 }
 
 /** Those that only a run or a plan of all the rows has. */
 export function withLoadOptions(command: Command): Command {
-  const engine = new Option('--engine <engine>', 'where each mapping is computed');
+  const engine = new Option(
+    '--engine <engine>',
+    'where each mapping is computed; that of its task, or auto, by default',
+  );
   return command
-    .addOption(engine.choices(ENGINE_CHOICES).default('auto'))
+    .addOption(engine.choices(ENGINE_CHOICES))
     .option(
       '--error-limit <rows>',
       'leave out so many bad rows in each task, and keep them as rejects',

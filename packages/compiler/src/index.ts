@@ -6,7 +6,7 @@ export * from './compile-constant.ts';
 export { cutsIn } from './cuts.ts';
 export * from './error-sites.ts';
 export * from './lowering/field-text.ts';
-export { exactText } from './lowering/to-text.ts';
+export { exactText, shownText } from './lowering/to-text.ts';
 export * from './optimise/arrives-in-order.ts';
 export * from './optimise/lasting.ts';
 export * from './plan.ts';

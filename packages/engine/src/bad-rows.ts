@@ -1,4 +1,4 @@
-import { type BadRows, decodeError, exactText, FIELD, type RowError } from '@rowloom/compiler';
+import { type BadRows, decodeError, FIELD, type RowError, shownText } from '@rowloom/compiler';
 import { fields, type Scalar, sql } from '@rowloom/sql';
 import { BIGINT, type Cell, countOf, formatCount, present, RowloomError } from '@rowloom/values';
 import type { Computation } from './computation.ts';
@@ -67,7 +67,7 @@ async function namesOfRow(
   const where = sql.equal(sql.column(ordinal), sql.literal(String(row), BIGINT));
   if (key || parents.length === 0) {
     const columns = (key ?? []).map(({ name, type }) => ({
-      value: exactText(sql.column(name), type),
+      value: shownText(sql.column(name), type),
     }));
     const [values = []] =
       columns.length > 0 ? await computation.rows(rows, { columns, where }) : [];

@@ -1,4 +1,4 @@
-import { Button, Select, Switch } from '@mantine/core';
+import { Button, Switch } from '@mantine/core';
 import {
   type EngineChoice,
   MOST_ERRORS,
@@ -12,14 +12,8 @@ import { ValueInputs } from '../parameters/value-input.tsx';
 import { openPlan } from '../plans/plan-dialog.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { Count } from '../workflows/forms/fields.tsx';
+import { EngineSelect } from './engine-select.tsx';
 import { type Runnable, startRun } from './use-latest-run.ts';
-
-const ENGINE_OPTIONS = [
-  { value: 'auto', label: 'Inside the database if it can be, or else embedded' },
-  { value: 'embedded', label: 'Embedded' },
-  { value: 'database', label: 'Inside the database' },
-  { value: 'trino', label: 'On Trino' },
-] as const;
 
 interface RunOptionsProps {
   readonly item: Runnable;
@@ -37,9 +31,8 @@ export function RunOptionsDialog({
   const [parameters, setParameters] = useState<Values>();
   const [full, setFull] = useState(false);
   const [errorLimit, setErrorLimit] = useState<number>();
-  const [engine, setEngine] = useState<EngineChoice>('auto');
-  const choices = { parameters, full: full || undefined, errorLimit };
-  const wanted = { ...item, choices: engine === 'auto' ? choices : { ...choices, engine } };
+  const [engine, setEngine] = useState<EngineChoice>();
+  const wanted = { ...item, choices: { parameters, full: full || undefined, errorLimit, engine } };
   const plan = useMutation({ mutationFn: () => openPlan(wanted, onStarted) });
   const run = async (): Promise<void> => {
     const started = await startRun(wanted);
@@ -74,12 +67,10 @@ export function RunOptionsDialog({
         value={errorLimit}
         onChange={setErrorLimit}
       />
-      <Select
-        label="Engine"
-        description="Where the rows are computed. The result is the same."
-        data={ENGINE_OPTIONS}
+      <EngineSelect
+        placeholder={item.kind === 'workflow' ? 'That of each task' : undefined}
         value={engine}
-        onChange={(chosen) => chosen && setEngine(chosen)}
+        onChange={setEngine}
       />
       <ValueInputs known={known} values={parameters} onChange={setParameters} />
     </FormDialog>

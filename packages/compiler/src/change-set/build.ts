@@ -10,7 +10,7 @@ import {
   RowloomError,
   STRING,
 } from '@rowloom/values';
-import { exactText } from '../lowering/to-text.ts';
+import { exactText, shownText } from '../lowering/to-text.ts';
 import type {
   ChangeColumn,
   ChangeSet,
@@ -228,7 +228,7 @@ function rejectsOf(
   graph.node = node.name;
   const texts = columns.map(({ column, stored, given }) => ({
     stored,
-    ...graph.define(column, STRING, exactText(given.scalar, given.type)),
+    ...graph.define(column, STRING, shownText(given.scalar, given.type)),
     column,
   }));
   const rejected = graph.filter(

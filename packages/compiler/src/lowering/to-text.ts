@@ -10,6 +10,8 @@ import {
 } from '@rowloom/values';
 import { formattedDate } from './dates/write.ts';
 
+const LONGEST_DOUBLE = 40;
+
 /** The text from which the same value can be read again. Dates are in ISO form. */
 export function exactText(scalar: Scalar, type: DataType): Scalar {
   const text = sql.cast(scalar, STRING);
@@ -31,6 +33,12 @@ export function exactText(scalar: Scalar, type: DataType): Scalar {
     default:
       return text;
   }
+}
+
+/** The same for a reject or a message, where an engine may spell a double in its own way. */
+export function shownText(scalar: Scalar, type: DataType): Scalar {
+  const text = exactText(scalar, type);
+  return type.kind === 'double' ? sql.call('shown', text, sql.integer(LONGEST_DOUBLE)) : text;
 }
 
 /** The text that TO_CHAR and `||` give, as in PowerCenter. A double must be bound. */

@@ -1,4 +1,4 @@
-import { exactText, FIELD, type NamedColumn } from '@rowloom/compiler';
+import { FIELD, type NamedColumn, shownText } from '@rowloom/compiler';
 import { fields, quoteName, sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
 import type { Computation } from '../computation.ts';
@@ -38,7 +38,7 @@ export function ancestryOf(computation: Computation, start: number): Ancestry {
       read?.columns.filter(({ remark }) => !remark) ?? key;
     if (columns) {
       const texts = columns.map(({ name, type }) => ({
-        value: exactText(sql.column(name), type),
+        value: shownText(sql.column(name), type),
         as: name,
       }));
       const table = join(computation.sql(rows, { columns: [own, ...texts] }), row);

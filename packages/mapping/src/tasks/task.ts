@@ -3,6 +3,7 @@ import { nameSchema } from '../files/names.ts';
 import { nodeHeader } from '../nodes/node-kind.ts';
 import { WRITE_FLAGS } from '../nodes/target.ts';
 import { parameterNameSchema, valuesSchema } from '../parameters/declaration.ts';
+import { ENGINE_CHOICES } from '../reports/engines.ts';
 
 export const MOST_SECONDS = 7 * 86_400;
 export const RETRY_DELAY_SECONDS = 10;
@@ -97,6 +98,7 @@ const mappingTask = z.strictObject({
   watermarks: z.array(nameSchema).optional(),
   /** So many bad rows are left out and kept as rejects. One more fails the task. */
   errorLimit: errorLimitSchema.optional(),
+  engine: z.enum(ENGINE_CHOICES).optional(),
   commandBefore: z.string().optional(),
   commandAfter: z.string().optional(),
   ...attempts,

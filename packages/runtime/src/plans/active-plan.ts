@@ -58,6 +58,7 @@ export class ActivePlan {
     const report = {
       ...this.#summary,
       ...sumTotals(tasks.filter(({ kind }) => kind === 'mapping')),
+      engine: engineOfRun(tasks, this.#summary.choices.engine),
       tasks,
     };
     return { ...report, notUndoable: whyNotUndoable(report) };

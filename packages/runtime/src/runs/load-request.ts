@@ -40,16 +40,14 @@ export async function requestFor(
     .update(load.owner ?? load.name)
     .digest('hex')
     .slice(0, 16);
+  const engine = options.choices?.engine ?? step.task.engine;
   const request = {
     ...load,
     pendingFolder: workspace.project.privatePath('pending', owner),
     facts: { ...facts, task: name },
     force: options.force,
-    engine: options.choices?.engine,
-    cluster:
-      options.choices?.engine === 'trino'
-        ? clusterOf(workspace, plan.scopes.files.scope)
-        : undefined,
+    engine,
+    cluster: engine === 'trino' ? clusterOf(workspace, plan.scopes.files.scope) : undefined,
     isFull: options.choices?.full,
     backfill: options.choices?.backfill,
     errorLimit: options.choices?.errorLimit ?? errorLimit ?? task.load.mapping.errorLimit,

@@ -122,8 +122,8 @@ export function sameRejects(place) {
     TIMEOUT,
     async () => {
       const seen = await expectSame(place, async ({ bench, run }) => {
-        await bench.src.exec(`CREATE TABLE sale (id INTEGER PRIMARY KEY, amount TEXT, flag INTEGER);
-        ${insert('sale', [
+        await bench.src.exec(`CREATE TABLE sale (id INTEGER PRIMARY KEY, amount TEXT, flag INTEGER, rate FLOAT8 DEFAULT 0.1);
+        ${insert('sale (id, amount, flag)', [
           [1, '5', 0],
           [2, 'x', 0],
           [3, '-1', 0],
@@ -132,7 +132,7 @@ export function sameRejects(place) {
           [6, '12345', 0],
           [7, '9', 1],
         ])}`);
-        await bench.dwh.exec(`CREATE TABLE fact (id INTEGER PRIMARY KEY, amount NUMERIC(4,1) CHECK (amount > 0), n SERIAL);
+        await bench.dwh.exec(`CREATE TABLE fact (id INTEGER PRIMARY KEY, amount NUMERIC(4,1) CHECK (amount > 0), n SERIAL, rate FLOAT8);
         INSERT INTO fact VALUES (5, 1, 0)`);
         await bench.source('src', 'sale');
         bench.add('updateStrategy', 'upd', { expression: 'flag' }, 'src');

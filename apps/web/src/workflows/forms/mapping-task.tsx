@@ -3,6 +3,7 @@ import { type MappingTask, MOST_ERRORS, nameSchema } from '@rowloom/mapping';
 import { type ReactNode, useState } from 'react';
 import { Fold } from '../../designer/inspector/inputs.tsx';
 import { withEntry } from '../../parameters/value-input.tsx';
+import { EngineSelect } from '../../runs/engine-select.tsx';
 import { Banner } from '../../shell/parts.tsx';
 import { type OutlinedTask, useOutlined } from '../editor.ts';
 import { CopiedVariables } from './copies.tsx';
@@ -133,6 +134,7 @@ export function MappingTaskForm({ task }: { task: MappingTask }): ReactNode {
           value={task.errorLimit}
           onChange={(errorLimit) => set({ errorLimit }, 'errorLimit')}
         />
+        <EngineSelect value={task.engine} onChange={(engine) => set({ engine }, 'engine')} />
         <Flag
           label="Has a full variant"
           description="It runs while the task has no refresh date, and for a full load."
