@@ -1,6 +1,6 @@
 import { FUNCTIONS } from '@rowloom/expression';
 import { setUnconnected, userFunctionOf } from '@rowloom/mapping';
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { expectValues } from './evaluation.ts';
 import { Bench, insert, lines } from './support.ts';
@@ -38,7 +38,7 @@ async function unconnected(bench, name, returns, settings = {}) {
   node.returns = returns;
 }
 
-describe.each(DATABASES)('an unconnected lookup in $name', (kind) => {
+describe.each(SOME_DATABASES)('an unconnected lookup in $name', (kind) => {
   test.skipIf(!kind.available)('is read once, and answers each call', async () => {
     const bench = await benchOn(kind);
     await unconnected(bench, 'names', 'lkp_dname', { onMultiple: 'last' });

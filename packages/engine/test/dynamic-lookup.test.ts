@@ -1,5 +1,5 @@
 import { likelyDynamic } from '@rowloom/mapping';
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert, lines } from './support.ts';
 
@@ -27,7 +27,7 @@ async function withTarget(bench) {
   await bench.target('tgt', 'dim', {}, 'upd');
 }
 
-describe.each(DATABASES)('on $name', (kind) => {
+describe.each(SOME_DATABASES)('on $name', (kind) => {
   test.skipIf(!kind.available)(
     'a key that arrives twice is inserted and then updated',
     async () => {

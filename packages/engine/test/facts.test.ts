@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { SOME_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert, lines } from './support.ts';
 
@@ -55,7 +55,7 @@ async function sales(kind, options = {}) {
   return bench;
 }
 
-for (const kind of DATABASES) {
+for (const kind of SOME_DATABASES) {
   describe.skipIf(!kind.available)(`a fact load on ${kind.name}`, () => {
     test('gives each fact the version that was valid at its time, or else the unknown member', async () => {
       const bench = await sales(kind);

@@ -1,4 +1,4 @@
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert, lines } from './support.ts';
 
@@ -17,7 +17,7 @@ async function numbers(kind) {
   return bench;
 }
 
-for (const kind of DATABASES) {
+for (const kind of SOME_DATABASES) {
   describe.skipIf(!kind.available)(`Source and Sequence Generator on ${kind.name}`, () => {
     test.each([
       [{ filter: 'n >= 10 OR ISNULL(n)' }, ['1', '3', '4']],

@@ -1,9 +1,9 @@
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { aggregator, created, join, staff } from './staff.ts';
 import { Bench, insert, lines } from './support.ts';
 
-describe.each(DATABASES)('on $name', (kind) => {
+describe.each(SOME_DATABASES)('on $name', (kind) => {
   test.skipIf(!kind.available).each([
     ['normal', ['ann|Rome', 'Bob|Oslo', 'cy|Rome']],
     ['masterOuter', ['ann|Rome', 'Bob|Oslo', 'cy|Rome', 'Dee|']],

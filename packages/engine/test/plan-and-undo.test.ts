@@ -1,4 +1,4 @@
-import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES, IS_THOROUGH } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flagged, insert, REJECT } from './support.ts';
@@ -63,7 +63,7 @@ for (const kind of ALL_DATABASES) {
           : fc.array(row, { maxLength: 9 });
         const cases = fc.sample(
           fc.tuple(stored, fc.array(change, { minLength: 1, maxLength: 8 }), fc.nat(5)),
-          { seed: 6, numRuns: 8 },
+          { seed: 6, numRuns: IS_THOROUGH ? 8 : 5 },
         );
         const bench = await flagged(
           kind,

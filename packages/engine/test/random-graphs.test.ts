@@ -7,7 +7,7 @@ import { Bench } from './support.ts';
 /** DuckDB gives a thread 122,880 rows at a time. */
 const LARGE = { source: () => 130_000, most: 400_000 };
 const FIRST_SEED = Number(process.env.ROWLOOM_TEST_SEED ?? 1);
-const GRAPHS = Number(process.env.ROWLOOM_TEST_GRAPHS ?? 40);
+const GRAPHS = Number(process.env.ROWLOOM_TEST_GRAPHS ?? 24);
 
 async function expectModelled({ graph, expected }, threadCounts) {
   const bench = await Bench.on(SQLITE);

@@ -1,4 +1,4 @@
-import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DimensionModel } from './model/dimension.ts';
@@ -110,7 +110,7 @@ function unaccounted({ counts }) {
 
 for (const [at, kind] of ALL_DATABASES.entries()) {
   const cases = Array.from(
-    { length: DATABASES.includes(kind) ? HISTORIES : Math.min(HISTORIES, 3) },
+    { length: SOME_DATABASES.includes(kind) ? HISTORIES : Math.min(HISTORIES, 2) },
     (_, number) => historyOf(number, SEED + at),
   );
   describe.skipIf(!kind.available)(`the invariants of a dimension on ${kind.name}`, () => {

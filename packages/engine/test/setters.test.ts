@@ -1,6 +1,6 @@
 import { FUNCTIONS } from '@rowloom/expression';
 import { layerOf } from '@rowloom/mapping';
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert, lines } from './support.ts';
 
@@ -42,7 +42,7 @@ const ALL = [
   'SETCOUNTVARIABLE($$ROWS)',
 ];
 
-for (const kind of DATABASES) {
+for (const kind of SOME_DATABASES) {
   describe.skipIf(!kind.available)(`variables on ${kind.name}`, () => {
     test('each row has the value so far, and the next run starts from the last', async () => {
       const bench = await setting(kind, [...ALL, '$$HIGHEST'], [4, null, -2, 9, 5]);

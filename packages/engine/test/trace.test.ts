@@ -1,4 +1,4 @@
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert } from './support.ts';
@@ -19,7 +19,7 @@ async function dimension(kind, template = 'scd2', options = {}) {
   return bench;
 }
 
-for (const kind of DATABASES) {
+for (const kind of SOME_DATABASES) {
   describe.skipIf(!kind.available)(`The way of a row on ${kind.name}`, () => {
     test('gives the lookup row, the conditions that held, and the columns that made it an update', async () => {
       const bench = await dimension(kind);

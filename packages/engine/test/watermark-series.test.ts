@@ -1,5 +1,5 @@
 import { TEMPLATE_KINDS } from '@rowloom/mapping';
-import { DATABASES } from '@rowloom/testing';
+import { DATABASES, IS_THOROUGH } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Parcels } from './parcels.ts';
@@ -79,7 +79,8 @@ const CASES = TEMPLATE_KINDS.filter((kind) => kind !== 'fact').flatMap((template
 
 for (const [index, kind] of DATABASES.entries()) {
   describe.skipIf(!kind.available)(`any series of incremental runs on ${kind.name}`, () => {
-    test.each(CASES.map((one, at) => ({ ...one, seed: 100 * index + at })))(
+    const cases = CASES.map((one, at) => ({ ...one, seed: 100 * index + at }));
+    test.each(cases.filter((_, at) => IS_THOROUGH || at % 2 === index))(
       'of $template by a $type ends as one full load does',
       ({ template, type, seed }) =>
         fc.assert(

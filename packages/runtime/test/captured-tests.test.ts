@@ -1,4 +1,4 @@
-import { DATABASES, POSTGRES, SQLITE } from '@rowloom/testing';
+import { POSTGRES, SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { captureTest, newMapping, runMappingTest } from '../src/index.ts';
 import { Demo } from './demo-jobs.ts';
@@ -56,7 +56,7 @@ async function siteWithCustomers(kind) {
   return { site, big };
 }
 
-for (const kind of DATABASES) {
+for (const kind of SOME_DATABASES) {
   describe.skipIf(!kind.available)(`a test that is saved from large tables on ${kind.name}`, () => {
     test('has a sample of the source, and the versions of its keys', async () => {
       const { site, big } = await siteWithCustomers(kind);

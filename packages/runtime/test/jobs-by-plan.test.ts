@@ -1,5 +1,5 @@
 import { applyFix } from '@rowloom/mapping';
-import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, SOME_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { editSaved, fixGraph } from '../src/index.ts';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
@@ -64,7 +64,7 @@ for (const kind of ALL_DATABASES) {
       await expectCopied(demo);
     });
 
-    if (!DATABASES.includes(kind)) return;
+    if (!SOME_DATABASES.includes(kind)) return;
 
     test('the texts work as they are printed, once the editor has straightened them', async () => {
       const demo = await Demo.on(kind, 'erp');

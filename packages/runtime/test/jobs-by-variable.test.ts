@@ -1,4 +1,4 @@
-import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, SOME_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { fixGraph } from '../src/index.ts';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
@@ -63,7 +63,7 @@ for (const kind of ALL_DATABASES) {
       expect(await demo.saved(MAX_DATE)).toBe(latest);
     });
 
-    if (!DATABASES.includes(kind)) return;
+    if (!SOME_DATABASES.includes(kind)) return;
 
     test('a failed run leaves the values and the file alone, and the next loads the change', async () => {
       const demo = await Demo.on(kind, 'india');

@@ -1,4 +1,4 @@
-import { DATABASES } from '@rowloom/testing';
+import { SOME_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { Demo } from './demo-jobs.ts';
 
@@ -10,7 +10,7 @@ async function linesOf({ warehouse }, table, order) {
   );
 }
 
-describe.each(DATABASES)("the demo's shop on $name", (kind) => {
+describe.each(SOME_DATABASES)("the demo's shop on $name", (kind) => {
   test.skipIf(!kind.available)(
     'gives what its guides say, in the first run and the second',
     async () => {

@@ -1,4 +1,4 @@
-import { ALL_DATABASES, DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, SOME_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { column, Demo, sqlOf } from './demo-jobs.ts';
 
@@ -49,7 +49,7 @@ for (const kind of ALL_DATABASES) {
       expect([await demo.saved(WATERMARK)]).toEqual(latest);
     });
 
-    if (!DATABASES.includes(kind)) return;
+    if (!SOME_DATABASES.includes(kind)) return;
 
     test('when the data mart fails the value stays, and a restart loads each fact once', async () => {
       const demo = await Demo.on(kind, 'erp');

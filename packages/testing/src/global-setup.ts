@@ -13,6 +13,8 @@ const POSTGRES_SETTINGS = {
   datestyle: 'German, DMY',
   bytea_output: 'escape',
   fsync: 'off',
+  full_page_writes: 'off',
+  autovacuum: 'off',
 };
 
 const MARIADB_SETTINGS = {

@@ -53,6 +53,12 @@ function given(
 /** What does not depend on the connector is tested on a file and on a server. */
 export const DATABASES: readonly DatabaseKind[] = [SQLITE, POSTGRES];
 
+/** Has the tests try far more than there is time for in CI. */
+export const IS_THOROUGH: boolean = Boolean(process.env.ROWLOOM_TEST_THOROUGH);
+
+/** For what the engine does alike, wherever the rows come from. */
+export const SOME_DATABASES: readonly DatabaseKind[] = IS_THOROUGH ? DATABASES : [SQLITE];
+
 /** Those that the connector suite runs on. */
 export const ALL_DATABASES: readonly DatabaseKind[] = [
   ...DATABASES,

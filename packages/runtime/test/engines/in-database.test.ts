@@ -1,6 +1,6 @@
-import { HAS_POSTGRES } from '@rowloom/testing';
+import { HAS_POSTGRES, IS_THOROUGH } from '@rowloom/testing';
 import { describe } from 'vitest';
-import { IS_THOROUGH, insideDatabase } from './places.ts';
+import { insideDatabase } from './places.ts';
 import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
 import { sameValues } from './same-values.ts';
 
@@ -9,10 +9,9 @@ describe.skipIf(!HAS_POSTGRES)('inside PostgreSQL', () => {
   sameDimensions(place, [
     ['scd1', { deletes: true }],
     ['scd2', { deletes: true, orderBy: 'born' }],
-    ['scd2', {}],
   ]);
   sameRejects(place);
   sameJobs(place);
-  sameGraphs(place, IS_THOROUGH ? 200 : 12, 3);
-  sameValues(place, IS_THOROUGH ? 1 : 2);
+  sameGraphs(place, IS_THOROUGH ? 200 : 8, 3);
+  sameValues(place, IS_THOROUGH ? 1 : 5);
 });

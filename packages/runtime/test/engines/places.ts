@@ -3,8 +3,6 @@ import { connectPostgres, openPostgres, startTrino } from '@rowloom/testing';
 import { afterAll, beforeAll } from 'vitest';
 import { Bench } from '../../../engine/test/support.ts';
 
-/** Has a differential test try far more than there is time for in CI. */
-export const IS_THOROUGH = Boolean(process.env.ROWLOOM_TEST_THOROUGH);
 export const SEED = Number(process.env.ROWLOOM_TEST_SEED ?? 1);
 
 async function emptied(url) {

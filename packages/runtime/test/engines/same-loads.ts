@@ -187,26 +187,30 @@ function forEveryEngine(mapping, source) {
   for (const node of mapping.nodes) if (node.connection === source) node.schema = 'apart';
 }
 
-export function sameJobs(place) {
-  test.each(JOBS)('%s gives the same on two days', TIMEOUT, async (workflow, source, change) => {
-    const outcomes = [];
-    for (const engine of ['embedded', place.engine]) {
-      const [demo, seen] = [await Demo.on(await place.kind(true), source), []];
-      for (const name of demo.project.list('mapping'))
-        demo.edit('mapping', name, (mapping) => forEveryEngine(mapping, source));
-      if (place.url)
-        demo.workspace.connections.save('cluster', place.options.cluster.settings, 'create');
-      for (const script of [undefined, change]) {
-        if (script)
-          await demo.source.exec(
-            readFileSync(join(REPOSITORY, `examples/demo/sql/${script}.sql`), 'utf8'),
-          );
-        const report = await demo.run(workflow, { engine });
-        expect(report.engine).toBe(engine);
-        seen.push(Object.values(report.tasks).map(gist), await contentsOf(demo.warehouse));
+export function sameJobs(place, count = JOBS.length) {
+  test.each(JOBS.slice(0, count))(
+    '%s gives the same on two days',
+    TIMEOUT,
+    async (workflow, source, change) => {
+      const outcomes = [];
+      for (const engine of ['embedded', place.engine]) {
+        const [demo, seen] = [await Demo.on(await place.kind(true), source), []];
+        for (const name of demo.project.list('mapping'))
+          demo.edit('mapping', name, (mapping) => forEveryEngine(mapping, source));
+        if (place.url)
+          demo.workspace.connections.save('cluster', place.options.cluster.settings, 'create');
+        for (const script of [undefined, change]) {
+          if (script)
+            await demo.source.exec(
+              readFileSync(join(REPOSITORY, `examples/demo/sql/${script}.sql`), 'utf8'),
+            );
+          const report = await demo.run(workflow, { engine });
+          expect(report.engine).toBe(engine);
+          seen.push(Object.values(report.tasks).map(gist), await contentsOf(demo.warehouse));
+        }
+        outcomes.push(seen);
       }
-      outcomes.push(seen);
-    }
-    expect(outcomes[1]).toEqual(outcomes[0]);
-  });
+      expect(outcomes[1]).toEqual(outcomes[0]);
+    },
+  );
 }

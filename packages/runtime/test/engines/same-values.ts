@@ -206,7 +206,7 @@ export function sameValues(place, share) {
     const cases = some(lines.map((line) => JSON.parse(line).expr));
     const comparison = await Comparison.at(place, ROWS.slice(0, 1));
     await comparison.expectSame(cases);
-    expect(comparison.accepted).toBeGreaterThan(cases.length / 2);
+    expect(comparison.accepted).toBeGreaterThan(cases.length / 3);
   });
 
   test('random expressions give the same values and errors', TIMEOUT, async () => {

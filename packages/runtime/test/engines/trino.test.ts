@@ -1,21 +1,26 @@
 import { parseConnectionUrl } from '@rowloom/mapping';
-import { HAS_POSTGRES, POSTGRES, TRINO } from '@rowloom/testing';
+import { HAS_POSTGRES, IS_THOROUGH, POSTGRES, TRINO } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { lines } from '../../../engine/test/support.ts';
-import { contentsOf, IS_THOROUGH, onTrino } from './places.ts';
+import { contentsOf, onTrino } from './places.ts';
 import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
 import { sameValues } from './same-values.ts';
 
 describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
   const place = onTrino();
-  sameDimensions(place, [
-    ['scd1', {}],
-    ['scd2', {}],
-  ]);
+  sameDimensions(
+    place,
+    IS_THOROUGH
+      ? [
+          ['scd1', {}],
+          ['scd2', {}],
+        ]
+      : [['scd2', {}]],
+  );
   sameRejects(place);
-  sameJobs(place);
-  sameGraphs(place, IS_THOROUGH ? 40 : 4, 1);
-  sameValues(place, IS_THOROUGH ? 1 : 10);
+  sameJobs(place, IS_THOROUGH ? undefined : 1);
+  sameGraphs(place, IS_THOROUGH ? 40 : 2, 1);
+  sameValues(place, IS_THOROUGH ? 1 : 30);
 
   async function people() {
     const bench = await place.bench();
