@@ -67,7 +67,7 @@ for (const kind of DATABASES) {
         exit: 0,
         runId: expect.any(String),
         status: 'succeeded',
-        engine: 'embedded',
+        engine: kind.connector === 'postgres' ? 'database' : 'embedded',
         read: 2,
         deleted: 0,
         rejected: 0,
