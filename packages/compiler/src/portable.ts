@@ -1,6 +1,12 @@
-import { type EngineDialect, EnginePrinter, UNTRANSLATABLE } from '@rowloom/sql';
+import {
+  type EngineDialect,
+  EnginePrinter,
+  hasPart,
+  type Scalar,
+  UNTRANSLATABLE,
+} from '@rowloom/sql';
 import { BIGINT, codeOf, type DataType, INTEGER, messageOf, present } from '@rowloom/values';
-import { computedBy } from './optimise/prune.ts';
+import { computedBy, scalarsOf } from './optimise/prune.ts';
 import type { Operator, Plan, Read, Stage } from './plan.ts';
 import { StageQueries } from './plan-queries.ts';
 
@@ -73,9 +79,17 @@ export function obstacleTo({ stage, calls }: Plan, dialect: EngineDialect): Obst
 
 /** Whether a read has a query or a condition that a user wrote. */
 export function hasUserSql({ from, where }: Pick<Read, 'from' | 'where'>): boolean {
-  return JSON.stringify([from, where]).includes('"kind":"native"');
+  if (from?.kind === 'join')
+    return [from.left, from.right].some((side) =>
+      hasUserSql({ from: side, where: [...where, from.on] }),
+    );
+  return (
+    from?.kind === 'native' || where.some((one) => hasPart(one, ({ kind }) => kind === 'native'))
+  );
 }
 
 export function changesLetterCase({ stage }: Plan): boolean {
-  return /"name":"(upper|lower)","args"/.test(JSON.stringify(stage.operators));
+  const recases = (part: Scalar): boolean =>
+    part.kind === 'call' && ['upper', 'lower'].includes(part.name);
+  return stage.operators.flatMap(scalarsOf).some((one) => hasPart(one, recases));
 }

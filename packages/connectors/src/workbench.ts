@@ -21,9 +21,12 @@ export interface Workbench {
   stream(query: string): AsyncIterable<Cell[][]>;
 }
 
-/** The error for a statement of a plan that an engine has failed on. */
-export function gaveUp(engine: string, message: string): RowloomError {
+/** The error for a statement of a plan, if the message of an engine is that it has met a value that it cannot be trusted with. */
+export function gaveUp(engine: string, message: string): RowloomError | undefined {
   const value = new RegExp(`${GIVES_UP}([^"\\n]*)`).exec(message)?.[1];
-  const why = value === undefined ? message : `${engine} cannot compute exactly with ${value}.`;
-  return new RowloomError(UNTRANSLATABLE, why);
+  if (value === undefined) return undefined;
+  return new RowloomError(
+    UNTRANSLATABLE,
+    `${engine} cannot compute exactly with ${value}, as the embedded engine can.`,
+  );
 }

@@ -139,5 +139,7 @@ export function readGreatest(request: TableRequest & { readonly column: string }
 
 /** Those of a Trino cluster that lead to PostgreSQL. */
 export async function listCatalogues({ name, settings }: NamedCluster): Promise<string[]> {
-  return (await Cluster.open(name, settings)).catalogues();
+  const cluster = await Cluster.open(name, settings);
+  await cluster.checkWorkSchema();
+  return cluster.catalogues();
 }

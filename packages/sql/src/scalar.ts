@@ -100,6 +100,11 @@ export function columnsOf(scalar: Scalar, found: Set<string> = new Set()): Set<s
   return found;
 }
 
+/** Whether a scalar, or any part of it, passes a test. */
+export function hasPart(scalar: Scalar, test: (part: Scalar) => boolean): boolean {
+  return test(scalar) || childrenOf(scalar).some((child) => hasPart(child, test));
+}
+
 /** Whether repeating the scalar costs nothing. */
 export function isAtom(scalar: Scalar): boolean {
   return scalar.kind === 'column' || scalar.kind === 'literal' || scalar.kind === 'parameter';

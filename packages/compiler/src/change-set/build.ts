@@ -78,7 +78,7 @@ export function buildChangeSets(
 
 function arrivalsOf(drafts: Drafts, draft: StageDraft): Arrivals {
   const { graph } = draft;
-  const [{ node, table }] = drafts;
+  const [{ node }] = drafts;
   if (drafts.length > MAX_INSTANCES) {
     throw new RowloomError(
       'too-many-instances',
@@ -106,7 +106,7 @@ function arrivalsOf(drafts: Drafts, draft: StageDraft): Arrivals {
   const instances = drafts.map((one, index) => instanceOf(one, 2 ** index, drafts, draft));
   const parts = drafts.map((one, index) => rowsOf(one, 2 ** index, columns, truncate, draft));
 
-  graph.node = table.name;
+  graph.node = drafts[0].node.name;
   const arrived = graph.union(parts);
   for (const [index, { stream }] of drafts.entries())
     draft.countAs(stream.base, graph.filter(arrived, isInstance([present(instances[index])])));
@@ -120,7 +120,7 @@ function arrivalsOf(drafts: Drafts, draft: StageDraft): Arrivals {
 function changeSetOf({ drafts, columns, instances, rows }: Arrivals, draft: StageDraft): ChangeSet {
   const { graph } = draft;
   const [{ node, table, shape }] = drafts;
-  graph.node = table.name;
+  graph.node = node.name;
   let arrived = rows;
   const keyed = keyedInstances(drafts, instances, columns, draft);
   for (const group of keyed.filter(({ upserts }) => upserts))

@@ -6,7 +6,6 @@ import type { StageDraft } from '../stage-draft.ts';
 import { FIELD } from './fields.ts';
 
 export function refusedTable({ graph }: StageDraft): RefusedTable {
-  graph.node = 'refused';
   const [origin, row] = [graph.column('origin', INTEGER), graph.column('row', BIGINT)];
   return { rows: graph.scan([origin, row]), origin: origin.name, row: row.name };
 }
@@ -19,7 +18,6 @@ export function leavingOut(
   { graph, badRows }: StageDraft,
   { rows, origin, row }: RefusedTable,
 ): (rows: Relation) => Relation {
-  graph.node = 'left_out';
   const refused = graph.project(rows, [
     { name: FIELD.origin, type: INTEGER, value: sql.column(origin) },
     { name: FIELD.row, type: BIGINT, value: sql.column(row) },

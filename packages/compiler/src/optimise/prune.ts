@@ -79,17 +79,18 @@ function narrowed(draft: DraftOperator, wanted: ReadonlySet<string>): Operator {
   };
 }
 
+export function scalarsOf(operator: Operator): Scalar[] {
+  const order = (operator.kind === 'materialise' && operator.numbering?.order) || [];
+  const values = [...computedBy(operator), ...order].map(({ value }) => value);
+  return 'condition' in operator ? [...values, operator.condition] : values;
+}
+
 function columnsRead(operator: Operator): string[] {
-  const computed = computedBy(operator);
-  const scalars: Scalar[] = computed.map(({ value }) => value);
-  if ('condition' in operator) scalars.push(operator.condition);
   const read = new Set(operator.output);
-  if (operator.kind === 'materialise' && operator.numbering) {
+  if (operator.kind === 'materialise' && operator.numbering)
     read.delete(operator.numbering.ordinal);
-    scalars.push(...operator.numbering.order.map(({ value }) => value));
-  }
-  for (const { name } of computed) read.delete(name);
-  for (const scalar of scalars) columnsOf(scalar, read);
+  for (const { name } of computedBy(operator)) read.delete(name);
+  for (const scalar of scalarsOf(operator)) columnsOf(scalar, read);
   return [...read];
 }
 

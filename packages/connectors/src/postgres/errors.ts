@@ -7,6 +7,12 @@ const LOCK_NOT_AVAILABLE = '55P03';
 /** Bad data, a broken constraint, or an exception that a trigger raised. */
 const BLAMES_A_ROW = /^(22|23|P0)/;
 
+/** A deadlock, a time limit, or the word of an administrator. */
+const IS_STOPPED = /^(40|57)/;
+
+/** Nothing was wrong with the statement. */
+export class StoppedError extends RowloomError {}
+
 function isServerError(error: unknown): error is DatabaseError {
   return error instanceof Error && 'severity' in error;
 }
@@ -25,7 +31,8 @@ export function statementFailure(name: string, error: unknown): Error {
   if (!isServerError(error)) return connectionLost(name, error);
   const message = `PostgreSQL (${name}) says: ${explanation(error)}`;
   if (BLAMES_A_ROW.test(error.code ?? '')) return new ConstraintError(message, causeOf(error));
-  return new RowloomError(error.code === LOCK_NOT_AVAILABLE ? 'locked' : 'database', message);
+  if (error.code === LOCK_NOT_AVAILABLE) return new RowloomError('locked', message);
+  return new (IS_STOPPED.test(error.code ?? '') ? StoppedError : RowloomError)('database', message);
 }
 
 function causeOf(error: DatabaseError): Omit<Refusal, 'row'> {

@@ -1,11 +1,13 @@
-import type { ChangeSet, Obstacle, Read } from '@rowloom/compiler';
-import { postgresEngine, quoteTable, quoteText } from '@rowloom/sql';
-import { type Cell, codeOf, messageOf } from '@rowloom/values';
-import type { Session, WriteSession } from '../connector.ts';
+import type { Read } from '@rowloom/compiler';
+import { postgresEngine, quoteText, UNTRANSLATABLE } from '@rowloom/sql';
+import { type Cell, codeOf, messageOf, RowloomError } from '@rowloom/values';
+import type { WriteSession } from '../connector.ts';
 import { gaveUp, type Kept, type Workbench } from '../workbench.ts';
+import { StoppedError } from './errors.ts';
 import { typedRead } from './typed-read.ts';
 
 const ROWS_AT_ONCE = 10_000;
+const QUICK_ANALYSIS = { default_statistics_target: '10' };
 /**
  * The planner knows little of computed keys. A loop over both sides, which it may then pick, would take hours,
  * and compiling a long expression takes longer than running it.
@@ -14,34 +16,10 @@ const PLANNER = {
   enable_nestloop: 'off',
   enable_mergejoin: 'off',
   jit: 'off',
-  default_statistics_target: '10',
+  ...QUICK_ANALYSIS,
 };
-const TUNE = Object.entries(PLANNER)
-  .map(([name, value]) => `SET LOCAL ${name} = ${value}`)
-  .join('; ');
-const UNTUNE = Object.keys(PLANNER)
-  .map((name) => `SET LOCAL ${name} TO DEFAULT`)
-  .join('; ');
-
-/** What keeps a server from computing, or from taking rows by an INSERT as it would by COPY. */
-export async function whyUnfit(
-  session: Pick<Session, 'query'>,
-  changeSets: readonly ChangeSet[],
-): Promise<Obstacle | undefined> {
-  const [[version, encoding] = []] = await session.query(
-    "SELECT current_setting('server_version_num'), current_setting('server_encoding')",
-  );
-  if (Number(version) < 140_000) return { message: 'It takes PostgreSQL 14 or later.' };
-  if (encoding !== 'UTF8') return { message: `The database is in ${encoding}, and not in UTF8.` };
-  for (const { table, shape, instances } of changeSets) {
-    const rules = await session.query(
-      `SELECT FROM pg_rewrite WHERE ev_class = to_regclass(${quoteText(quoteTable(table))}) AND ev_type = '3'`,
-    );
-    if (rules.length > 0 && !shape.refusesBulk)
-      return { node: instances[0]?.node, message: `${table.name} has a rule for inserts.` };
-  }
-  return undefined;
-}
+/** As on a reader's connection. */
+const READING = { lock_timeout: '0', ...QUICK_ANALYSIS };
 
 /** Temporary tables in the transaction of a writer, which go with its connection. */
 export class PostgresWorkbench implements Workbench {
@@ -69,11 +47,11 @@ export class PostgresWorkbench implements Workbench {
     return this.#inTurn(async () => {
       // Sent as one statement, so that no second one can hide in a filter.
       await session.perform(`CREATE TABLE ${table} AS ${typed} WITH NO DATA`);
-      await session.execute(`${UNTUNE}; SAVEPOINT reading; SET LOCAL transaction_read_only = on`);
+      await session.execute('SAVEPOINT reading; SET LOCAL transaction_read_only = on');
       const rows = await session.execute(`INSERT INTO ${table} ${typed}`);
-      await session.execute(`RELEASE SAVEPOINT reading; ${TUNE}`);
+      await session.execute('RELEASE SAVEPOINT reading');
       return this.#analysed({ table, rows });
-    });
+    }, READING);
   }
 
   async drop(table: string): Promise<void> {
@@ -99,22 +77,35 @@ export class PostgresWorkbench implements Workbench {
     return `rowloom_work_${++this.#names}`;
   }
 
+  /** Returns the values that they had. */
+  async #change(settings: Record<string, string>): Promise<Record<string, string>> {
+    const rows = Object.entries(settings).map((pair) => `(${pair.map(quoteText).join(', ')})`);
+    const found = await this.session.query(
+      `SELECT name, old, set_config(name, new, true)
+        FROM (SELECT *, current_setting(name) AS old FROM (VALUES ${rows.join(', ')}) given (name, new) OFFSET 0) known`,
+    );
+    return Object.fromEntries(found.map(([name, old]) => [name, old]));
+  }
+
   async #analysed(kept: Kept): Promise<Kept> {
     if (kept.rows > 0) await this.session.execute(`ANALYZE ${kept.table}`);
     return kept;
   }
 
   /** The writer's own statements come between these, and have the usual settings. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  #inTurn<T>(work: () => Promise<T>, settings: Record<string, string> = PLANNER): Promise<T> {
     const result = this.#turn.then(async () => {
-      await this.session.execute(TUNE);
+      const usual = await this.#change(settings);
       const value = await work();
-      await this.session.execute(UNTUNE);
+      await this.#change(usual);
       return value;
     });
     this.#turn = result;
     return result.catch((error) => {
-      throw codeOf(error) === 'database' ? gaveUp('PostgreSQL', messageOf(error)) : error;
+      if (codeOf(error) !== 'database' || error instanceof StoppedError) throw error;
+      throw (
+        gaveUp('PostgreSQL', messageOf(error)) ?? new RowloomError(UNTRANSLATABLE, messageOf(error))
+      );
     });
   }
 }

@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import type { SettingsOf } from '@rowloom/mapping';
+import { quoteName, quoteText } from '@rowloom/sql';
 import { type Cell, RowloomError } from '@rowloom/values';
 import type { QueryError, Trino } from 'trino-client';
 import { connectionFailure, connectionLost, sentence } from '../connection-failure.ts';
+import { whenTerminated } from '../drivers/interruptions.ts';
 import { gaveUp } from '../workbench.ts';
 
 export type TrinoSettings = SettingsOf<'trino'>;
@@ -13,8 +16,11 @@ export class Cluster {
   readonly name: string;
   readonly settings: TrinoSettings;
   readonly #client: Trino;
+  /** Marks its queries. */
+  readonly #source: string;
 
-  private constructor(name: string, settings: TrinoSettings, client: Trino) {
+  private constructor(name: string, settings: TrinoSettings, client: Trino, source: string) {
+    this.#source = source;
     this.name = name;
     this.settings = settings;
     this.#client = client;
@@ -28,18 +34,44 @@ export class Cluster {
         `Connection ${name}: Trino takes a password only over TLS.`,
       );
     const { BasicAuth, Trino } = await import('trino-client');
+    const source = `rowloom ${randomUUID()}`;
     const client = Trino.create({
       server: `${tls === 'off' ? 'http' : 'https'}://${host.includes(':') ? `[${host}]` : host}:${port}`,
-      source: 'rowloom',
+      source,
+      // With this on, Trino 434 fails to compile some patterns over the tables of a database.
+      session: { complex_expression_pushdown: 'false' },
       auth: password ? new BasicAuth(user, password) : undefined,
       ssl: { rejectUnauthorized: tls === 'verify' },
       // The names of months go by the language.
       extraHeaders: { 'X-Trino-User': user, 'X-Trino-Time-Zone': 'UTC', 'X-Trino-Language': 'en' },
     });
-    return new Cluster(name, settings, client);
+    return new Cluster(name, settings, client, source);
   }
 
   async *stream(query: string): AsyncGenerator<Cell[][]> {
+    const forget = whenTerminated(() => this.#cancel());
+    try {
+      yield* this.#pages(query);
+    } finally {
+      forget();
+    }
+  }
+
+  /** Fails unless it has the schema for working tables, if one is named. */
+  async checkWorkSchema(): Promise<void> {
+    const parts = this.settings.workSchema?.split('.');
+    if (parts) await this.rows(`SHOW TABLES FROM ${parts.map(quoteName).join('.')} LIKE ''`);
+  }
+
+  /** The client does not tell the id of a query until that gives rows. */
+  async #cancel(): Promise<void> {
+    const running = await this.rows(
+      `SELECT query_id FROM system.runtime.queries WHERE source = ${quoteText(this.#source)} AND "end" IS NULL AND query NOT LIKE 'SELECT query_id %'`,
+    );
+    await Promise.all(running.map(([id]) => this.#client.cancel(String(id))));
+  }
+
+  async *#pages(query: string): AsyncGenerator<Cell[][]> {
     const pages = await this.#client.query(query).catch((error) => {
       const refused = REFUSED.includes(error?.response?.status) ? 'login' : undefined;
       throw connectionFailure(this.name, this.settings, error, refused);
@@ -72,7 +104,6 @@ export class Cluster {
 
   #failure({ message }: QueryError): RowloomError {
     const said = `Trino (${this.name}) says: ${sentence(message)}`;
-    const odd = gaveUp('Trino', message);
-    return odd.message === message ? new RowloomError('database', said) : odd;
+    return gaveUp('Trino', message) ?? new RowloomError('database', said);
   }
 }

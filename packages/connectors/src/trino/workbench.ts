@@ -1,7 +1,7 @@
 import { createHash, randomInt } from 'node:crypto';
 import type { Column, Read } from '@rowloom/compiler';
 import { quoteName, quoteText, trinoEngine } from '@rowloom/sql';
-import { type Cell, present } from '@rowloom/values';
+import { type Cell, present, RowloomError } from '@rowloom/values';
 import type { WriteSession } from '../connector.ts';
 import { typedRead } from '../postgres/typed-read.ts';
 import type { Kept, Workbench } from '../workbench.ts';
@@ -53,6 +53,11 @@ export class TrinoWorkbench implements Workbench {
   ): Promise<TrinoWorkbench> {
     const [[schema] = []] = await session.query('SELECT current_schema()');
     const staging = { catalogue, name: schema ?? 'public' };
+    if (staging.name !== staging.name.toLowerCase()) {
+      const message = `Trino cannot write the change sets to the schema ${staging.name}, whose name has capital letters. Put another first in the search path of the targets' connection.`;
+      throw new RowloomError('wrong-connection', message);
+    }
+    await cluster.checkWorkSchema();
     const bench = new TrinoWorkbench(cluster, session, staging);
     await session.query(`SELECT pg_advisory_xact_lock(${LOCK_CLASS}, ${bench.#run})`);
     for (const one of new Set([bench.#work, staging])) await bench.#sweep(one);
@@ -77,6 +82,10 @@ export class TrinoWorkbench implements Workbench {
   async stage(query: string, columns: readonly Column[]): Promise<Kept> {
     const name = this.#newName();
     const { rows } = await this.#create(this.#staging, name, query);
+    if (!(await this.#session.canRead({ schema: this.#staging.name, name }))) {
+      const message = `The user of the targets may not read the tables that catalogue ${this.#staging.catalogue} makes in the schema ${this.#staging.name}. Allow it with ALTER DEFAULT PRIVILEGES FOR ROLE the catalogue's user.`;
+      throw new RowloomError('database', message);
+    }
     // Trino has made every name lower case.
     const renamed = columns.map(
       ({ name: own, type }) =>

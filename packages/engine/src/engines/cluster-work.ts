@@ -1,10 +1,12 @@
 import type { Catalogue, Obstacle, Read } from '@rowloom/compiler';
-import { hasUserSql } from '@rowloom/compiler';
 import {
   Catalogues,
   Cluster,
+  type ReadTraits,
+  type Setting,
   type TrinoSettings,
   TrinoWorkbench,
+  traitsOfRead,
   type WriteSession,
 } from '@rowloom/connectors';
 import type { TableShape } from '@rowloom/mapping';
@@ -20,17 +22,20 @@ function lacking(cluster: Cluster, connection: string): string {
   return `No catalogue of ${cluster.name} leads to the database of connection ${connection}. Add one with the postgresql connector.`;
 }
 
-/** Whether a database may give other rows for it in another time zone, or with other schemas to search. */
-function goesBySession({ from, where }: Read, shape: TableShape): boolean {
-  const shapes = [shape, ...Object.values(shape.joined ?? {})];
-  const hasZone = shapes.some(({ columns }) =>
+/** The settings of a session by which a database may give other rows for a read. */
+function settingsOf(
+  { where }: Read,
+  shape: TableShape,
+  traits: ReadTraits,
+): Record<Setting, boolean> {
+  const hasZone = [shape, ...Object.values(shape.joined ?? {})].some(({ columns }) =>
     columns.some(({ type }) => type.kind === 'timestamp' && type.zoned),
   );
-  return (
-    hasUserSql({ from, where }) ||
-    shapes.some(({ refusesBulk: mayBeView }) => mayBeView) ||
-    (hasZone && where.length > 0)
-  );
+  return {
+    'time zone': traits.isOpaque || (hasZone && where.length > 0),
+    'search path': traits.isOpaque,
+    user: traits.hasPolicies,
+  };
 }
 
 /** What one load has of a Trino cluster. */
@@ -69,10 +74,13 @@ export class ClusterWork {
       const { node, connection } = read;
       const found = await readers.with(connection, (reader) => this.#catalogues.of(reader));
       if (!found) return { node, message: lacking(this.#cluster, connection) };
-      if (found.differs && goesBySession(read, present(shapes.get(node))))
+      const traits = await readers.with(connection, (reader) => traitsOfRead(reader, read));
+      const matters = settingsOf(read, present(shapes.get(node)), traits);
+      const setting = found.differences.find((one) => matters[one]);
+      if (setting)
         return {
           node,
-          message: `Catalogue ${found.name} has another ${found.differs} than connection ${connection}, and so might get other rows.`,
+          message: `Catalogue ${found.name} has another ${setting} than connection ${connection}, and so might get other rows.`,
         };
       this.bench.catalogues.set(connection, found.name);
     }

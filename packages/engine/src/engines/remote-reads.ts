@@ -1,6 +1,6 @@
 import type { Narrowing, Read } from '@rowloom/compiler';
-import { hasUserSql, lastingRelations, type Plan } from '@rowloom/compiler';
-import { typedRead, UNTIMED } from '@rowloom/connectors';
+import { lastingRelations, type Plan } from '@rowloom/compiler';
+import { traitsOfRead, typedRead, UNTIMED } from '@rowloom/connectors';
 import {
   Printer,
   postgres,
@@ -43,21 +43,20 @@ async function narrowedInside(
  * The lookups that need no copy. Their tables are locked, and only the making of other tables reads them,
  * which is over before anything is written.
  */
-function readInPlace(plan: Plan): Read[] {
+async function readInPlace(plan: Plan, { bench }: RemoteStore): Promise<Read[]> {
   const { reads, changeSets, badRows } = plan.stage;
   const lasting = lastingRelations(plan);
-  const locked = changeSets.flatMap(({ table, shape }) =>
-    shape.refusesBulk ? [] : quoteTable(table),
-  );
-  return reads.filter(
-    ({ id, node, role, from, where }) =>
-      role === 'lookup' &&
-      from?.kind === 'table' &&
-      locked.includes(quoteTable(from.table)) &&
-      !lasting.has(id) &&
-      !badRows.some(({ ofRead, nodes }) => ofRead && nodes.includes(node)) &&
-      !hasUserSql({ from, where }),
-  );
+  const locked = changeSets.map(({ table }) => quoteTable(table));
+  const found: Read[] = [];
+  for (const read of reads) {
+    const { id, node, role, from } = read;
+    const isLocked = from?.kind === 'table' && locked.includes(quoteTable(from.table));
+    if (role !== 'lookup' || !isLocked || lasting.has(id)) continue;
+    if (badRows.some(({ ofRead, nodes }) => ofRead && nodes.includes(node))) continue;
+    const { isOpaque } = await traitsOfRead({ query: (text) => bench.rows(text) }, read);
+    if (!isOpaque) found.push(read);
+  }
+  return found;
 }
 
 async function keepRead(
@@ -97,7 +96,7 @@ export async function keepReads(
   { timed = UNTIMED, onRows, isInside }: ExtractOptions & { readonly isInside: boolean },
 ): Promise<Extracted[]> {
   const results: Extracted[] = [];
-  const inPlace = isInside ? readInPlace(plan) : [];
+  const inPlace = isInside ? await readInPlace(plan, store) : [];
   for (const role of ['source', 'lookup'])
     for (const [at, read] of plan.stage.reads.entries()) {
       if (read.role !== role) continue;

@@ -75,8 +75,9 @@ function mailSettings(url: URL): ConnectionSettings {
 }
 
 function trinoSettings(url: URL): ConnectionSettings {
-  const [catalogue, schema = 'public', ...others] = url.pathname.split('/').filter(Boolean);
-  if (others.length > 0) refuse('The address may end in /CATALOGUE/SCHEMA, and no more.');
+  const [catalogue, schema, ...others] = url.pathname.split('/').filter(Boolean);
+  if (others.length > 0 || (catalogue && !schema))
+    refuse('The address may end in /CATALOGUE/SCHEMA, with both parts and no more.');
   const { host, port, user, password, tls } = loginAt(url, 'trino', 'rowloom');
   const workSchema = catalogue && decodeURIComponent(`${catalogue}.${schema}`);
   const usualPort = tls === 'off' ? 8080 : 443;

@@ -17,7 +17,7 @@ async function copying(bench, expression = 'v', type = 'TEXT', value = "'ab'") {
 
 /** `auto` has to load the row and give the reason, and `database` to fail for it and write nothing. */
 async function expectEmbedded(bench, row, node, words) {
-  const reason = { node, message: expect.stringContaining(words) };
+  const reason = { ...(node && { node }), message: expect.stringContaining(words) };
   expect((await bench.attempt({ engine: 'database' })).error).toMatchObject(reason);
   expect(await lines(bench.dwh, 'TABLE copy')).toEqual([]);
   expect(await bench.run()).toMatchObject({ engine: 'embedded', whyEmbedded: reason, inserted: 1 });
@@ -62,6 +62,57 @@ describe.skipIf(!HAS_POSTGRES)('the choice of an engine with PostgreSQL', () => 
     const bench = await copying(await place.bench());
     await bench.dwh.exec('CREATE RULE never AS ON INSERT TO copy DO INSTEAD NOTHING');
     await expectEmbedded(bench, '1|ab', 'tgt', 'rule');
+  });
+
+  test.each(['interval day', 'interval minute[]', 'days'])('names a column of %s', async (type) => {
+    const bench = await copying(
+      await place.bench(),
+      'v',
+      'TEXT',
+      type.endsWith(']') ? "'{30}'" : "'30'",
+    );
+    await bench.dwh.exec(
+      `CREATE DOMAIN days AS interval day; ALTER TABLE copy ALTER w TYPE ${type} USING NULL`,
+    );
+    await expectEmbedded(
+      bench,
+      type.endsWith(']') ? '1|{00:30:00}' : '1|30 days',
+      'tgt',
+      'Column w',
+    );
+  });
+
+  test('names a setting that pre-SQL has changed', async () => {
+    const bench = await copying(await place.bench());
+    bench.mapping.nodes[0].preSql = "SET TIME ZONE 'Asia/Tokyo'";
+    await expectEmbedded(bench, '1|ab', undefined, 'TimeZone is Asia/Tokyo');
+  });
+
+  test('does not try again what an administrator has cancelled', async () => {
+    const bench = await copying(await place.bench());
+    bench.mapping.nodes[0].sql =
+      'SELECT id, v FROM t, pg_cancel_backend(pg_backend_pid()), pg_sleep(5)';
+    expect(await bench.attempt()).toMatchObject({ status: 'failed', engine: 'database' });
+  });
+
+  test("gives the time of each node, and leaves the planner's settings as they were", async () => {
+    const bench = await place.bench();
+    await bench.src.exec(
+      'CREATE TABLE t (id INTEGER PRIMARY KEY, v INTEGER); INSERT INTO t VALUES (1, 1)',
+    );
+    await bench.template('scd2', 't', 'dim', { createTarget: true });
+    const [preSql, postSql] = [
+      'SET enable_mergejoin = off',
+      "CREATE TABLE seen AS SELECT current_setting('enable_mergejoin') a, current_setting('enable_nestloop') b",
+    ].map((sql) => [{ connection: 'dwh', sql }]);
+    const { engine, nodeMilliseconds } = await bench.run({
+      variant: { preSql, postSql },
+      errorLimit: 1,
+    });
+    expect([engine, await lines(bench.dwh, 'TABLE seen')]).toEqual(['database', ['off|on']]);
+    expect(bench.mapping.nodes.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(Object.keys(nodeMilliseconds)),
+    );
   });
 
   test("gives a source's SQL no way to write, though it runs in the load's transaction", async () => {

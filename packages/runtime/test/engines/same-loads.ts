@@ -148,14 +148,14 @@ export function sameRejects(place) {
   );
 }
 
-/** @param least so many of the graphs have to be accepted */
-export function sameGraphs(place, count, least) {
+/** @param count of the graphs that are accepted and run to their end */
+export function sameGraphs(place, count) {
   test(
     'random mappings give the same rows, counts and rejects, if they are accepted',
     TIMEOUT,
     async () => {
       let accepted = 0;
-      for (let seed = SEED; seed < SEED + count; seed++) {
+      for (let seed = SEED; accepted < count && seed < SEED + count * 10; seed++) {
         const outcomes = [];
         for (const options of [place.options, { engine: 'embedded' }]) {
           const bench = await place.bench();
@@ -167,7 +167,7 @@ export function sameGraphs(place, count, least) {
         expect.soft(outcomes[0], `graph ${seed}`).toEqual(outcomes[1]);
         if (outcomes[0]?.tables.length > 0) accepted++;
       }
-      expect(accepted).toBeGreaterThanOrEqual(least);
+      expect(accepted).toBe(count);
     },
   );
 }

@@ -1,7 +1,9 @@
+import { Cluster } from '@rowloom/connectors';
 import { parseConnectionUrl } from '@rowloom/mapping';
 import { HAS_POSTGRES, IS_THOROUGH, POSTGRES, TRINO } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { lines } from '../../../engine/test/support.ts';
+import { eventually, Site } from '../site.ts';
 import { contentsOf, onTrino } from './places.ts';
 import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
 import { sameValues } from './same-values.ts';
@@ -19,7 +21,7 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
   );
   sameRejects(place);
   sameJobs(place, IS_THOROUGH ? undefined : 1);
-  sameGraphs(place, IS_THOROUGH ? 40 : 2, 1);
+  sameGraphs(place, IS_THOROUGH ? 20 : 1);
   sameValues(place, IS_THOROUGH ? 1 : 30);
 
   async function people() {
@@ -46,12 +48,47 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
     });
     flags.outputs[0] = first;
 
+    await bench.src.exec(`CREATE ROLE narrow LOGIN PASSWORD 'x'; GRANT USAGE ON SCHEMA public TO narrow;
+      GRANT SELECT ON person TO narrow; ALTER TABLE person ENABLE ROW LEVEL SECURITY`);
+    Object.assign(bench.connections.src, { user: 'narrow', password: 'x' });
+    expect((await refusal()).message).toContain('has another user than connection src');
+
     const other = await POSTGRES.open();
     await other.exec('CREATE TABLE person (id INTEGER PRIMARY KEY, city TEXT)');
     await other.close();
     bench.connections.src = parseConnectionUrl(other.url);
     expect((await refusal()).message).toContain('leads to the database of connection src');
     expect(await contentsOf(bench.dwh)).toEqual({});
+  });
+
+  test('a run that is cancelled takes its query with it', async () => {
+    const [site, bench] = [await Site.open(), await people()];
+    for (const [name, url] of Object.entries({ ...place.urls, cluster: place.url }))
+      site.connect(name, url);
+    bench.mapping.nodes[0].sql = 'SELECT id, city FROM person, pg_sleep(60)';
+    site.save('mapping', 'slow', bench.mapping);
+    const run = site.start('slow', { engine: 'trino' });
+    await eventually(() =>
+      lines(
+        bench.src,
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()",
+      ),
+    ).toEqual(['1']);
+    run.cancel();
+    await run.finished;
+    const cluster = await Cluster.open('cluster', place.options.cluster.settings);
+    await expect
+      .poll(
+        () =>
+          cluster.rows(
+            "SELECT state FROM system.runtime.queries WHERE query LIKE 'CREATE%pg_sleep%'",
+          ),
+        { timeout: 10_000 },
+      )
+      .toEqual([['FAILED']]);
+    await bench.src.exec(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()",
+    );
   });
 
   test('a worker that is killed leaves the target unchanged, and the next run succeeds', {

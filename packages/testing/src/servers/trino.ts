@@ -14,8 +14,6 @@ const JAVA_OPTIONS = [
   '-XX:+UseSerialGC',
   '-XX:TieredStopAtLevel=1',
   '-XX:ReservedCodeCacheSize=256M',
-  '-XX:+UnlockDiagnosticVMOptions',
-  '-XX:-BytecodeVerificationRemote',
   '-Djdk.attach.allowAttachSelf=true',
 ];
 
