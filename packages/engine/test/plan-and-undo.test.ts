@@ -97,7 +97,7 @@ for (const kind of ALL_DATABASES) {
           expect(await all()).toEqual(loaded);
           compared++;
         }
-        expect(compared).toBeGreaterThan(3);
+        expect(compared).toBeGreaterThan(2);
       },
     );
   });

@@ -1,4 +1,4 @@
-import { ALL_DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, SOME_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DimensionModel } from './model/dimension.ts';
