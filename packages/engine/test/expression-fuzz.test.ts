@@ -1,3 +1,4 @@
+import { IS_THOROUGH } from '@rowloom/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluateOnRows, valuesOf } from './evaluation.ts';
@@ -53,7 +54,7 @@ test('a date that is written in a random format is read back, or the format is r
     );
   const formats = fc.sample(fc.shuffledSubarray([...pieces, ' ', ' '], { maxLength: 8 }), {
     seed: SEED,
-    numRuns: 1200,
+    numRuns: IS_THOROUGH ? 1200 : 600,
   });
   const written = (format) => `TO_CHAR(t, '${format}')`;
   // A weekday is not read, and so comes back right only with a whole date.
@@ -69,7 +70,7 @@ test('a date that is written in a random format is read back, or the format is r
     ['2024-11-03 15:04:05.123456'],
   ]);
   expect(expressions.filter((_, index) => results[index][0] !== '1')).toEqual([]);
-  expect(expressions.length).toBeGreaterThan(100);
+  expect(expressions.length).toBeGreaterThan(50);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { KIND_NAMES } from '@rowloom/mapping';
-import { SQLITE } from '@rowloom/testing';
+import { IS_THOROUGH, SQLITE } from '@rowloom/testing';
 import { expect, test } from 'vitest';
 import { adoptGraph, graphOf, SMALL } from './model/seeded-graphs.ts';
 import { Bench } from './support.ts';
@@ -52,7 +52,7 @@ test('the random graphs have every kind of node that rows pass', () => {
 
 test.each([
   ['union', 'sorter', 'dynamicLookup', 'aggregator'],
-  ['normalizer', 'expression', 'joiner', 'sql'],
+  ...(IS_THOROUGH ? [['normalizer', 'expression', 'joiner', 'sql']] : []),
 ])(
   '%s, %s, %s and %s give the same many rows on one thread and on five',
   { timeout: 120_000 },
