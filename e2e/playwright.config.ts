@@ -7,7 +7,7 @@ export default defineConfig({
   outputDir: '../test-results',
   reporter: [['list'], ['./fail-on-skip.ts']],
   forbidOnly: true,
-  workers: 3,
+  workers: 2,
   retries: 1,
   timeout: 180_000,
   expect: { timeout: 20_000 },

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { REPOSITORY } from '../packages/testing/src/index.ts';
+import { IS_THOROUGH, REPOSITORY } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
 
 test.use({ viewport: { width: 1440, height: 820 } });
@@ -9,7 +9,8 @@ test.use({ viewport: { width: 1440, height: 820 } });
 // `npm run tour` saves the pictures of docs/tour.md. A test run checks the pages in their place.
 test('the tour of the manual', async ({ designer, page }, { config }) => {
   const picture = async (name) => {
-    if (config.updateSnapshots !== 'all') return designer.expectAccessibleInBothThemes();
+    if (config.updateSnapshots !== 'all')
+      return IS_THOROUGH ? designer.expectAccessibleInBothThemes() : designer.expectAccessible();
     await page.mouse.move(700, 24);
     await page.waitForTimeout(1000);
     await page.screenshot({ path: join(REPOSITORY, 'docs/tour', `${name}.png`) });

@@ -22,6 +22,7 @@ function NodeLink({ mapping, node }: Pick<ColumnUse, 'mapping' | 'node'>): React
     <Anchor
       component={Link}
       inherit
+      underline="always"
       href={`${pathOf('mapping', mapping)}?${new URLSearchParams({ node })}`}
     >
       {mapping} › {node}

@@ -22,7 +22,7 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
   sameRejects(place);
   sameJobs(place, IS_THOROUGH ? undefined : 1);
   sameGraphs(place, IS_THOROUGH ? 20 : 1);
-  sameValues(place, IS_THOROUGH ? 1 : 30);
+  sameValues(place, IS_THOROUGH ? 1 : 40);
 
   async function people() {
     const bench = await place.bench();

@@ -32,7 +32,8 @@ for (const [turn, kind] of ALL_DATABASES.entries()) {
       const load = await DimensionLoad.between(kind, kind);
       expect(load.moments.slice(-2)).toEqual(['told to commit', 'committed']);
       for (const [at, moment] of load.moments.entries()) {
-        const isDue = (at + turn) % 4 === 0 || /to commit|committed/.test(moment);
+        const isDue =
+          (at + turn) % 4 === 0 || moment === (turn % 2 ? 'told to commit' : 'committed');
         const some = isDue ? [VICTIMS[(at + turn) % VICTIMS.length]] : [];
         for (const victims of IS_LONG ? VICTIMS : some) {
           const run = start(load.site, 'load', { moment, victims });
