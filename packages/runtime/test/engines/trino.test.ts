@@ -61,6 +61,27 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
     expect(await contentsOf(bench.dwh)).toEqual({});
   });
 
+  test('a place for its tables that it cannot use is named, with the remedy', async () => {
+    const bench = await people();
+    const { cluster } = place.options;
+    const refusal = async (settings = cluster.settings) =>
+      (await bench.attempt({ ...place.options, cluster: { ...cluster, settings } })).error.message;
+    expect(await refusal({ ...cluster.settings, workSchema: 'memory.absent' })).toMatch(
+      /absent.* does not exist/,
+    );
+
+    await bench.dwh.exec(
+      `CREATE ROLE loader LOGIN PASSWORD 'x'; GRANT ALL ON SCHEMA public TO loader`,
+    );
+    Object.assign(bench.connections.dwh, { user: 'loader', password: 'x' });
+    expect(await refusal()).toContain('Allow it with ALTER DEFAULT PRIVILEGES');
+
+    await bench.dwh.exec(`CREATE SCHEMA "Mart" AUTHORIZATION loader;
+      ALTER ROLE loader SET search_path = "Mart", public`);
+    expect(await refusal()).toContain('the schema Mart, whose name has capital letters');
+    expect(await contentsOf(bench.dwh)).toEqual({});
+  });
+
   test('a run that is cancelled takes its query with it', async () => {
     const [site, bench] = [await Site.open(), await people()];
     for (const [name, url] of Object.entries({ ...place.urls, cluster: place.url }))
