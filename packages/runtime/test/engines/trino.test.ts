@@ -71,13 +71,13 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
     );
 
     await bench.dwh.exec(
-      `CREATE ROLE loader LOGIN PASSWORD 'x'; GRANT ALL ON SCHEMA public TO loader`,
+      `CREATE ROLE unprivileged LOGIN PASSWORD 'x'; GRANT ALL ON SCHEMA public TO unprivileged`,
     );
-    Object.assign(bench.connections.dwh, { user: 'loader', password: 'x' });
+    Object.assign(bench.connections.dwh, { user: 'unprivileged', password: 'x' });
     expect(await refusal()).toContain('Allow it with ALTER DEFAULT PRIVILEGES');
 
-    await bench.dwh.exec(`CREATE SCHEMA "Mart" AUTHORIZATION loader;
-      ALTER ROLE loader SET search_path = "Mart", public`);
+    await bench.dwh.exec(`CREATE SCHEMA "Mart" AUTHORIZATION unprivileged;
+      ALTER ROLE unprivileged SET search_path = "Mart", public`);
     expect(await refusal()).toContain('the schema Mart, whose name has capital letters');
     expect(await contentsOf(bench.dwh)).toEqual({});
   });
