@@ -1,5 +1,10 @@
 import type { Position } from '@rowloom/mapping';
-import type { Dimensions, Node, NodeChangeset } from '@xyflow/react';
+import {
+  type Dimensions,
+  type Node,
+  type NodeChangeset,
+  useReactFlowStoreApi,
+} from '@xyflow/react';
 import { useMemo, useState } from 'react';
 import type { Layout } from './places.ts';
 import { useKept } from './use-kept.ts';
@@ -10,23 +15,29 @@ export interface CardHandlers {
   onPick(change: (selected: readonly string[]) => string[]): void;
 }
 
+function placed<Card extends Node>(
+  cards: readonly Card[],
+  places: ReadonlyMap<string, Position>,
+): Card[] {
+  return cards.map((card) => {
+    const position = places.get(card.id);
+    return position ? { ...card, position } : card;
+  });
+}
+
 /** Adds to a file's cards what only React Flow knows: their sizes, and their places during a drag. */
 export function useCards<Card extends Node>(
   cards: readonly Card[],
   { onMove, onPick }: CardHandlers,
 ): { nodes: Card[]; onNodesChange(changes: NodeChangeset<Card>): void } {
   const [sizes, setSizes] = useState<ReadonlyMap<string, Dimensions | undefined>>(new Map());
-  const [dragged, setDragged] = useState<ReadonlyMap<string, Position | undefined>>(new Map());
+  const { optionsStore } = useReactFlowStoreApi();
+  // A drag changes this in place and tells React Flow itself, so that the board is not rendered in every frame.
+  const [dragged, setDragged] = useState(new Map<string, Position>());
   const resting = useKept(
     useMemo(() => cards.map((card) => ({ ...card, measured: sizes.get(card.id) })), [cards, sizes]),
   );
-  const nodes = useMemo(
-    () =>
-      resting.map((node) =>
-        dragged.has(node.id) ? { ...node, position: dragged.get(node.id) ?? node.position } : node,
-      ),
-    [resting, dragged],
-  );
+  const nodes = useMemo(() => placed(resting, dragged), [resting, dragged]);
 
   const onNodesChange = (changes: NodeChangeset<Card>): void => {
     const measured = changes
@@ -37,9 +48,10 @@ export function useCards<Card extends Node>(
     // A note that is resized saves its own place.
     const isResizing = changes.getByType('dimensions').some(({ resizing }) => resizing);
     const moves = isResizing ? [] : changes.getByType('position');
-    if (moves.some((move) => move.dragging))
-      setDragged(new Map(moves.map(({ id, position }) => [id, position])));
-    else if (moves.length > 0) {
+    if (moves.some((move) => move.dragging)) {
+      for (const { id, position } of moves) if (position) dragged.set(id, position);
+      optionsStore.getState().setNodes(placed(resting, dragged));
+    } else if (moves.length > 0) {
       const places = moves.flatMap(({ id, position }) =>
         position ? [[id, { x: Math.round(position.x), y: Math.round(position.y) }]] : [],
       );
