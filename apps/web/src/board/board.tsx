@@ -70,6 +70,11 @@ function useSteady<Args extends unknown[]>(
   return useCallback((...args) => latest.current(...args), []);
 }
 
+/** The panels' dividers would measure the page at each move of a dragged card. */
+function keepFromDividers(event: MouseEvent): void {
+  if (event.target instanceof Element && event.target.closest('.dragging')) event.preventDefault();
+}
+
 const Furniture = memo(function Furniture({
   hasMap,
   onTidy,
@@ -225,6 +230,7 @@ export function Board<Card extends Node, Line extends Edge>(
       className="canvas"
       data-far={isFar || undefined}
       data-wiring={wireStart && true}
+      onPointerMove={keepFromDividers}
       onPointerUpCapture={() => {
         pressedAt.current = performance.now();
       }}
