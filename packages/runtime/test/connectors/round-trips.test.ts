@@ -1,4 +1,4 @@
-import { ALL_DATABASES, IS_THOROUGH, launch } from '@rowloom/testing';
+import { ALL_DATABASES, launch } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { newMapping } from '../../src/index.ts';
 import { inTurn, load, Site } from '../site.ts';
@@ -46,7 +46,7 @@ async function everyDirection() {
 describe(`values on their way between ${KINDS.map(({ name }) => name).join(', ')}`, () => {
   test('arrive exactly, whatever the zone of the host (31)', { timeout: 300_000 }, async () => {
     const { site, ends } = await everyDirection();
-    for (const { zone, turn, merged } of RUNS.slice(0, IS_THOROUGH ? undefined : 2)) {
+    for (const { zone, turn, merged } of RUNS) {
       const rows = rowsAt(turn, KINDS);
       for (const { kind, database } of ends) await database.exec(filling(kind, 'every_type', rows));
       const run = launch(site.root, ['run', 'everything', '--json'], { TZ: zone });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runMapping } from '@rowloom/engine';
 import { formulasOf, isTableNode, parseConnectionUrl } from '@rowloom/mapping';
-import { IS_THOROUGH, openSqlite, sharedFile, temporaryFolder } from '@rowloom/testing';
+import { openSqlite, sharedFile, temporaryFolder } from '@rowloom/testing';
 import { expect, test } from 'vitest';
 import { importFiles, migrationReport } from '../../src/index.ts';
 import { Site } from '../site.ts';
@@ -90,8 +90,7 @@ test.skipIf(!FOLDER)(
     const lines = blocked.map(({ name, reasons }) => `${name}: ${reasons[0].reason}`);
     const around = { scope: workspace.scope() };
     const [faults, reached] = [[], []];
-    const tried = valid.filter((_, at) => IS_THOROUGH || at % 3 === 0);
-    for (const { name } of tried) {
+    for (const { name } of valid) {
       const {
         error,
         inserted,
@@ -103,11 +102,11 @@ test.skipIf(!FOLDER)(
     }
     console.log(
       [
-        `${valid.length} of ${mappings.length} mappings validate. Rows reached a target in ${reached.length} of ${tried.length}.`,
+        `${valid.length} of ${mappings.length} mappings validate. Rows reached a target in ${reached.length} of ${valid.length}.`,
         ...lines,
       ].join('\n'),
     );
     expect([mappings.length, valid.length >= 100, faults]).toEqual([110, true, []]);
-    expect(reached.length).toBeGreaterThanOrEqual(tried.length * 0.7);
+    expect(reached.length).toBeGreaterThanOrEqual(valid.length * 0.75);
   },
 );
