@@ -64,6 +64,8 @@ test('a variable carries a total from row to row', async ({ designer, page }) =>
   await addPort(designer, 'variable', 'v_total', 'v_total + SAL');
   await designer.button('Make it decimal').click();
   await expect(results(page)).toHaveText(['800', '2400', '3650', '6625']);
+  // The grid scrolls to a column only if an earlier preview lacked it.
+  await expect(page.getByRole('columnheader', { name: /^lkp_SK/ })).toBeVisible();
   await addPort(designer, 'output', 'total', 'v_total');
   await designer.rename('Name of v_total', 'v_sum');
   await expect(designer.button('Edit: Expression of v_sum')).toHaveText('v_sum + SAL');
