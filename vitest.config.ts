@@ -17,6 +17,7 @@ export default defineConfig({
     reporters: ['default', failOnSkip],
     testTimeout: 90_000,
     hookTimeout: 60_000,
+    teardownTimeout: 3000,
     // One more than there are cores in CI, since tests also wait for locks and processes.
     maxWorkers: 3,
     isolate: false,

@@ -1,13 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import {
-  ALL_DATABASES,
-  COMMAND,
-  DATABASES,
-  IS_THOROUGH,
-  SQLITE,
-  temporaryFolder,
-} from '@rowloom/testing';
+import { ALL_DATABASES, COMMAND, SQLITE, temporaryFolder } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { DimensionLoad, start } from './dimension-load.ts';
 
@@ -37,7 +30,7 @@ const FAULTS = [
   CAN_LIMIT && ((site) => start(site, 'load', { fileSize: BYTES }).finished),
 ].filter(Boolean);
 
-for (const kind of IS_THOROUGH ? ALL_DATABASES : DATABASES) {
+for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available || FAULTS.length === 0)(`a full disk, with ${kind.name}`, () => {
     test('fails the run, says what to do, and leaves no file', async () => {
       const load = await DimensionLoad.between(kind, kind);

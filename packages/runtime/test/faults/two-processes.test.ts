@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ALL_DATABASES, DATABASES, IS_THOROUGH } from '@rowloom/testing';
+import { ALL_DATABASES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { eventually, Site } from '../site.ts';
 import { DimensionLoad, generate, start } from './dimension-load.ts';
@@ -25,8 +25,6 @@ for (const kind of ALL_DATABASES) {
       expect(await load.content()).toEqual(load.new);
       expect(load.scratch()).toEqual([]);
     });
-
-    if (!IS_THOROUGH && !DATABASES.includes(kind)) return;
 
     test('that add rows to one dimension give them distinct keys (23)', async () => {
       const site = await Site.open();
