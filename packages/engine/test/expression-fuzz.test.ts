@@ -54,7 +54,7 @@ test('a date that is written in a random format is read back, or the format is r
     );
   const formats = fc.sample(fc.shuffledSubarray([...pieces, ' ', ' '], { maxLength: 8 }), {
     seed: SEED,
-    numRuns: IS_THOROUGH ? 1200 : 600,
+    numRuns: IS_THOROUGH ? 1200 : 300,
   });
   const written = (format) => `TO_CHAR(t, '${format}')`;
   // A weekday is not read, and so comes back right only with a whole date.

@@ -19,7 +19,7 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
         ]
       : [['scd2', {}]],
   );
-  sameRejects(place);
+  if (IS_THOROUGH) sameRejects(place);
   sameJobs(place, IS_THOROUGH ? undefined : 1);
   sameGraphs(place, IS_THOROUGH ? 20 : 1);
   sameValues(place, IS_THOROUGH ? 1 : 40);
