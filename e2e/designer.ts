@@ -11,7 +11,7 @@ import {
 } from '../packages/testing/src/index.ts';
 
 /** The designer of a fresh demo project, driven as a user would. */
-class Designer {
+export class Designer {
   constructor(page, project, server) {
     this.page = page;
     this.project = project;
@@ -216,6 +216,28 @@ class Designer {
   }
 }
 
+/** Fills with the errors of a page, and with its requests to other places. */
+export function faultsOf(page, origin) {
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on(
+    'request',
+    (request) =>
+      /^(data|blob):/.test(request.url()) ||
+      request.url().startsWith(origin) ||
+      faults.push(request.url()),
+  );
+  // The browser logs every answer that is not a success, and some of those are meant.
+  page.on(
+    'console',
+    (entry) =>
+      entry.type() === 'error' &&
+      !entry.text().startsWith('Failed to load resource') &&
+      faults.push(entry.text()),
+  );
+  return faults;
+}
+
 export const test = base.extend({
   needsChromium: [
     async ({ headless }, use, info) => {
@@ -224,28 +246,13 @@ export const test = base.extend({
     },
     { auto: true },
   ],
-  async designer({ page }, use) {
+  /** What `rowloom start` is given. */
+  serverOptions: [[], { option: true }],
+  async designer({ page, serverOptions }, use) {
     const project = join(temporaryFolder(), 'demo');
     await rowloom(project, 'init', '--demo');
-    const designer = new Designer(page, project, await serveProject(project));
-    const { origin } = new URL(designer.server.address);
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on(
-      'request',
-      (request) =>
-        /^(data|blob):/.test(request.url()) ||
-        request.url().startsWith(origin) ||
-        faults.push(request.url()),
-    );
-    // The browser logs every answer that is not a success, and some of those are meant.
-    page.on(
-      'console',
-      (entry) =>
-        entry.type() === 'error' &&
-        !entry.text().startsWith('Failed to load resource') &&
-        faults.push(entry.text()),
-    );
+    const designer = new Designer(page, project, await serveProject(project, 0, ...serverOptions));
+    const faults = faultsOf(page, new URL(designer.server.address).origin);
     await page.goto(designer.server.address);
     await use(designer);
     await designer.server.stop();

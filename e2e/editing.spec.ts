@@ -49,12 +49,12 @@ test('a change on disk is followed, and never overwritten unasked', async ({ des
   writeDescription('from git');
   await expect(page.getByLabel('Description of the mapping')).toHaveValue('from git');
 
-  await page.route(/mappings\.get/, () => {});
+  await page.route(/project\.watch/, () => {});
   writeDescription('from an editor');
   await describeAs(page, 'mine');
-  await expect(page.getByRole('alert')).toContainText('was changed by something else');
+  await expect(page.getByRole('alert')).toContainText('also changed outside this tab: description');
   expect(designer.saved('emp_type1').description).toBe('from an editor');
-  await designer.button('Keep my version').click();
+  await designer.button('Keep mine').click();
   await expect.poll(() => designer.saved('emp_type1').description).toBe('mine');
 });
 
@@ -90,7 +90,7 @@ test("a closed tab's unsaved edits come back, whatever another tab saved meanwhi
   const other = await context.newPage();
   await other.goto(designer.server.address);
   await expect(other.getByLabel('Totals', { exact: true })).toBeVisible();
-  await other.route(/mappings\.get/, () => {});
+  await other.route(/project\.watch/, () => {});
   await describeAs(page, 'first tab');
   await expect.poll(() => designer.saved('emp_type1').description).toBe('first tab');
   await describeAs(other, 'second tab');
@@ -100,7 +100,7 @@ test("a closed tab's unsaved edits come back, whatever another tab saved meanwhi
   await designer.run('14 inserted');
   await page.reload();
   await expect(page.getByLabel('Description of the mapping')).toHaveValue('second tab');
-  await expect(page.getByRole('alert')).toContainText('was changed by something else');
+  await expect(page.getByRole('alert')).toContainText('also changed');
 });
 
 test('the preview warns of a truncate, and undo works straight after the switch', async ({

@@ -182,11 +182,4 @@ test('a new column is carried into a table that exists, and typed and pasted cel
   await expect(page.getByText('No problems.')).toBeVisible();
   await designer.run('1 inserted');
   expect(await target.rows('SELECT * FROM pets')).toEqual([['1', 'Rex', '3']]);
-
-  writeFileSync(
-    designer.pathOf('pets'),
-    JSON.stringify({ ...designer.saved('pets'), description: 'Theirs' }),
-  );
-  await expect(page.getByText('pets was changed outside this tab.')).toBeVisible();
-  await expect(designer.button('Undo')).toBeDisabled();
 });

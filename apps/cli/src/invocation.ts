@@ -75,7 +75,8 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 
 /** Calls `stop` on Ctrl+C or on a request to terminate, until the returned function is called. */
 export function onInterrupt(stop: () => void): () => void {
-  const signals = ['SIGINT', 'SIGTERM'] as const;
+  // Windows has no SIGTERM, and its service managers send Ctrl+C or Ctrl+Break.
+  const signals = ['SIGINT', 'SIGTERM', 'SIGBREAK'] as const;
   for (const signal of signals) process.on(signal, stop);
   return () => {
     for (const signal of signals) process.off(signal, stop);

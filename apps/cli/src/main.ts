@@ -1,6 +1,8 @@
 import { ENVIRONMENT_VARIABLE } from '@rowloom/mapping';
 import { describeDiagnostic, toDiagnostic } from '@rowloom/values';
 import { Command, CommanderError, Option } from 'commander';
+import { recordCommands } from './audit.ts';
+import { addAccountCommands } from './commands/accounts.ts';
 import { addCompareCommand } from './commands/compare.ts';
 import { addConnectionCommands } from './commands/connection.ts';
 import { addEnvironmentCommands } from './commands/environment.ts';
@@ -16,6 +18,7 @@ import { addHistoryCommands } from './commands/runs.ts';
 import { addStartCommand } from './commands/start.ts';
 import { addStateCommands } from './commands/state.ts';
 import { addTestCommand } from './commands/test.ts';
+import { addUpkeepCommands } from './commands/upkeep.ts';
 import { addValidateCommand } from './commands/validate.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { FAILED, printJson, WRONG_USAGE } from './invocation.ts';
@@ -52,6 +55,9 @@ addEvalCommand(program);
 addLineageCommands(program);
 addImportCommands(program);
 addCompareCommand(program);
+addAccountCommands(program);
+addUpkeepCommands(program);
+recordCommands(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});

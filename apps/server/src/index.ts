@@ -1,2 +1,3 @@
+export type { LogLevel } from './log.ts';
 export type { AppRouter } from './router.ts';
 export * from './serve.ts';

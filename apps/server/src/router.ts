@@ -11,6 +11,7 @@ import { parameters } from './routers/parameters.ts';
 import { demo, project } from './routers/project.ts';
 import { runs } from './routers/runs.ts';
 import { state } from './routers/state.ts';
+import { audit, tokens, users } from './routers/team.ts';
 import { tests } from './routers/tests.ts';
 import { workflows } from './routers/workflows.ts';
 import { router } from './trpc.ts';
@@ -33,6 +34,9 @@ export const appRouter = router({
   tests,
   lineage,
   migration,
+  users,
+  tokens,
+  audit,
 });
 
 export type AppRouter = typeof appRouter;

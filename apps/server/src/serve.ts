@@ -1,109 +1,151 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { CONFIRMED_HEADER, ENVIRONMENT_HEADER } from '@rowloom/mapping';
-import { OpenEnvironments, Scheduler, type Workspace } from '@rowloom/runtime';
-import { codeOf, RowloomError } from '@rowloom/values';
-import { createExpressMiddleware } from '@trpc/server/adapters/express';
-import express, { type ErrorRequestHandler, type Express } from 'express';
-import helmet from 'helmet';
-import { hasToken, sameSiteOnly } from './access.ts';
-import { rejectsAsCsv } from './downloads.ts';
-import { appRouter } from './router.ts';
-import { fileUpload } from './uploads.ts';
+import { AuditLog, OpenEnvironments, type Workspace } from '@rowloom/runtime';
+import { type Door, signInDoor, tokenDoor } from './access/door.ts';
+import { appOf, type Proxying } from './app.ts';
+import { followRun, startBackground } from './background.ts';
+import { isLoopback, listen, OWN_MACHINE, originOf } from './listening.ts';
+import { type LogLevel, openLog } from './log.ts';
+import { Metrics } from './metrics.ts';
+import { Presence } from './presence.ts';
+import { allRoutes } from './routes/index.ts';
+import type { Services } from './services.ts';
 
-const DEFAULT_PORT = 4780;
-const PORT_STATE = 'server/port';
-const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
+/** Longer than proxies keep an idle connection, so that none sends on one that is being closed. */
+const KEEP_ALIVE = 75_000;
+/** For those who wait for a run to be told of its end. */
+const LAST_ANSWERS = 1000;
 
-export interface ServeOptions {
+export interface ServeOptions extends Proxying {
   /** The folder of the built designer. */
   readonly designer: string;
-  /** When absent: the project's last port or, if that is taken, any free one. */
+  readonly host?: string;
+  /** When absent, the project's last port. */
   readonly port?: number;
-  /** Hears of what goes wrong when nobody has asked for anything, such as a schedule that cannot be read. */
-  onProblem(message: string): void;
+  /** Even on loopback. */
+  readonly signIn?: boolean;
+  readonly logLevel?: LogLevel;
 }
 
 export interface RunningServer {
-  /** With the token in it. */
+  /** With the token or the set-up code in it, if it needs one. */
   readonly address: string;
-  /** Cancels the runs that are going on, and waits for them to end. */
-  close(): Promise<void>;
+  readonly access: 'token' | 'set-up' | 'sign-in';
+  /** Passwords would cross a network as they are. */
+  readonly isInClear: boolean;
+  /** The runs and plans that are going on. */
+  readonly going: number;
+  /** Lets runs and requests finish until the signal comes, and then cancels the rest. */
+  close(deadline: AbortSignal): Promise<void>;
 }
 
+async function doorOf({ project }: Workspace, hasSignIn: boolean, url?: URL): Promise<Door> {
+  // The token outlives a restart, so that an open tab can go on saving.
+  if (!hasSignIn) return tokenDoor(project.privateKey('token').toString('base64url'));
+  const { Accounts } = await import('@rowloom/accounts');
+  return signInDoor(await Accounts.open(project, url?.protocol === 'https:'));
+}
+
+async function until(deadline: AbortSignal, work: Promise<unknown>): Promise<void> {
+  if (!deadline.aborted) await Promise.race([work, once(deadline, 'abort')]);
+}
+
+/** It answers while runs finish, so that people can save and schedulers can follow. */
+async function shutDown(
+  server: Server,
+  environments: OpenEnvironments,
+  deadline: AbortSignal,
+): Promise<void> {
+  await until(deadline, environments.drain());
+  await environments.cancelAll();
+  const closed = new Promise((resolve) => server.close(resolve));
+  const closer = setInterval(() => server.closeIdleConnections(), 50);
+  await until(deadline, closed);
+  await until(AbortSignal.timeout(LAST_ANSWERS), closed);
+  clearInterval(closer);
+  server.closeAllConnections();
+}
+
+async function openServices(
+  workspace: Workspace,
+  door: Door,
+  level: LogLevel,
+  stopping: AbortSignal,
+): Promise<Services> {
+  const environments = new OpenEnvironments(workspace, (run) => void followRun(services, run));
+  const services: Services = {
+    environments,
+    door,
+    audit: await AuditLog.open(workspace.project),
+    presence: new Presence(),
+    metrics: new Metrics(() => environments.queue.counts),
+    log: openLog(level),
+    stopping,
+  };
+  return services;
+}
+
+/** Serves for as long as `use` takes, which is to close the server before it ends. */
 export async function serve(
   workspace: Workspace,
-  { designer, port, onProblem }: ServeOptions,
+  options: ServeOptions,
+  use: (server: RunningServer) => Promise<void>,
+): Promise<void> {
+  const { signIn, url, host = OWN_MACHINE } = options;
+  const hasSignIn = signIn || url !== undefined || !isLoopback(host);
+  const { logLevel = hasSignIn ? 'info' : 'warn' } = options;
+  const stopping = new AbortController();
+  await workspace.store();
+  const door = await doorOf(workspace, hasSignIn, url);
+  let services: Services | undefined;
+  try {
+    services = await openServices(workspace, door, logLevel, stopping.signal);
+    await use(await begin(services, { ...options, host }, stopping));
+  } finally {
+    await Promise.all([
+      services?.environments.close(),
+      services?.audit.close(),
+      door.signIn?.accounts.close(),
+    ]);
+  }
+}
+
+async function begin(
+  services: Services,
+  options: ServeOptions & { host: string },
+  stopping: AbortController,
 ): Promise<RunningServer> {
-  // It outlives a restart, so that an open tab can go on saving.
-  const token = workspace.project.privateKey('token').toString('base64url');
-  const environments = new OpenEnvironments(workspace);
-  const server = createServer(appFor(environments, token, designer));
-  const { state } = await workspace.store();
-  const { shownEnvironment } = workspace.project;
-  // A browser keeps unsaved edits by address, so a project goes back to the port that it had.
-  const usual = Number((await state.all())[PORT_STATE] ?? DEFAULT_PORT);
-  const bound = await listen(server, port ?? usual).catch((error) => {
-    if (codeOf(error) !== 'EADDRINUSE') throw error;
-    if (port === undefined) return listen(server, 0);
-    throw new RowloomError('port-taken', `Port ${port} is in use. Choose another with --port.`);
-  });
-  await state.save({ [PORT_STATE]: String(bound) });
+  const { environments, door, log } = services;
+  const { designer, host, port, url } = options;
+  const { workspace } = environments.served;
+  const app = appOf(allRoutes(designer), services, options);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, app);
+  const needsSetUp = door.signIn && !(await door.signIn.accounts.users.hasAdministrator());
+  const bound = await listen(server, workspace, { host, port, mayMove: !door.signIn });
   workspace.workers.warm();
-  const scheduler = new Scheduler(workspace, environments.served.monitor, onProblem);
-  scheduler.start();
+  const stopBackground = startBackground(services);
+  log.info({ host, port: bound, environment: workspace.project.environment }, 'listening');
+  const address = new URL(url ?? originOf(host, bound));
+  const parts = {
+    env: workspace.project.shownEnvironment,
+    token: door.token,
+    setup: needsSetUp && door.signIn?.setUpCode,
+  };
+  for (const [name, value] of Object.entries(parts))
+    if (value) address.searchParams.set(name, value);
   return {
-    address: `http://127.0.0.1:${bound}/?${shownEnvironment ? `env=${shownEnvironment}&` : ''}token=${token}`,
-    async close() {
-      server.close();
-      server.closeAllConnections();
-      await scheduler.stop();
-      await environments.close();
+    address: address.href,
+    access: door.signIn ? (needsSetUp ? 'set-up' : 'sign-in') : 'token',
+    isInClear: url ? url.protocol === 'http:' : !isLoopback(host),
+    get going() {
+      return environments.queue.counts.going;
+    },
+    async close(deadline) {
+      stopping.abort();
+      log.info(environments.queue.counts, 'stopping');
+      await stopBackground();
+      await shutDown(server, environments, deadline);
+      log.info('stopped');
     },
   };
-}
-
-async function listen(server: Server, port: number): Promise<number> {
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  const address = server.address();
-  return typeof address === 'object' && address ? address.port : port;
-}
-
-/** Express would answer with a stack trace. */
-const plainError: ErrorRequestHandler = (error, _request, response, _next) => {
-  response.sendStatus(error.status ?? 500);
-};
-
-function appFor(environments: OpenEnvironments, token: string, designer: string): Express {
-  const directives = {
-    upgradeInsecureRequests: null,
-    fontSrc: ["'self'", 'data:'],
-    // Monaco and Mantine write style elements.
-    styleSrc: ["'self'", "'unsafe-inline'"],
-  };
-  const api = createExpressMiddleware({
-    router: appRouter,
-    allowMethodOverride: true,
-    maxBodySize: MAX_REQUEST_BYTES,
-    createContext: ({ req }) => ({
-      environments,
-      environment: req.get(ENVIRONMENT_HEADER),
-      confirmed: req.get(CONFIRMED_HEADER),
-      authorised: hasToken(req, token),
-    }),
-  });
-  return express()
-    .use(
-      sameSiteOnly,
-      helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }),
-    )
-    .use('/api', api)
-    .put('/uploads/:connection/:name', fileUpload(environments, token))
-    .get('/rejects/:id/:task', rejectsAsCsv(environments, token))
-    .use(
-      '/assets',
-      express.static(`${designer}/assets`, { immutable: true, maxAge: '1y', fallthrough: false }),
-    )
-    .get('/{*page}', (_request, response) => response.sendFile('index.html', { root: designer }))
-    .use(plainError);
 }

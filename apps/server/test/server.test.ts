@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { request } from 'node:http';
 import { join } from 'node:path';
-import { rowloom, serveProject, temporaryFolder } from '@rowloom/testing';
+import { rowloom, serveProject, temporaryFolder, Visitor } from '@rowloom/testing';
 import { afterAll, expect, test } from 'vitest';
 import { appRouter } from '../src/router.ts';
+import { saveWorkflow } from './team.ts';
 
 const project = temporaryFolder();
 await rowloom(project, 'init', '--demo');
@@ -14,22 +13,8 @@ const AUTHORISED = { authorization: `Bearer ${searchParams.get('token')}` };
 
 afterAll(() => server.stop());
 
-async function post(procedure, input, headers = AUTHORISED) {
-  const options = {
-    host: '127.0.0.1',
-    port,
-    path: `/api/${procedure}`,
-    method: 'POST',
-    headers: { 'content-type': 'application/json', ...headers },
-  };
-  const [response] = await once(request(options).end(JSON.stringify(input)), 'response');
-  const text = Buffer.concat(await response.toArray()).toString();
-  return {
-    status: response.statusCode,
-    text,
-    body: text.startsWith('{') ? JSON.parse(text) : undefined,
-  };
-}
+const post = (procedure, input, headers = AUTHORISED) =>
+  new Visitor(port, headers).post(procedure, input);
 
 test('every procedure wants the token', async () => {
   const procedures = Object.keys(appRouter._def.procedures);
@@ -87,21 +72,16 @@ async function data(procedure, input) {
   return (await post(procedure, input)).body.result.data;
 }
 
-function saveWorkflow(name, workflow) {
-  const content = JSON.stringify({ formatVersion: 1, ...workflow });
-  writeFileSync(join(project, `workflows/${name}.json`), content);
-}
-
 test('a scheduled run is not overlapped, and can be cancelled and restarted', async () => {
   const tasks = [{ kind: 'waitForFile', name: 'wait', connection: 'files', file: 'never' }];
-  saveWorkflow('timed', { schedule: { cron: '* * * * * *', timeZone: 'UTC' }, tasks });
+  saveWorkflow(project, 'timed', { schedule: { cron: '* * * * * *', timeZone: 'UTC' }, tasks });
   const latest = () => data('runs.latest', { workflow: 'timed' });
   await expect.poll(latest, { timeout: 30_000 }).toMatchObject({ trigger: 'schedule' });
   const { runId } = await latest();
   expect((await post('runs.start', { kind: 'workflow', name: 'timed' })).body.error.message).toBe(
     `timed is already running, as run ${runId}. Wait for that to end, or cancel it.`,
   );
-  saveWorkflow('timed', { tasks: [{ kind: 'decision', name: 'wait', condition: '1' }] });
+  saveWorkflow(project, 'timed', { tasks: [{ kind: 'decision', name: 'wait', condition: '1' }] });
   await post('runs.cancel', { runId });
   await expect.poll(latest, { timeout: 30_000 }).toMatchObject({ runId, cancelled: true });
   await post('runs.restart', { runId });
@@ -112,7 +92,7 @@ test('a scheduled run is not overlapped, and can be cancelled and restarted', as
 
 test('a caller of the API gives neither a fragment nor a parameter file', async () => {
   writeFileSync(join(project, 'own.par'), '$$CODE=2');
-  saveWorkflow('coded', {
+  saveWorkflow(project, 'coded', {
     parameters: [{ name: 'CODE', type: 'fragment' }],
     tasks: [{ kind: 'sql', name: 's', connection: 'hr', sql: 'SELECT $$CODE' }],
   });

@@ -1,7 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import { CONFIRMED_HEADER, ENVIRONMENT_HEADER, UNCONFIRMED } from '@rowloom/mapping';
 import type { AppRouter } from '@rowloom/server';
-import { type Diagnostic, describeDiagnostic, toDiagnostic } from '@rowloom/values';
+import { type Diagnostic, describeDiagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
 import { QueryClient } from '@tanstack/react-query';
 import { createTRPCClient, httpLink, isTRPCClientError } from '@trpc/client';
 import type { inferRouterOutputs } from '@trpc/server';
@@ -21,11 +21,18 @@ function takeFromAddress(part: string): string | undefined {
   return given;
 }
 
+/** What the server has written into the page. */
+function metaOf(name: string): string {
+  return document.querySelector(`meta[name="${name}"]`)?.getAttribute('content') ?? '';
+}
+
 const token = takeFromAddress('token') ?? localStorage.getItem('token') ?? '';
 localStorage.setItem('token', token);
 
+export const SET_UP_CODE: string = takeFromAddress('setup') ?? '';
+
 /** Tells this project from another that was once served at the same address. */
-export const PROJECT_ID: string = token.slice(0, 8);
+export const PROJECT_ID: string = metaOf('project');
 
 export const tabEnvironment: TabEnvironment = new TabEnvironment(
   PROJECT_ID,
@@ -33,21 +40,45 @@ export const tabEnvironment: TabEnvironment = new TabEnvironment(
 );
 
 /** Every request needs these. */
-export function requestHeaders(): Record<string, string> {
+function requestHeaders(): Record<string, string> {
   const { name } = tabEnvironment;
   return {
-    authorization: `Bearer ${token}`,
+    ...(metaOf('access') === 'token' && { authorization: `Bearer ${token}` }),
     ...(name && { [ENVIRONMENT_HEADER]: encodeURIComponent(name) }),
   };
 }
 
 export const UNREACHABLE = 'unreachable';
 
+const NO_ANSWER = new RowloomError(
+  UNREACHABLE,
+  'The Rowloom server does not answer. This page will carry on when it is back.',
+);
+
 export function problemOf(error: unknown): Diagnostic {
   if (!isTRPCClientError<AppRouter>(error)) return toDiagnostic(error);
-  const message =
-    'The Rowloom server does not answer. Start it again, and this page will carry on.';
-  return error.data?.diagnostic ?? { code: UNREACHABLE, severity: 'error', message };
+  if (error.data?.diagnostic) return error.data.diagnostic;
+  const response = error.meta?.response;
+  return toDiagnostic(response instanceof Response ? failureOfProxy(response) : NO_ANSWER);
+}
+
+/** What a proxy answers is not in Rowloom's form. */
+function failureOfProxy({ status }: Response): RowloomError {
+  const message = 'This is larger than the proxy before Rowloom lets through.';
+  return status === 413 ? new RowloomError('too-large', message) : NO_ANSWER;
+}
+
+/** For what is no procedure. It fails as the server says. */
+export async function send(path: string, request: RequestInit = {}): Promise<Response> {
+  const headers = { ...requestHeaders(), ...request.headers };
+  const response = await fetch(path, { ...request, headers }).catch(() =>
+    Promise.reject(NO_ANSWER),
+  );
+  if (response.ok) return response;
+  const { code, error } = await response
+    .json()
+    .catch(() => Promise.reject(failureOfProxy(response)));
+  throw new RowloomError(code, error);
 }
 
 export function describeError(error: unknown): string {
@@ -63,7 +94,7 @@ const ASK_AGAIN_AFTER = 2000;
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // The server is on this machine, so it can be reached whether or not the browser is online.
+    // The server may be on this machine, and be reached whether or not the browser is online.
     queries: {
       retry: false,
       networkMode: 'always',

@@ -100,6 +100,7 @@ export * from './tasks/load.ts';
 export * from './tasks/task.ts';
 export * from './tasks/task-values.ts';
 export * from './tasks/variant.ts';
+export * from './team/index.ts';
 export * from './templates/index.ts';
 export * from './variables/steps.ts';
 export * from './variables/variable.ts';

@@ -2,9 +2,9 @@ import { uptime } from 'node:os';
 import type { RunReport, RunSummary, TaskReport } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Knex } from 'knex';
+import { fail } from './history-schema.ts';
 import { isAlive } from './process-liveness.ts';
 import type { Project } from './project.ts';
-import { fail } from './store-failure.ts';
 
 /** A process id may have been given out again, so a run that has been silent for this long has ended too. */
 const LONGEST_SILENCE = 15 * 60_000;
@@ -18,6 +18,7 @@ interface RunRow {
   readonly heartbeat: number;
   readonly cancel: number;
   readonly summary: string;
+  readonly request_key: string | null;
 }
 
 export interface RunFilter {
@@ -55,6 +56,17 @@ async function checkAlone(store: Knex, { name, runId }: RunReport): Promise<void
   throw new RowloomError('already-running', message);
 }
 
+async function addTasks(store: Knex, position: unknown, { tasks }: RunReport): Promise<void> {
+  const rows = tasks.map((task, rank) => ({
+    position,
+    rank,
+    name: task.name,
+    mapping: task.mapping,
+    report: JSON.stringify(task),
+  }));
+  await store.batchInsert('tasks', rows, 100);
+}
+
 /** The runs of a project, wherever they were started. */
 export class History {
   readonly #store: Knex;
@@ -67,7 +79,7 @@ export class History {
 
   /** Refuses a run of a workflow that is running, since their tasks would get in each other's way. */
   async add(run: RunReport): Promise<void> {
-    OWN.add(run.runId);
+    if (run.status === 'running') OWN.add(run.runId);
     const workflow = run.kind === 'workflow' ? run.name : null;
     const write = async (store: Knex): Promise<void> => {
       // Writing first takes the lock, so that of two runs only one finds itself alone.
@@ -75,17 +87,24 @@ export class History {
         id: run.runId,
         workflow,
         pid: process.pid,
+        request_key: run.requestKey,
         ...columnsOf(run),
       });
       if (workflow !== null && run.status === 'running') await checkAlone(store, run);
-      const rows = run.tasks.map((task, rank) => ({
-        position,
-        rank,
-        name: task.name,
-        mapping: task.mapping,
-        report: JSON.stringify(task),
-      }));
-      await store.batchInsert('tasks', rows, 100);
+      await addTasks(store, position, run);
+    };
+    await this.#store.transaction(write).catch(fail);
+  }
+
+  /** Records a run that has left the queue, and only now knows its tasks. */
+  async begin(run: RunReport): Promise<void> {
+    const write = async (store: Knex): Promise<void> => {
+      const [{ position }] = await store('runs')
+        .where({ id: run.runId })
+        .update(columnsOf(run))
+        .returning('position');
+      await store('tasks').where({ position }).delete();
+      await addTasks(store, position, run);
     };
     await this.#store.transaction(write).catch(fail);
   }
@@ -130,6 +149,27 @@ export class History {
       .orderBy('rank')
       .pluck('report');
     return { ...JSON.parse(row.summary), tasks: tasks.map((report) => JSON.parse(report)) };
+  }
+
+  /** The id of the run that a request has started. */
+  async startedBy(requestKey: string): Promise<string | undefined> {
+    return (await this.#runs().where({ request_key: requestKey }).first('id'))?.id;
+  }
+
+  /** Forgets some of the runs that ended before a time, the oldest first. Returns their ids. */
+  removeBefore(time: Date, most: number): Promise<string[]> {
+    const remove = async (store: Knex): Promise<string[]> => {
+      const old = store('runs')
+        .select('position')
+        .whereNot({ status: 'running' })
+        .where('heartbeat', '<', time.getTime())
+        .orderBy('position')
+        .limit(most);
+      const ids = await store('runs').whereIn('position', old).pluck('id');
+      for (const table of ['tasks', 'runs']) await store(table).whereIn('position', old).delete();
+      return ids;
+    };
+    return this.#store.transaction(remove).catch(fail);
   }
 
   /** Newest first. */

@@ -1,10 +1,16 @@
+export * from './accounts-schema.ts';
+export * from './audit-log.ts';
+export { backUp } from './backup.ts';
 export * from './connections.ts';
+export * from './database.ts';
 export * from './environments.ts';
 export * from './folder-file.ts';
 export * from './history.ts';
 export { MAX_FILE_BYTES, parseJsonFile } from './json-file.ts';
+export { PRIVATE_FOLDER } from './private-folder.ts';
 export * from './process-liveness.ts';
 export * from './project.ts';
 export * from './project-state.ts';
 export * from './renaming.ts';
+export * from './restore.ts';
 export * from './store.ts';

@@ -9,6 +9,14 @@ const MAX_DEPTH = 50;
 /** A comment is refused, because the next save would drop it. */
 const SYNTAX = { disallowComments: true, allowTrailingComma: true };
 
+/** The version is found in the text, since a later format may have another syntax. */
+export function refuseNewer(text: string, file: string): void {
+  const version = Number(/"formatVersion"\s*:\s*(\d+)/.exec(text)?.[1] ?? 0);
+  if (version <= FORMAT_VERSION) return;
+  const message = `${file} was written by a newer Rowloom (format ${version}). Upgrade to open it.`;
+  throw new RowloomError('newer-format', message, { file });
+}
+
 /** @param file the name by which messages call it */
 export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: string): T {
   const damaged = (message: string): RowloomError =>
@@ -20,21 +28,11 @@ export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: 
     throw damaged('is not UTF-8 text. Save it as UTF-8.');
   }
   if (text.trim() === '') throw damaged('is empty.');
+  refuseNewer(text, file);
   checkSyntax(text, (line, column, cause) => {
     throw damaged(`is damaged at line ${line + 1}, column ${column + 1}: ${cause}.`);
   });
   const value: unknown = getNodeValue(present(parseTree(text, [], SYNTAX)));
-  const version =
-    typeof value === 'object' && value && 'formatVersion' in value
-      ? value.formatVersion
-      : undefined;
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    throw new RowloomError(
-      'newer-format',
-      `${file} was written by a newer Rowloom (format ${version}). Upgrade to open it.`,
-      { file },
-    );
-  }
   const result = schema.safeParse(value, {
     error: (issue) => (issue.input === undefined ? 'This is missing' : undefined),
   });

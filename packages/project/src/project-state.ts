@@ -1,6 +1,6 @@
 import type { Cell } from '@rowloom/values';
 import type { Knex } from 'knex';
-import { fail } from './store-failure.ts';
+import { fail } from './history-schema.ts';
 
 /** One change of a watermark, variable or refresh date. */
 export interface LoggedChange {

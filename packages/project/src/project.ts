@@ -1,8 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import {
   copyFileSync,
   existsSync,
-  linkSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -25,19 +24,21 @@ import {
   projectSchema,
   UNKNOWN_ENVIRONMENT,
 } from '@rowloom/mapping';
-import { codeOf, RowloomError } from '@rowloom/values';
+import { RowloomError } from '@rowloom/values';
 import writeAtomically from 'write-file-atomic';
+import { ACCOUNTS } from './accounts-schema.ts';
 import {
   describeIssue,
   formatByRows,
   formatJsonFile,
   MAX_FILE_BYTES,
   parseJsonFile,
+  refuseNewer,
 } from './json-file.ts';
+import { keyAt, PRIVATE_FOLDER, pathInPrivate } from './private-folder.ts';
 import { ownSavedName, RUNNABLE, savedAsIn } from './saved-names.ts';
 
 const MARKER = 'rowloom.json';
-const PRIVATE_FOLDER = '.rowloom';
 
 function isRunnable(kind: FileKind): boolean {
   return RUNNABLE.some((one) => one === kind);
@@ -47,6 +48,15 @@ export interface Saved<Content> {
   readonly content: Content;
   /** Changes whenever the file does. */
   readonly revision: string;
+}
+
+export interface SaveOptions {
+  /** The save is refused if the file has changed since this was read. */
+  readonly revision?: string;
+  /** Of what is replaced, in the private folder. It is kept by default if there is no revision. */
+  readonly keepsCopy?: boolean;
+  /** May still refuse, once there is known to be no conflict. */
+  check?(): void;
 }
 
 function revisionOf(bytes: Uint8Array | string): string {
@@ -141,29 +151,22 @@ export class Project {
 
   /** A path in the private folder that is the same in all environments. */
   commonPath(...parts: readonly string[]): string {
-    const path = join(this.root, PRIVATE_FOLDER, ...parts);
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const ignore = join(this.root, PRIVATE_FOLDER, '.gitignore');
-    if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
-    return path;
+    return pathInPrivate(join(this.root, PRIVATE_FOLDER), ...parts);
   }
 
   /** 32 random bytes that the project keeps under a name, made when first asked for. */
   privateKey(name: string): Buffer {
-    const path = this.commonPath(name);
-    if (!existsSync(path)) {
-      const draft = `${path}.${process.pid}`;
-      writeFileSync(draft, randomBytes(32), { mode: 0o600 });
-      try {
-        // Unlike a rename, a link fails if another process was first.
-        linkSync(draft, path);
-      } catch (error) {
-        if (codeOf(error) !== 'EEXIST') throw error;
-      } finally {
-        rmSync(draft);
-      }
-    }
-    return readFileSync(path);
+    return keyAt(this.commonPath(name));
+  }
+
+  /** Tells it from another project that is served at the same address. It is no secret. */
+  get id(): string {
+    return this.privateKey('id').toString('hex', 0, 6);
+  }
+
+  /** Whether people sign in to it, and so not all who can edit it can reach the machine. */
+  get hasAccounts(): boolean {
+    return existsSync(join(this.root, PRIVATE_FOLDER, ACCOUNTS.file));
   }
 
   list(kind: FileKind): string[] {
@@ -198,6 +201,12 @@ export class Project {
     }
     const bytes = readFileSync(path);
     return { content: parseJsonFile(bytes, FILE_SCHEMAS[kind], file), revision: revisionOf(bytes) };
+  }
+
+  revisionOf(kind: FileKind, name: string): string {
+    const path = this.pathOf(kind, name);
+    if (!existsSync(path)) throw this.#missing(kind, name);
+    return revisionOf(readFileSync(path));
   }
 
   pathOf(kind: FileKind, name: string): string {
@@ -247,34 +256,37 @@ export class Project {
     return isRunnable(kind) ? { ...content, savedAs: ownSavedName(this, name) } : content;
   }
 
-  /** Replaces a file, unless it has changed since `revision` was read. Without a revision, a copy is kept. Returns the new one. */
+  /** Replaces a file, and returns its new revision. */
   save<Kind extends FileKind>(
     kind: Kind,
     name: string,
     content: FileContents[Kind],
-    revision?: string,
+    { revision, keepsCopy = revision === undefined, check }: SaveOptions = {},
   ): string {
     const file = this.#fileOf(kind, name);
     const path = join(this.root, file);
     const stored = existsSync(path) ? revisionOf(readFileSync(path)) : undefined;
     // A save whose answer was lost is sent again, and finds its own result.
-    const isRepeat = stored === revisionOf(textOf(kind, content));
-    if (revision !== undefined && stored !== revision && !isRepeat) {
+    const isRepeat = (): boolean => stored === revisionOf(textOf(kind, content));
+    if (revision !== undefined && stored !== revision && !isRepeat()) {
       throw new RowloomError(
         'conflict',
         `${file} was changed by something else after it was opened here.`,
         { file },
       );
     }
+    check?.();
     if (stored === undefined)
       return this.overwrite(kind, name, this.#withOwnState(kind, name, content));
-    if (revision === undefined) this.#keepCopy(kind, name);
+    if (keepsCopy) this.#keepCopy(kind, name);
     return this.overwrite(kind, name, content);
   }
 
   overwrite<Kind extends FileKind>(kind: Kind, name: string, content: FileContents[Kind]): string {
-    const path = join(this.root, this.#fileOf(kind, name));
+    const file = this.#fileOf(kind, name);
+    const path = join(this.root, file);
     const text = textOf(kind, content);
+    if (existsSync(path)) refuseNewer(readFileSync(path, 'utf8'), file);
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically.sync(path, text);
     return revisionOf(text);
@@ -287,6 +299,20 @@ export class Project {
     const removedAt = this.#keepCopy(kind, name);
     rmSync(path);
     return removedAt;
+  }
+
+  /** What `restore` would bring back. */
+  readRemoved<Kind extends FileKind>(
+    kind: Kind,
+    name: string,
+    removedAt: number,
+  ): FileContents[Kind] {
+    const file = this.#fileOf(kind, name);
+    return parseJsonFile(
+      readFileSync(this.#copyPath(kind, name, removedAt)),
+      FILE_SCHEMAS[kind],
+      file,
+    );
   }
 
   restore(kind: FileKind, name: string, removedAt: number): void {

@@ -1,9 +1,9 @@
 import type { Knex } from 'knex';
+import { openDatabase } from './database.ts';
 import { History } from './history.ts';
-import { migrate } from './migrations.ts';
+import { HISTORY } from './history-schema.ts';
 import type { Project } from './project.ts';
 import { ProjectState } from './project-state.ts';
-import { fail } from './store-failure.ts';
 
 /** The project's own database: its runs, and the state that no target database keeps. */
 export class Store {
@@ -18,24 +18,7 @@ export class Store {
   }
 
   static async open(project: Project): Promise<Store> {
-    // Loaded here, so that commands that only read files do not pay for it.
-    const { default: knex } = await import('knex');
-    const connection = { filename: project.privatePath('history.db') };
-    const log = { warn() {}, error() {} };
-    const store = knex({
-      client: 'better-sqlite3',
-      connection,
-      useNullAsDefault: true,
-      pool: { min: 1, max: 1 },
-      log,
-    });
-    try {
-      await migrate(store);
-    } catch (error) {
-      await store.destroy();
-      fail(error);
-    }
-    return new Store(store, project);
+    return new Store(await openDatabase(project.privatePath(HISTORY.file), HISTORY), project);
   }
 
   close(): Promise<void> {

@@ -20,7 +20,7 @@ test('a file that is opened and saved stays the same, however its editor saved i
     `\ufeff${JSON.stringify(JSON.parse(GOOD), undefined, '\t').replaceAll('\n', '\r\n')}`,
   );
   const { content, revision } = project.read('mapping', 'm');
-  project.save('mapping', 'm', content, revision);
+  project.save('mapping', 'm', content, { revision });
   expect(readFileSync(join(project.root, 'mappings/m.json'), 'utf8')).toBe(GOOD);
 });
 
@@ -71,7 +71,7 @@ test('a save is refused if the file changed meanwhile, but may be repeated', () 
   const project = Project.create(temporaryFolder());
   const revision = project.create('mapping', 'm', emptyMapping());
   const save = (description) =>
-    project.save('mapping', 'm', { ...emptyMapping(), description }, revision);
+    project.save('mapping', 'm', { ...emptyMapping(), description }, { revision });
   expect(save('first')).toBe(save('first'));
   expect(() => save('second')).toThrow('was changed by something else');
   expect(project.read('mapping', 'm').content.description).toBe('first');

@@ -31,7 +31,7 @@ export function fixGraph(
     () => analyse(content, scope).diagnostics,
     (problem, fix) => applyFix(content, problem, fix, scope),
   );
-  if (count > 0) workspace.project.save(kind, name, content, revision);
+  if (count > 0) workspace.project.save(kind, name, content, { revision });
   return count;
 }
 
@@ -45,6 +45,6 @@ export function fixFunction(workspace: Workspace, name: string, codes: readonly 
       if (fix.kind === 'text') content.expression = fixedText(content.expression, fix);
     },
   );
-  if (count > 0) workspace.project.save('function', name, content, revision);
+  if (count > 0) workspace.project.save('function', name, content, { revision });
   return count;
 }

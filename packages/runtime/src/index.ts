@@ -1,11 +1,15 @@
 export type { TableEntry, TablePage } from '@rowloom/engine';
 export {
+  AuditLog,
   addEnvironment,
+  backUp,
   Connections,
   changeEnvironment,
   isProtected,
+  MAX_FILE_BYTES,
   Project,
   removeEnvironment,
+  restoreBackup,
 } from '@rowloom/project';
 export * from './committed.ts';
 export { compare } from './comparison.ts';
@@ -17,6 +21,7 @@ export * from './first-lines.ts';
 export * from './fix.ts';
 export * from './lineage.ts';
 export * from './listings.ts';
+export * from './local-user.ts';
 export * from './mapping-tests/index.ts';
 export * from './migration/import.ts';
 export * from './migration/report.ts';
@@ -33,8 +38,10 @@ export * from './query-columns.ts';
 export * from './refresh.ts';
 export * from './remove-environment.ts';
 export * from './rename.ts';
+export * from './retention.ts';
 export type { ActiveRun } from './runs/active-run.ts';
 export * from './runs/monitor.ts';
+export { QUEUE_FULL, STOPPING } from './runs/queue.ts';
 export type { RunOptions } from './runs/run-context.ts';
 export { editSaved, listSaved, type SavedValue } from './saved-state.ts';
 export * from './scheduler.ts';

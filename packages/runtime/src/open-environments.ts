@@ -1,4 +1,6 @@
-import { Monitor } from './runs/monitor.ts';
+import { RowloomError } from '@rowloom/values';
+import { type Dispatch, Monitor } from './runs/monitor.ts';
+import { RunQueue, STOPPING } from './runs/queue.ts';
 import { Workspace } from './workspace.ts';
 
 export interface OpenEnvironment {
@@ -6,14 +8,20 @@ export interface OpenEnvironment {
   readonly monitor: Monitor;
 }
 
-/** The environments that a server works in. They share no process, store or cache, and none is ever switched. */
+/** The environments that a server works in. They share one queue of runs, and no process, store or cache. None is ever switched. */
 export class OpenEnvironments {
   /** The one that the server was started in. */
   readonly served: OpenEnvironment;
   readonly #others: OpenEnvironment[] = [];
+  readonly #dispatch: Dispatch;
 
-  constructor(workspace: Workspace) {
-    this.served = { workspace, monitor: new Monitor(workspace) };
+  constructor(workspace: Workspace, onStart?: Dispatch['onStart']) {
+    this.#dispatch = { queue: new RunQueue(workspace.project), onStart };
+    this.served = { workspace, monitor: new Monitor(workspace, this.#dispatch) };
+  }
+
+  get queue(): RunQueue {
+    return this.#dispatch.queue;
   }
 
   get first(): OpenEnvironment {
@@ -31,14 +39,25 @@ export class OpenEnvironments {
     );
     if (known) return known;
     const workspace = new Workspace(wanted, installation);
-    const opened = { workspace, monitor: new Monitor(workspace) };
+    const opened = { workspace, monitor: new Monitor(workspace, this.#dispatch) };
     this.#others.push(opened);
     return opened;
   }
 
-  /** Cancels the runs that are going on, and waits for them to end. The served workspace stays open. */
-  async close(): Promise<void> {
+  /** Takes no more runs, and fails those that wait. Resolves when those that are going on have ended. */
+  async drain(): Promise<void> {
+    this.queue.close(new RowloomError(STOPPING, 'The server was stopped before the run began.'));
+    await Promise.all([this.served, ...this.#others].map(({ monitor }) => monitor.idle()));
+  }
+
+  /** Cancels the runs that are going on, and waits for them to end. */
+  async cancelAll(): Promise<void> {
     await Promise.all([this.served, ...this.#others].map(({ monitor }) => monitor.close()));
+  }
+
+  /** The served workspace stays open. */
+  async close(): Promise<void> {
+    await this.cancelAll();
     await Promise.all(this.#others.map(({ workspace }) => workspace.close()));
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
   environmentParameters,
@@ -69,18 +69,29 @@ export function scopeOf(project: Project): KnownScope {
   };
 }
 
+/** Its path from the project's folder, if it is there. */
+function pathInProject({ root }: Project, given: string): string | undefined {
+  const path = resolve(root, given);
+  const within = existsSync(path)
+    ? relative(realpathSync(root), realpathSync(path))
+    : relative(root, path);
+  const parts = within.split(sep);
+  // A hidden file or folder, such as .env or .rowloom, has secrets.
+  return isAbsolute(within) || parts.some((part) => part.startsWith('.'))
+    ? undefined
+    : parts.join('/');
+}
+
 /** One that lies outside the project is the caller's, and so cannot give a fragment. */
-export function readParameterFile({ root }: Project, given: string): ParameterFile {
+export function readParameterFile(project: Project, given: string): ParameterFile {
   const refuse = (why: string): never => {
     throw new RowloomError('parameter-file', `The parameter file ${given} ${why}`, { file: given });
   };
-  const path = resolve(root, given);
+  const path = resolve(project.root, given);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) return refuse('does not exist.');
   if (stats.size > LARGEST_PARAMETER_FILE)
     refuse(`is larger than ${LARGEST_PARAMETER_FILE / 2 ** 20} MB.`);
-  const within = relative(realpathSync(root), realpathSync(path));
-  const isOwn = !within.startsWith('..') && resolve(within) !== within;
   let text = '';
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
@@ -91,19 +102,16 @@ export function readParameterFile({ root }: Project, given: string): ParameterFi
         : `cannot be read: ${messageOf(error)}`,
     );
   }
-  return parseParameterFile(
-    text,
-    isOwn ? within.split(sep).join('/') : given,
-    isOwn ? 'project' : 'caller',
-  );
+  const own = pathInProject(project, given);
+  return parseParameterFile(text, own ?? given, own === undefined ? 'caller' : 'project');
 }
 
+/** What a file of the project names is not even opened unless it is the project's own. */
 function readOwnParameterFile(project: Project, path: string): ParameterFile {
-  const file = readParameterFile(project, path);
-  if (file.from === 'project') return file;
+  if (pathInProject(project, path) !== undefined) return readParameterFile(project, path);
   throw new RowloomError(
     'parameter-file',
-    `The parameter file ${path} is outside the project. Move it in, or give it with --param-file.`,
+    `The parameter file ${path} is outside the project, or hidden. Move it in, or give it with --param-file.`,
   );
 }
 

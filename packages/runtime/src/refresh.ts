@@ -50,7 +50,7 @@ export async function refreshGraph(workspace: Workspace, name: string): Promise<
   }
   const before = typesIn(content);
   refreshColumns(content, shapes, scope);
-  project.save(kind, name, content, revision);
+  project.save(kind, name, content, { revision });
   return differences(before, typesIn(content));
 }
 

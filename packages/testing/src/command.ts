@@ -54,20 +54,22 @@ export function rowloom(project: string, ...args: readonly string[]): Promise<Fi
   return launch(project, args).finished;
 }
 
-export interface Served {
+export interface Served extends Launched {
   readonly address: string;
   stop(): Promise<void>;
 }
 
-export async function serveProject(project: string, port = 0): Promise<Served> {
-  const { child, finished, printed } = launch(project, [
-    'start',
-    '--no-open',
-    '--port',
-    String(port),
-  ]);
+export async function serveProject(
+  project: string,
+  port = 0,
+  ...options: readonly string[]
+): Promise<Served> {
+  const args = ['start', '--no-open', '--grace', '0', '--port', String(port), ...options];
+  const launched = launch(project, args);
+  const { child, finished, printed } = launched;
   return {
-    address: await printed(/http:\S+(?=\n)/),
+    ...launched,
+    address: await printed(/https?:\S+(?=\n)/),
     async stop() {
       child.kill('SIGTERM');
       await finished;

@@ -11,3 +11,4 @@ export * from './servers/postgres.ts';
 export * from './servers/server.ts';
 export * from './servers/trino.ts';
 export * from './test-database.ts';
+export * from './visitor.ts';

@@ -1,4 +1,4 @@
-import { committedLoads, type RunReport, tableLabel } from '@rowloom/mapping';
+import { committedLoads, describeChoices, type RunReport, tableLabel } from '@rowloom/mapping';
 import {
   type ActiveRun,
   findRunnable,
@@ -6,8 +6,9 @@ import {
   type RunOptions,
   type Workspace,
 } from '@rowloom/runtime';
-import { formatCount } from '@rowloom/values';
+import { formatCount, messageOf } from '@rowloom/values';
 import type { Command } from 'commander';
+import { inAuditedWorkspace } from '../audit.ts';
 import {
   conclude,
   follow,
@@ -16,7 +17,7 @@ import {
   withLockTimeout,
   withStrict,
 } from '../follow.ts';
-import { inWorkspace, printResult } from '../invocation.ts';
+import { printResult } from '../invocation.ts';
 import { withConfirmation } from '../protection.ts';
 import {
   type ChoiceOptions,
@@ -29,7 +30,9 @@ import { printable } from '../text-table.ts';
 import { addPlanCommand } from './plan.ts';
 import { addRejectsCommand } from './rejects.ts';
 
+/** @param action what the audit log calls it */
 function running(
+  action: string,
   options: SharedOptions,
   command: Command,
   start: (
@@ -38,8 +41,22 @@ function running(
     workspace: Workspace,
   ) => ActiveRun | Promise<ActiveRun>,
 ): Promise<void> {
-  return inWorkspace(command, async (workspace) => {
-    const report = await follow(options, (own) => start(new Monitor(workspace), own, workspace));
+  return inAuditedWorkspace(command, async (workspace, record) => {
+    let recording: Promise<void> | undefined;
+    const report = await follow(options, async (own) => {
+      const run = await start(new Monitor(workspace), own, workspace);
+      const { kind, name, runId, choices } = run.report;
+      const detail = describeChoices({ ...choices, force: options.force });
+      // The run goes on whatever becomes of this, and its outcome is what must be told.
+      recording = run.recorded
+        .then(
+          () => record({ action, subject: `${kind} ${name}`, detail, runId }),
+          () => {},
+        )
+        .catch((error) => console.error(`warning: ${messageOf(error)}`));
+      return run;
+    });
+    await recording;
     printResult(command, report, summaryLines(report));
     conclude(report, options, command);
   });
@@ -51,7 +68,7 @@ function run(
   command: Command,
 ): Promise<void> {
   const choices = choicesOf(options, command);
-  return running(options, command, (monitor, own, workspace) =>
+  return running('ran', options, command, (monitor, own, workspace) =>
     monitor.start(findRunnable(workspace, name), { ...own, choices }),
   );
 }
@@ -61,13 +78,15 @@ function restart(
   options: SharedOptions & { repeat?: boolean },
   command: Command,
 ): Promise<void> {
-  return running(options, command, (monitor, own) =>
+  return running('restarted', options, command, (monitor, own) =>
     monitor.restart(runId, { ...own, repeat: options.repeat }),
   );
 }
 
 function apply(planId: string, options: SharedOptions, command: Command): Promise<void> {
-  return running(options, command, (monitor, own) => monitor.apply(planId, own));
+  return running('applied a plan of', options, command, (monitor, own) =>
+    monitor.apply(planId, own),
+  );
 }
 
 function undoneLines(undone: RunReport): string[] {
@@ -88,11 +107,13 @@ function undo(
   { lockTimeout, force }: SharedOptions,
   command: Command,
 ): Promise<void> {
-  return inWorkspace(command, async (workspace) => {
+  return inAuditedWorkspace(command, async (workspace, record) => {
     const undone = await new Monitor(workspace).undo(runId, {
       force,
       lockTimeoutMilliseconds: lockTimeout && lockTimeout * 1000,
     });
+    const subject = `${undone.kind} ${undone.name}`;
+    await record({ action: 'undid', subject, detail: describeChoices({ force }), runId });
     printResult(command, { ...undone, status: 'succeeded', error: undefined }, undoneLines(undone));
   });
 }

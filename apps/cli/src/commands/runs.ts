@@ -20,6 +20,11 @@ async function runsOf(
   return loads;
 }
 
+function standingOf({ undoneAt, cancelled, isQueued, status }: RunSummary): string {
+  if (undoneAt) return 'undone';
+  return cancelled ? 'cancelled' : isQueued ? 'queued' : status;
+}
+
 function list(
   name: string | undefined,
   { limit }: { limit: number },
@@ -30,8 +35,8 @@ function list(
     const rows = runs.map((run) => [
       run.runId,
       run.name,
-      run.undoneAt ? 'undone' : run.cancelled ? 'cancelled' : run.status,
-      run.trigger,
+      standingOf(run),
+      run.user ?? run.trigger,
       secondsOf(run),
       ...[run.read, run.inserted + run.updated + run.deleted].map(formatCount),
     ]);

@@ -1,6 +1,8 @@
+import { savedValueDeed } from '@rowloom/mapping';
 import { editSaved, listSaved } from '@rowloom/runtime';
 import type { Cell } from '@rowloom/values';
 import type { Command } from 'commander';
+import { inAuditedWorkspace } from '../audit.ts';
 import { inWorkspace, printResult } from '../invocation.ts';
 import { withConfirmation } from '../protection.ts';
 import { printable } from '../text-table.ts';
@@ -20,8 +22,9 @@ function list(_options: unknown, command: Command): Promise<void> {
 }
 
 function edit(given: string, value: Cell, command: Command): Promise<void> {
-  return inWorkspace(command, async (workspace) => {
+  return inAuditedWorkspace(command, async (workspace, record) => {
     const name = await editSaved(workspace, given, value);
+    await record(savedValueDeed(name, value));
     printResult(command, { name, value }, [
       printable(value === null ? `Cleared ${name}.` : `Set ${name} to ${value}.`),
     ]);

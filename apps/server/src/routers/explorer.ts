@@ -1,6 +1,7 @@
 import { folderPathSchema, ITEM_KINDS, moveFolder, putInFolder } from '@rowloom/mapping';
 import { changeFolders, duplicateFile, readFolders, renameItem, usersOf } from '@rowloom/runtime';
 import { z } from 'zod';
+import { NO_TASKS, requireSameCommands } from '../access/commands.ts';
 import { procedure, router } from '../trpc.ts';
 
 const ofKind = z.object({ kind: z.enum(ITEM_KINDS) });
@@ -29,13 +30,39 @@ export const explorer = router({
 
   rename: procedure.input(renaming).mutation(({ ctx, input }) => renameItem(ctx.workspace, input)),
 
-  duplicate: procedure
-    .input(renaming)
-    .mutation(({ ctx, input }) => duplicateFile(ctx.workspace.project, input)),
+  duplicate: procedure.input(renaming).mutation(
+    ({
+      ctx: {
+        caller,
+        workspace: { project },
+      },
+      input,
+    }) => {
+      if (input.kind === 'workflow')
+        requireSameCommands(
+          caller,
+          () => NO_TASKS,
+          () => project.read('workflow', input.from).content,
+        );
+      return duplicateFile(project, input);
+    },
+  ),
 
-  restore: procedure
-    .input(item.extend({ removedAt: z.number().int() }))
-    .mutation(({ ctx, input }) =>
-      ctx.workspace.project.restore(input.kind, input.name, input.removedAt),
-    ),
+  restore: procedure.input(item.extend({ removedAt: z.number().int() })).mutation(
+    ({
+      ctx: {
+        caller,
+        workspace: { project },
+      },
+      input: { kind, name, removedAt },
+    }) => {
+      if (kind === 'workflow')
+        requireSameCommands(
+          caller,
+          () => NO_TASKS,
+          () => project.readRemoved(kind, name, removedAt),
+        );
+      project.restore(kind, name, removedAt);
+    },
+  ),
 });

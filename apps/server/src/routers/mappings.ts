@@ -3,7 +3,6 @@ import {
   fileFormatSchema,
   itemNameSchema,
   MAX_SAMPLE,
-  mappingSchema,
   nameSchema,
   rowQuestionSchema,
   SOUGHT,
@@ -24,17 +23,10 @@ import {
   usesOf,
 } from '@rowloom/runtime';
 import { z } from 'zod';
+import { allowed } from '../access/drafts.ts';
 import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
-import { named, tableAddress } from './inputs.ts';
-
-const graph = mappingSchema.pick({
-  errorLimit: true,
-  conversions: true,
-  parameters: true,
-  nodes: true,
-  links: true,
-});
+import { graph, named, tableAddress } from './inputs.ts';
 
 const template = named.extend({
   kind: z.enum(TEMPLATE_KINDS),
@@ -101,12 +93,16 @@ export const mappings = router({
 
   preview: procedure
     .input(previewInput)
-    .query(({ ctx, input, signal }) => previewDraft(ctx.workspace, input, signal)),
+    .query(({ ctx, input, signal }) =>
+      previewDraft(ctx.workspace, allowed(ctx, 'mapping', input), signal),
+    ),
 
   /** Why a row of a mapping or a mapplet ends as it does. */
   trace: procedure
     .input(traceInput)
-    .query(({ ctx, input, signal }) => traceDraft(ctx.workspace, input, signal)),
+    .query(({ ctx, input, signal }) =>
+      traceDraft(ctx.workspace, allowed(ctx, input.kind, input), signal),
+    ),
 });
 
 export const mapplets = router({
@@ -114,5 +110,7 @@ export const mapplets = router({
 
   preview: procedure
     .input(previewInput)
-    .query(({ ctx, input, signal }) => previewMapplet(ctx.workspace, input, signal)),
+    .query(({ ctx, input, signal }) =>
+      previewMapplet(ctx.workspace, allowed(ctx, 'mapplet', input), signal),
+    ),
 });

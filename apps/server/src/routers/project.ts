@@ -1,3 +1,4 @@
+import { FILE_KINDS } from '@rowloom/mapping';
 import {
   addDemo,
   advanceDemo,
@@ -12,7 +13,8 @@ import { procedure, router } from '../trpc.ts';
 import { named } from './inputs.ts';
 
 export const project = router({
-  overview: procedure.query(async ({ ctx: { workspace, environments } }) => ({
+  overview: procedure.query(async ({ ctx: { workspace, environments, caller, door } }) => ({
+    me: { name: caller.name, role: caller.role, hasSignIn: door.signIn !== undefined },
     name: workspace.name,
     environment: {
       name: workspace.project.environment,
@@ -31,6 +33,14 @@ export const project = router({
         ? await demoDay(workspace)
         : undefined,
   })),
+
+  /** Whether a file that is open has changed, and who else has it open. */
+  watch: procedure
+    .input(named.extend({ kind: z.enum(FILE_KINDS) }))
+    .query(({ ctx: { workspace, presence, caller }, input: { kind, name } }) => {
+      const revision = workspace.project.revisionOf(kind, name);
+      return { revision, ...presence.visit(`${kind} ${name}`, caller.name, revision) };
+    }),
 
   validate: procedure
     .input(named.optional())

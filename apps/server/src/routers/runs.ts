@@ -1,17 +1,23 @@
 import {
   EFFECTS,
-  ENGINE_CHOICES,
-  errorLimitSchema,
+  includesRole,
   itemNameSchema,
   MOST_PAGE_ROWS,
   type RunReport,
   rowQuestionSchema,
-  valuesSchema,
 } from '@rowloom/mapping';
-import { type ActiveRun, plannedRows, traceSaved, type Workspace } from '@rowloom/runtime';
+import {
+  type ActiveRun,
+  plannedRows,
+  type RunOptions,
+  traceSaved,
+  type Workspace,
+} from '@rowloom/runtime';
 import { z } from 'zod';
+import { requireRole } from '../access/caller.ts';
+import type { Context } from '../context.ts';
 import { procedure, router, writing } from '../trpc.ts';
-import { runnable } from './inputs.ts';
+import { choices, runnable } from './inputs.ts';
 
 const byId = z.object({ runId: z.string() });
 const subject = z.object({
@@ -19,16 +25,6 @@ const subject = z.object({
   workflow: itemNameSchema.optional(),
 });
 const force = z.boolean().optional();
-const bound = z.string().optional();
-
-/** A caller gives values, and never a file or a fragment. */
-const choices = z.object({
-  parameters: valuesSchema.optional(),
-  full: z.boolean().optional(),
-  errorLimit: errorLimitSchema.optional(),
-  engine: z.enum(ENGINE_CHOICES).optional(),
-  backfill: z.object({ from: bound, to: bound, watermark: bound }).optional(),
-});
 
 const page = byId.extend({
   task: z.string(),
@@ -36,6 +32,17 @@ const page = byId.extend({
   offset: z.number().int().min(0),
   limit: z.number().int().min(1).max(MOST_PAGE_ROWS),
 });
+
+/** Who asks for a run, having checked that they may override its guards. */
+function askedBy({ caller, door, requestKey }: Context, force = false): RunOptions {
+  if (force) requireRole(caller, 'designer', 'override a guard');
+  return { trigger: caller.via, user: door.signIn && caller.name, requestKey };
+}
+
+function startOptions(context: Context, given: Pick<RunOptions, 'force' | 'choices'>): RunOptions {
+  const isValuesOnly = !includesRole(context.caller.role, 'designer');
+  return { ...given, ...askedBy(context, given.force), isValuesOnly };
+}
 
 async function started(run: ActiveRun, { workers }: Workspace): Promise<RunReport> {
   workers.warm();
@@ -46,10 +53,7 @@ async function started(run: ActiveRun, { workers }: Workspace): Promise<RunRepor
 export const runs = router({
   start: writing(runnable.extend({ force, choices: choices.optional() }), (item) => item).mutation(
     ({ ctx, input: { kind, name, ...options } }) =>
-      started(
-        ctx.monitor.start({ kind, name }, { ...options, trigger: 'designer' }),
-        ctx.workspace,
-      ),
+      started(ctx.monitor.start({ kind, name }, startOptions(ctx, options)), ctx.workspace),
   ),
 
   restart: writing(byId.extend({ force, repeat: z.boolean().optional() }), (run) => run).mutation(
@@ -58,7 +62,7 @@ export const runs = router({
         await ctx.monitor.restart(input.runId, {
           force: input.force,
           repeat: input.repeat,
-          trigger: 'designer',
+          ...askedBy(ctx, input.force),
         }),
         ctx.workspace,
       ),
@@ -89,7 +93,7 @@ export const runs = router({
   plan: procedure
     .input(runnable.extend({ force, choices: choices.optional() }))
     .mutation(async ({ ctx, input: { kind, name, ...options } }) => {
-      const plan = ctx.monitor.plan({ kind, name }, { ...options, trigger: 'designer' });
+      const plan = ctx.monitor.plan({ kind, name }, startOptions(ctx, options));
       ctx.workspace.workers.warm();
       await plan.begun;
       return plan.report;
@@ -120,12 +124,13 @@ export const runs = router({
     }),
 
   applyPlan: writing(byId, (plan) => plan).mutation(({ ctx, input }) =>
-    started(ctx.monitor.apply(input.runId, { trigger: 'designer' }), ctx.workspace),
+    started(ctx.monitor.apply(input.runId, askedBy(ctx)), ctx.workspace),
   ),
 
-  undo: writing(byId.extend({ force }), (run) => run).mutation(({ ctx, input }) =>
-    ctx.monitor.undo(input.runId, input),
-  ),
+  undo: writing(byId.extend({ force }), (run) => run).mutation(({ ctx, input }) => {
+    if (input.force) requireRole(ctx.caller, 'designer', 'override a guard');
+    return ctx.monitor.undo(input.runId, input);
+  }),
 
   cancel: procedure.input(byId).mutation(({ ctx, input }) => ctx.monitor.cancel(input.runId)),
 });

@@ -1,17 +1,10 @@
-import { itemNameSchema, mappingSchema, testSchema } from '@rowloom/mapping';
+import { includesRole, itemNameSchema, testSchema } from '@rowloom/mapping';
 import { captureTest, listTests, renameTest, runMappingTest, tablesOfTest } from '@rowloom/runtime';
 import { z } from 'zod';
+import { requireRole } from '../access/caller.ts';
 import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
-import { named } from './inputs.ts';
-
-const graph = mappingSchema.pick({
-  errorLimit: true,
-  conversions: true,
-  parameters: true,
-  nodes: true,
-  links: true,
-});
+import { graph, named } from './inputs.ts';
 
 /** A test, with its mapping as that is in the designer. */
 const onDraft = named.extend({ mapping: named.extend({ content: graph }) });
@@ -29,13 +22,15 @@ export const tests = router({
 
   run: procedure
     .input(onDraft.extend({ update: z.boolean().optional() }))
-    .mutation(({ ctx, input: { name, mapping, update }, signal }) =>
-      runMappingTest(
+    .mutation(({ ctx, input: { name, mapping, update }, signal }) => {
+      if (update) requireRole(ctx.caller, 'designer', 'change a test');
+      const drafts = includesRole(ctx.caller.role, 'designer') ? { mapping } : {};
+      return runMappingTest(
         ctx.workspace,
         { name, mapping: mapping.name },
-        { update, signal, drafts: { mapping } },
-      ),
-    ),
+        { update, signal, drafts },
+      );
+    }),
 
   /** Saves the preview of a mapping as a new test. */
   capture: procedure

@@ -1,12 +1,19 @@
 import { itemNameSchema, scheduleSchema, workflowSchema } from '@rowloom/mapping';
 import { nextTimes, outlineOf, subjectAreas } from '@rowloom/runtime';
 import { z } from 'zod';
+import { NO_TASKS, requireSameCommands } from '../access/commands.ts';
 import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
 import { named } from './inputs.ts';
 
 export const workflows = router({
-  ...fileProcedures('workflow'),
+  ...fileProcedures('workflow', ({ caller, workspace }, name, content) =>
+    requireSameCommands(
+      caller,
+      () => workspace.project.read('workflow', name).content,
+      () => content ?? NO_TASKS,
+    ),
+  ),
 
   /** How a workflow would run, whether or not it is saved. */
   outline: procedure

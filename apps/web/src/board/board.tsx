@@ -29,6 +29,7 @@ import { isTypedIn, openPalette } from '../commands/command-host.tsx';
 import { openContextMenu } from '../commands/context-menu.tsx';
 import { useCommands } from '../commands/registry.ts';
 import { Placeholder } from '../shell/parts.tsx';
+import { useMay } from '../team/rights.tsx';
 import './board.css';
 import { DRAG_TYPE, type Dragged, droppedBy } from './dragged.ts';
 import { FAR, FIT, ON_CANVAS } from './places.ts';
@@ -225,6 +226,7 @@ export function Board<Card extends Node, Line extends Edge>(
     requestAnimationFrame(() => openContextMenu({ place, pointer, owner: currentTarget }));
   };
 
+  const mayEdit = useMay('designer');
   return (
     <div
       className="canvas"
@@ -238,6 +240,8 @@ export function Board<Card extends Node, Line extends Edge>(
       <ReactFlow
         aria-label="Canvas"
         tabIndex={-1}
+        nodesDraggable={mayEdit}
+        nodesConnectable={mayEdit}
         nodes={nodes}
         edges={
           aimed

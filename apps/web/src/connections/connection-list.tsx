@@ -15,6 +15,7 @@ import { openDialog } from '../shell/dialogs.tsx';
 import { ItemMenu } from '../shell/item-menu.tsx';
 import { useOverview } from '../shell/overview.ts';
 import { Confirm, IconButton, SectionTitle } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { type Listed, labelOfKind, openConnectionDialog } from './connection-dialog.tsx';
 import { expandConnection, useExpanded } from './expanded.ts';
 import { type AddTable, TableList } from './table-list.tsx';
@@ -44,7 +45,13 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
           label="Connections and environments"
           onClick={showEnvironments}
         />
-        <IconButton icon={IconPlus} label="New connection" onClick={() => openConnectionDialog()} />
+        <OnlyFor least="administrator">
+          <IconButton
+            icon={IconPlus}
+            label="New connection"
+            onClick={() => openConnectionDialog()}
+          />
+        </OnlyFor>
       </SectionTitle>
       {connections.map((connection) => {
         const { name, settings } = connection;
@@ -76,11 +83,15 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
                 </span>
               </button>
               <ItemMenu subject={name}>
-                <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>
+                <OnlyFor least="administrator">
+                  <Menu.Item onClick={() => openConnectionDialog(connection)}>Edit</Menu.Item>
+                </OnlyFor>
                 <Menu.Item onClick={refreshAll}>Refresh the tables</Menu.Item>
-                <Menu.Item color="red" onClick={() => confirmRemoval(connection, environment)}>
-                  Remove
-                </Menu.Item>
+                <OnlyFor least="administrator">
+                  <Menu.Item color="red" onClick={() => confirmRemoval(connection, environment)}>
+                    Remove
+                  </Menu.Item>
+                </OnlyFor>
               </ItemMenu>
             </div>
             {isOpen && <TableList connection={name} onAddTable={onAddTable} />}

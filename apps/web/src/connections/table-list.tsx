@@ -7,6 +7,7 @@ import { describeError } from '../api.ts';
 import { startDrag } from '../board/dragged.ts';
 import { openTableRows } from '../rows/table-rows.tsx';
 import { ItemMenu } from '../shell/item-menu.tsx';
+import { refuseUnless } from '../team/rights.tsx';
 import { type ListedTable, useTables } from './use-tables.ts';
 
 const SEARCH_FROM = 9;
@@ -35,7 +36,7 @@ function TableItem({
         type="button"
         className="item-main"
         title={label}
-        onClick={() => openTableRows(address)}
+        onClick={() => refuseUnless('designer', 'read a table') && openTableRows(address)}
       >
         <Sign size={14} />
         <span className="clipped">{address.schema === 'public' ? address.table : label}</span>

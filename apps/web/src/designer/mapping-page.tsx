@@ -11,8 +11,10 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { UNREACHABLE } from '../api.ts';
 import { Workbench } from '../board/workbench.tsx';
-import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
-import { MAPPINGS, MAPPLETS, useDocument } from '../documents/open-documents.ts';
+import { DocumentBanner } from '../documents/document-banner.tsx';
+import { DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
+import { MAPPINGS, MAPPLETS } from '../documents/open-documents.ts';
+import { useDocument } from '../documents/shelf.ts';
 import { useLineageCommands } from '../lineage/use-lineage-commands.tsx';
 import { RunButton } from '../runs/run-button.tsx';
 import { type Runnable, useLatestRun } from '../runs/use-latest-run.ts';
@@ -172,7 +174,7 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
         title={name}
         status={
           <>
-            <DocumentControls document={document} />
+            <DocumentControls kind={kind} name={name} document={document} />
             <TaskChoice {...context} />
           </>
         }
@@ -180,11 +182,7 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
         palette={<NodePalette />}
         onAddTable={addTable}
       >
-        <DocumentBanner
-          document={document}
-          readError={readError}
-          read={() => SHELF_OF[kind].read(name)}
-        />
+        <DocumentBanner document={document} readError={readError} kind={kind} name={name} />
         <StrayBanner strays={strays} />
         <Workbench
           canvas={

@@ -1,13 +1,15 @@
-import { Button } from '@mantine/core';
 import { IconArrowBackUp, IconArrowForwardUp, IconFileAlert } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { describeError, notifyError, problemOf, UNREACHABLE } from '../api.ts';
+import { describeError, problemOf } from '../api.ts';
 import { useCommands } from '../commands/registry.ts';
 import { Page } from '../shell/page.tsx';
-import { Banner, IconButton, Placeholder } from '../shell/parts.tsx';
-import type { Document, Saved, SaveState } from './document.ts';
+import { IconButton, Placeholder } from '../shell/parts.tsx';
+import { Company } from '../team/company.tsx';
+import { useMay } from '../team/rights.tsx';
+import type { Document, SaveState } from './document.ts';
 import { finishTyping } from './open-documents.ts';
+import type { DocumentKind } from './shelf.ts';
 
 /** A field that has nothing of its own to undo. */
 const SETTLED = '[data-settled]';
@@ -19,12 +21,29 @@ const WORDS: Record<SaveState['state'], string> = {
   failed: 'Not saved',
 };
 
-/** Undo, redo, and whether the file holds every edit. */
+/** Undo, redo, whether the file holds every edit, and who else has it open. */
 export function DocumentControls<Content>({
+  kind,
+  name,
   document,
 }: {
+  kind: DocumentKind;
+  name: string;
   document: Document<Content>;
 }): ReactNode {
+  return (
+    <>
+      {useMay('designer') ? (
+        <EditControls document={document} />
+      ) : (
+        <span className="hint">Read only</span>
+      )}
+      <Company kind={kind} name={name} />
+    </>
+  );
+}
+
+function EditControls<Content>({ document }: { document: Document<Content> }): ReactNode {
   const state = useStore(document.status, (status) => status.state);
   const hasPast = useStore(document.store.temporal, (history) => history.pastStates.length > 0);
   const canUndo = useStore(document.asides, (all) => all.length > 0) || hasPast;
@@ -66,50 +85,6 @@ export function DocumentControls<Content>({
         {WORDS[state]}
       </output>
     </>
-  );
-}
-
-interface DocumentBannerProps<Content> {
-  readonly document: Document<Content>;
-  readonly readError: unknown;
-  read(): Promise<Saved<Content>>;
-}
-
-export function DocumentBanner<Content>({
-  document,
-  readError,
-  read,
-}: DocumentBannerProps<Content>): ReactNode {
-  const { state, message } = useStore(document.status);
-  if (state === 'failed')
-    return <Banner severity="warning">{message} Your edits are kept in this browser.</Banner>;
-  const keep = (
-    <Button size="compact-xs" variant="default" onClick={() => document.flush(true)}>
-      Keep my version
-    </Button>
-  );
-  if (state === 'conflict') {
-    const take = (): Promise<void> => read().then((saved) => document.adopt(saved), notifyError);
-    const actions = (
-      <>
-        {keep}
-        <Button size="compact-xs" variant="default" onClick={take}>
-          Load the other version
-        </Button>
-      </>
-    );
-    return (
-      <Banner severity="warning" actions={actions}>
-        {message}
-      </Banner>
-    );
-  }
-  if (!readError) return null;
-  const isOffline = problemOf(readError).code === UNREACHABLE;
-  return (
-    <Banner severity="warning" actions={!isOffline && keep}>
-      {describeError(readError)}
-    </Banner>
   );
 }
 

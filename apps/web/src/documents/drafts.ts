@@ -1,13 +1,15 @@
+import { randomId } from '@mantine/hooks';
 import { PROJECT_ID } from '../api.ts';
+import { me } from '../team/rights.tsx';
 
-const TAB = crypto.randomUUID();
+const TAB = randomId();
 
-/** Edits of one file that could not be saved, kept in the browser. Each tab has its own. */
+/** Edits of one file that could not be saved, kept in the browser. Each user and tab has its own. */
 export class Drafts<Draft> {
   readonly #prefix: string;
 
   constructor(file: string) {
-    this.#prefix = `draft ${PROJECT_ID} ${file} `;
+    this.#prefix = `draft ${PROJECT_ID} ${me()?.name} ${file} `;
   }
 
   /** Takes over a draft that any tab has left. A tab that is still open keeps its edits too. */

@@ -1,98 +1,66 @@
-import { notifications } from '@mantine/notifications';
-import type {
-  FileKind,
-  FunctionFile,
-  Mapping,
-  MappingTest,
-  ParameterSet,
-  Workflow,
+import {
+  commandsOf,
+  type FunctionFile,
+  isSameContent,
+  type Mapping,
+  type MappingTest,
+  type ParameterSet,
+  type Workflow,
 } from '@rowloom/mapping';
-import { useQuery } from '@tanstack/react-query';
 import { client, queryClient, trpc } from '../api.ts';
-import { Document, type Save, type Saved } from './document.ts';
+import { may, refuseUnless } from '../team/rights.tsx';
+import type { Document } from './document.ts';
+import { type DocumentKind, type Files, Shelf } from './shelf.ts';
 
-const CHECK_DISK_EVERY = 3000;
+export const MAPPINGS = new Shelf<Mapping>('mapping', {
+  read: (name) => client.mappings.get.query({ name }),
+  save: (name, content, replaced) => client.mappings.save.mutate({ name, content, ...replaced }),
+});
 
-export type DocumentKind = Exclude<FileKind, 'connection' | 'environment'>;
-
-/** The documents of one kind that have been opened. They keep their undo history from page to page. */
-export class Shelf<Content> {
-  readonly kind: DocumentKind;
-  readonly documents = new Map<string, Document<Content>>();
-  readonly read: (name: string) => Promise<Saved<Content>>;
-  readonly #saverOf: (name: string) => Save<Content>;
-
-  constructor(
-    kind: DocumentKind,
-    read: (name: string) => Promise<Saved<Content>>,
-    saverOf: (name: string) => Save<Content>,
-  ) {
-    this.kind = kind;
-    this.read = read;
-    this.#saverOf = saverOf;
-  }
-
-  open(name: string, saved: Saved<Content>): Document<Content> {
-    const document =
-      this.documents.get(name) ?? new Document(`${this.kind} ${name}`, saved, this.#saverOf(name));
-    this.documents.set(name, document);
-    return document;
-  }
-}
-
-export const MAPPINGS = new Shelf<Mapping>(
-  'mapping',
-  (name) => client.mappings.get.query({ name }),
-  (name) => (content, revision) => client.mappings.save.mutate({ name, content, revision }),
-);
-
-export const WORKFLOWS = new Shelf<Workflow>(
-  'workflow',
-  (name) => client.workflows.get.query({ name }),
-  (name) => (content, revision) => client.workflows.save.mutate({ name, content, revision }),
-);
+export const WORKFLOWS = new Shelf<Workflow>('workflow', {
+  read: (name) => client.workflows.get.query({ name }),
+  save: (name, content, replaced) => client.workflows.save.mutate({ name, content, ...replaced }),
+  allows: (before, after) =>
+    may('administrator') ||
+    isSameContent(commandsOf(before), commandsOf(after)) ||
+    refuseUnless('administrator', 'add, change or remove a command'),
+});
 
 /** Mappings are checked against what the overview brings of these files. */
-function inOverview<Content>(
-  kind: 'function' | 'mapplet' | 'parameter',
-): (name: string) => Save<Content> {
-  return (name) => async (content, revision) => {
-    const saved = await client[`${kind}s`].save.mutate({ name, content, revision });
+function inOverview<Content>(kind: 'function' | 'mapplet' | 'parameter'): Files<Content>['save'] {
+  return async (name, content, replaced) => {
+    const saved = await client[`${kind}s`].save.mutate({ name, content, ...replaced });
     void queryClient.invalidateQueries(trpc.project.overview.queryFilter());
     return saved;
   };
 }
 
-export const FUNCTIONS = new Shelf<FunctionFile>(
-  'function',
-  (name) => client.functions.get.query({ name }),
-  inOverview('function'),
-);
+export const FUNCTIONS = new Shelf<FunctionFile>('function', {
+  read: (name) => client.functions.get.query({ name }),
+  save: inOverview('function'),
+});
 
-export const MAPPLETS = new Shelf<Mapping>(
-  'mapplet',
-  (name) => client.mapplets.get.query({ name }),
-  inOverview('mapplet'),
-);
+export const MAPPLETS = new Shelf<Mapping>('mapplet', {
+  read: (name) => client.mapplets.get.query({ name }),
+  save: inOverview('mapplet'),
+});
 
-export const PARAMETERS = new Shelf<ParameterSet>(
-  'parameter',
-  (name) => client.parameters.get.query({ name }),
-  inOverview('parameter'),
-);
+export const PARAMETERS = new Shelf<ParameterSet>('parameter', {
+  read: (name) => client.parameters.get.query({ name }),
+  save: inOverview('parameter'),
+});
 
-export const TESTS = new Shelf<MappingTest>(
-  'test',
-  (name) => client.tests.get.query({ name }),
-  (name) => async (content, from) => {
-    const revision = await client.tests.save.mutate({ name, content, revision: from });
+export const TESTS = new Shelf<MappingTest>('test', {
+  read: (name) => client.tests.get.query({ name }),
+  async save(name, content, replaced) {
+    const revision = await client.tests.save.mutate({ name, content, ...replaced });
     const queryKey = trpc.tests.get.queryKey({ name });
     // A read that is under way may bring what the file held before.
     await queryClient.cancelQueries({ queryKey }, { revert: false });
     queryClient.setQueryData(queryKey, { content, revision });
     return revision;
   },
-);
+});
 
 const SHELVES = {
   test: TESTS,
@@ -130,7 +98,7 @@ async function saveWorkflow(name: string, seen: Set<string>): Promise<void> {
   if (seen.size === seen.add(name).size) return;
   await save('workflow', name);
   // The run itself says what is wrong with a file that cannot be read.
-  const tasks = await WORKFLOWS.read(name).then(
+  const tasks = await WORKFLOWS.files.read(name).then(
     ({ content }) => content.tasks,
     () => [],
   );
@@ -168,28 +136,3 @@ window.addEventListener('beforeunload', (event) => {
   const kept = allDocuments().map((document) => document.keepDraft());
   if (kept.includes(false)) event.preventDefault();
 });
-
-export interface Opened<Content> {
-  readonly document?: Document<Content>;
-  /** Why the file cannot be read at present. */
-  readonly error: unknown;
-}
-
-export function useDocument<Content>(shelf: Shelf<Content>, name: string): Opened<Content> {
-  const { data, error } = useQuery({
-    queryKey: ['file', shelf.kind, name],
-    async queryFn({ signal }) {
-      const [askedAt, saved] = [Date.now(), await shelf.read(name)];
-      signal.throwIfAborted();
-      if (shelf.documents.get(name)?.offer(saved, askedAt))
-        notifications.show({
-          message: `${name} was changed outside this tab. Your edits before that can no longer be undone.`,
-        });
-      // A new value would draw the whole page again, each time that the disk is checked.
-      return shelf.open(name, saved);
-    },
-    refetchInterval: CHECK_DISK_EVERY,
-    gcTime: 0,
-  });
-  return { document: data ?? shelf.documents.get(name), error };
-}

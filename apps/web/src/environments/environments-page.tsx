@@ -10,6 +10,7 @@ import { ItemMenu } from '../shell/item-menu.tsx';
 import { pathOf, useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, Confirm } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { ConnectionCell, type Environment } from './connection-cell.tsx';
 import { switchTo } from './environment-switch.tsx';
 import { NewEnvironmentDialog } from './new-environment-dialog.tsx';
@@ -62,9 +63,11 @@ export function EnvironmentsPage(): ReactNode {
   const { data: all = [] } = useQuery(trpc.environments.list.queryOptions());
   const names = new Set(all.flatMap(({ connections }) => connections.map(({ name }) => name)));
   const add = (
-    <Button onClick={() => openDialog((close) => <NewEnvironmentDialog onClose={close} />)}>
-      New environment
-    </Button>
+    <OnlyFor least="administrator">
+      <Button onClick={() => openDialog((close) => <NewEnvironmentDialog onClose={close} />)}>
+        New environment
+      </Button>
+    </OnlyFor>
   );
   return (
     <Page title="Connections and environments" actions={add}>

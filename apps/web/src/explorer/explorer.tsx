@@ -7,6 +7,7 @@ import { useLocation } from 'wouter';
 import { describeError, problemOf, trpc, UNREACHABLE } from '../api.ts';
 import { useOverview } from '../shell/overview.ts';
 import { IconButton, SectionTitle } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { dropPlace } from './drop-place.ts';
 import { FileRow } from './file-row.tsx';
 import { askForFolder, FolderRow } from './folder-row.tsx';
@@ -44,12 +45,14 @@ function Section({ kind, folders, search }: SectionProps): ReactNode {
     <>
       <div {...dropPlace(kind, '')}>
         <SectionTitle title={title}>
-          <IconButton
-            icon={IconFolderPlus}
-            label={`Add a folder of ${kind}s`}
-            onClick={() => askForFolder(kind)}
-          />
-          <IconButton icon={IconPlus} label={`New ${kind}`} onClick={create} />
+          <OnlyFor least="designer">
+            <IconButton
+              icon={IconFolderPlus}
+              label={`Add a folder of ${kind}s`}
+              onClick={() => askForFolder(kind)}
+            />
+            <IconButton icon={IconPlus} label={`New ${kind}`} onClick={create} />
+          </OnlyFor>
         </SectionTitle>
       </div>
       {contentsOf('')}

@@ -6,6 +6,7 @@ import { notifyError, queryClient, trpc } from '../api.ts';
 import { startDrag } from '../board/dragged.ts';
 import { copyLink } from '../shell/address.ts';
 import { pathOf, useOverview } from '../shell/overview.ts';
+import { OnlyFor } from '../team/rights.tsx';
 import { dragTypeOf } from './drop-place.ts';
 import { askToDuplicate, askToMove, askToRename, deleteItem } from './item-actions.tsx';
 import { ITEM_LOOKS, type Item } from './item-kinds.ts';
@@ -28,22 +29,26 @@ function FileMenu({ item, onClose }: { item: Item; onClose(): void }): ReactNode
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item onClick={() => askToRename(item)}>Rename</Menu.Item>
-        <Menu.Item onClick={() => askToDuplicate(item)}>Duplicate</Menu.Item>
-        <Menu.Item
-          onClick={() =>
-            askToMove(
-              item,
-              folders.map(({ path }) => path),
-            )
-          }
-        >
-          Move to a folder
-        </Menu.Item>
+        <OnlyFor least="designer">
+          <Menu.Item onClick={() => askToRename(item)}>Rename</Menu.Item>
+          <Menu.Item onClick={() => askToDuplicate(item)}>Duplicate</Menu.Item>
+          <Menu.Item
+            onClick={() =>
+              askToMove(
+                item,
+                folders.map(({ path }) => path),
+              )
+            }
+          >
+            Move to a folder
+          </Menu.Item>
+        </OnlyFor>
         <Menu.Item onClick={() => copyLink(pathOf(item.kind, item.name))}>Copy link</Menu.Item>
-        <Menu.Item c="var(--danger)" onClick={() => deleteItem(item).catch(notifyError)}>
-          Delete
-        </Menu.Item>
+        <OnlyFor least="designer">
+          <Menu.Item c="var(--danger)" onClick={() => deleteItem(item).catch(notifyError)}>
+            Delete
+          </Menu.Item>
+        </OnlyFor>
       </Menu.Dropdown>
     </Menu>
   );

@@ -1,4 +1,5 @@
 import { Button, Group } from '@mantine/core';
+import { randomId } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { navigate } from 'wouter/use-browser-location';
 import { client, notifyError, queryClient, refreshAll, trpc } from '../api.ts';
@@ -6,6 +7,7 @@ import { forgetDocument, saveAll, saveDocument } from '../documents/open-documen
 import { openDialog } from '../shell/dialogs.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { Confirm } from '../shell/parts.tsx';
+import { refuseUnless } from '../team/rights.tsx';
 import type { Item } from './item-kinds.ts';
 import { askForName } from './name-dialog.tsx';
 
@@ -16,7 +18,7 @@ const refreshNames = (): Promise<void> =>
   queryClient.invalidateQueries(trpc.project.overview.queryFilter());
 
 function offerUndo(text: string, undo: () => Promise<unknown>): void {
-  const id = crypto.randomUUID();
+  const id = randomId();
   const takeBack = (): void => {
     notifications.hide(id);
     undo().then(refreshAll, notifyError);
@@ -41,6 +43,7 @@ async function rename({ kind, name }: Item, to: string): Promise<void> {
 }
 
 export function askToRename(item: Item): void {
+  if (!refuseUnless('designer', 'rename a file')) return;
   askForName({
     title: `Rename ${item.name}`,
     label: 'New name',
@@ -98,6 +101,7 @@ async function remove({ kind, name }: Item): Promise<void> {
 
 /** Asks first only if something uses it. */
 export async function deleteItem(item: Item): Promise<void> {
+  if (!refuseUnless('designer', 'delete a file')) return;
   const users = await client.explorer.users.query(item);
   if (users.length === 0) return remove(item);
   openDialog((close) => (

@@ -1,4 +1,5 @@
 import { createSpotlight, Spotlight } from '@mantine/spotlight';
+import { may } from '../team/rights.tsx';
 import '@mantine/spotlight/styles.css';
 import { ITEM_KINDS } from '@rowloom/mapping';
 import { IconLink, IconSearch } from '@tabler/icons-react';
@@ -16,6 +17,7 @@ const [store, finder] = createSpotlight();
 const group = 'Project';
 
 function commandsOn(item: Item): Command[] {
+  if (!may('designer')) return [];
   return [
     { group, label: `Rename this ${item.kind}`, run: () => askToRename(item) },
     { group, label: `Duplicate this ${item.kind}`, run: () => askToDuplicate(item) },
@@ -50,9 +52,21 @@ export function ProjectCommands(): ReactNode {
       group,
       label: `New ${kind}`,
       keys: kind === 'mapping' ? ['alt+N'] : [],
+      isAvailable: () => may('designer'),
       run: ITEM_LOOKS[kind].create,
     })),
-    { group, label: 'New connection', run: () => openConnectionDialog() },
+    {
+      group,
+      label: 'New connection',
+      isAvailable: () => may('administrator'),
+      run: () => openConnectionDialog(),
+    },
+    {
+      group,
+      label: 'Audit log',
+      isAvailable: () => may('administrator'),
+      run: () => navigate('/audit'),
+    },
     ...items.filter(({ kind, name }) => current === `/${kind}s/${name}`).flatMap(commandsOn),
   ]);
   const actions = items.map(({ kind, name }) => ({

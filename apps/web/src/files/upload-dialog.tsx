@@ -1,19 +1,15 @@
 import { Checkbox, Select, Text, TextInput } from '@mantine/core';
-import {
-  CONFIRMED_HEADER,
-  FILE_LIMITS,
-  type TableAddress,
-  UNCONFIRMED_STATUS,
-} from '@rowloom/mapping';
-import { formatCount, RowloomError } from '@rowloom/values';
+import { CONFIRMED_HEADER, FILE_LIMITS, type TableAddress, UNCONFIRMED } from '@rowloom/mapping';
+import { codeOf, formatCount, RowloomError } from '@rowloom/values';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { notifyError, refreshAll, requestHeaders, tabEnvironment, trpc } from '../api.ts';
+import { notifyError, refreshAll, send, tabEnvironment, trpc } from '../api.ts';
 import { useTables } from '../connections/use-tables.ts';
 import { askToWrite } from '../environments/confirmation.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { useConnectionNames, useOverview } from '../shell/overview.ts';
+import { refuseUnless } from '../team/rights.tsx';
 
 async function upload(
   { connection, table }: TableAddress,
@@ -29,18 +25,18 @@ async function upload(
     );
   }
   const path = [connection, table].map(encodeURIComponent).join('/');
-  const send = (confirmed = ''): Promise<Response> =>
-    fetch(`/uploads/${path}?replace=${replace}`, {
+  const put = (confirmed = ''): Promise<Response> =>
+    send(`/uploads/${path}?replace=${replace}`, {
       method: 'PUT',
-      headers: { ...requestHeaders(), [CONFIRMED_HEADER]: confirmed },
+      headers: { [CONFIRMED_HEADER]: confirmed },
       body: file,
     });
   const { name = '' } = tabEnvironment;
-  const action = `${replace ? 'Replace' : 'Add'} ${table}`;
-  let response = await send();
-  if (response.status === UNCONFIRMED_STATUS && (await askToWrite(name, action)))
-    response = await send(name);
-  if (!response.ok) throw new RowloomError('upload', await response.text());
+  await put().catch(async (error) => {
+    const action = `${replace ? 'Replace' : 'Add'} ${table}`;
+    if (codeOf(error) !== UNCONFIRMED || !(await askToWrite(name, action))) throw error;
+    await put(name);
+  });
 }
 
 interface UploadProps {
@@ -114,6 +110,7 @@ function UploadDialog({ file, onSaved, onClose }: UploadProps): ReactNode {
 /** Asks where a file from the desktop is to be kept, and copies it there. */
 export function openUploadDialog(files: readonly File[], onSaved: UploadProps['onSaved']): void {
   const [file] = files;
+  if (!refuseUnless('designer', 'add a file')) return;
   if (file && files.length === 1)
     openDialog((close) => <UploadDialog file={file} onSaved={onSaved} onClose={close} />);
   else notifyError(new RowloomError('upload', 'Nothing was added. Drop one file at a time.'));

@@ -17,8 +17,10 @@ import { CodeInput } from '../designer/code/code-input.tsx';
 import { assignAt } from '../designer/editor.ts';
 import { AddButton, NameInput, Section, TypeInput } from '../designer/inspector/inputs.tsx';
 import type { Document } from '../documents/document.ts';
-import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
-import { FUNCTIONS, useDocument } from '../documents/open-documents.ts';
+import { DocumentBanner } from '../documents/document-banner.tsx';
+import { DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
+import { FUNCTIONS } from '../documents/open-documents.ts';
+import { useDocument } from '../documents/shelf.ts';
 import { useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, IconButton } from '../shell/parts.tsx';
@@ -86,8 +88,11 @@ function FunctionEditor({ name, document, readError }: FunctionEditorProps): Rea
     document.edit((draft) => Object.assign(draft, changed), field);
   const general = diagnostics.find(({ field }) => field === undefined);
   return (
-    <Page title={`:UDF.${name}`} status={<DocumentControls document={document} />}>
-      <DocumentBanner document={document} readError={readError} read={() => FUNCTIONS.read(name)} />
+    <Page
+      title={`:UDF.${name}`}
+      status={<DocumentControls kind="function" name={name} document={document} />}
+    >
+      <DocumentBanner document={document} readError={readError} kind="function" name={name} />
       {general && <Banner severity="error">{general.message}</Banner>}
       <div className="page-body">
         <Stack maw={640} mx="auto" gap="md">

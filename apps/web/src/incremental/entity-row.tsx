@@ -13,7 +13,7 @@ type Entity = Outputs['state']['entities'][number];
 
 /** Through the mapping's document, so that it can be undone there and no open edit is lost. */
 async function changeLoad({ mapping, node }: Entity, changed: Partial<LoadSetting>): Promise<void> {
-  const saved = await MAPPINGS.read(mapping);
+  const saved = await MAPPINGS.files.read(mapping);
   const document = MAPPINGS.open(mapping, saved);
   document.offer(saved, Date.now());
   document.edit(({ nodes }) => {

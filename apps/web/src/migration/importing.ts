@@ -4,6 +4,7 @@ import { countOf, RowloomError } from '@rowloom/values';
 import { useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { client, notifyError, refreshAll } from '../api.ts';
+import { refuseUnless } from '../team/rights.tsx';
 
 export const MIGRATION_PATH = '/migration';
 
@@ -18,6 +19,8 @@ function encoded(file: File): Promise<{ name: string; base64: string }> {
 }
 
 export async function importExports(files: readonly File[]): Promise<void> {
+  if (!refuseUnless('administrator', 'import, since exports bring connections and commands'))
+    return;
   const id = notifications.show({
     message: `Importing ${countOf(files.length, 'file')}…`,
     loading: true,

@@ -11,6 +11,7 @@ import { Listing } from '../shell/listing.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { importExports } from './importing.ts';
 
 const REASONS_SHOWN = 4;
@@ -136,13 +137,15 @@ export function MigrationPage(): ReactNode {
     />
   );
   const choose = (
-    <FileButton multiple onChange={(files) => files.length > 0 && importExports(files)}>
-      {(props) => (
-        <Button {...props} leftSection={<IconFileImport size={15} />}>
-          Import XML files
-        </Button>
-      )}
-    </FileButton>
+    <OnlyFor least="administrator">
+      <FileButton multiple onChange={(files) => files.length > 0 && importExports(files)}>
+        {(props) => (
+          <Button {...props} leftSection={<IconFileImport size={15} />}>
+            Import XML files
+          </Button>
+        )}
+      </FileButton>
+    </OnlyFor>
   );
   return (
     <Page title="Migration" status={find} actions={choose}>

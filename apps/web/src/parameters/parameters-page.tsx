@@ -21,8 +21,10 @@ import { useStore } from 'zustand';
 import { refreshAll, trpc } from '../api.ts';
 import { PanelTabs } from '../board/workbench.tsx';
 import type { Document } from '../documents/document.ts';
-import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
-import { PARAMETERS, useDocument } from '../documents/open-documents.ts';
+import { DocumentBanner } from '../documents/document-banner.tsx';
+import { DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
+import { PARAMETERS } from '../documents/open-documents.ts';
+import { useDocument } from '../documents/shelf.ts';
 import { pathOf, useConnectionNames, useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Placeholder } from '../shell/parts.tsx';
@@ -116,8 +118,11 @@ function SavedSet({ name }: { name: string }): ReactNode {
   const { document, error } = useDocument(PARAMETERS, name);
   if (!document) return <UnopenedPage name={TITLE} error={error} />;
   return (
-    <Page title={TITLE} status={<DocumentControls document={document} />}>
-      <DocumentBanner document={document} readError={error} read={() => PARAMETERS.read(name)} />
+    <Page
+      title={TITLE}
+      status={<DocumentControls kind="parameter" name={name} document={document} />}
+    >
+      <DocumentBanner document={document} readError={error} kind="parameter" name={name} />
       <SetTabs name={name}>
         <SetEditor name={name} document={document} />
       </SetTabs>

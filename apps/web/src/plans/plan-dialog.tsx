@@ -107,7 +107,13 @@ function Outcome({ plan, onForce }: { plan: PlanReport; onForce(): void }): Reac
     return (
       <div className="placeholder" role="status">
         <Loader size="sm" />
-        <p>{task ? `${task.name}: ${progressOf(task)}` : 'Starting'}</p>
+        <p>
+          {task
+            ? `${task.name}: ${progressOf(task)}`
+            : plan.isQueued
+              ? 'Queued until another run ends'
+              : 'Starting'}
+        </p>
       </div>
     );
   }

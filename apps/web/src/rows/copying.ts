@@ -1,6 +1,5 @@
-import { notifications } from '@mantine/notifications';
 import { countOf, tabSeparated } from '@rowloom/values';
-import { notifyError } from '../api.ts';
+import { copyText } from '../shell/clipboard.ts';
 import { HEADER, type Range } from './grid-cursor.ts';
 import type { ColumnLayout } from './grid-layout.ts';
 import type { GridRow } from './grid-view.ts';
@@ -20,8 +19,5 @@ export function copyCells(
     .slice(Math.max(0, top), bottom + 1)
     .map(({ values }) => columns.map(({ index }) => values[index] ?? null));
   const text = tabSeparated(top === HEADER ? [columns.map(({ name }) => name), ...lines] : lines);
-  const message = `Copied ${countOf(lines.length * columns.length, 'cell')}.`;
-  navigator.clipboard
-    .writeText(text)
-    .then(() => notifications.show({ message, autoClose: 1500 }), notifyError);
+  copyText(text, `Copied ${countOf(lines.length * columns.length, 'cell')}.`);
 }

@@ -1,10 +1,10 @@
 import { Button, Loader, Modal } from '@mantine/core';
 import type { RejectRow } from '@rowloom/mapping';
-import { countOf, RowloomError } from '@rowloom/values';
+import { countOf } from '@rowloom/values';
 import { IconDownload } from '@tabler/icons-react';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { describeError, requestHeaders, trpc } from '../api.ts';
+import { describeError, send, trpc } from '../api.ts';
 import { GridTools } from '../rows/grid-tools.tsx';
 import { useGridView } from '../rows/grid-view.ts';
 import { usePaging } from '../rows/pager.tsx';
@@ -25,10 +25,7 @@ interface RejectsAddress {
 
 /** A link could not carry the token. */
 async function download({ runId, task }: RejectsAddress): Promise<void> {
-  const response = await fetch(`/rejects/${runId}/${encodeURIComponent(task)}`, {
-    headers: requestHeaders(),
-  });
-  if (!response.ok) throw new RowloomError('download', await response.text());
+  const response = await send(`/rejects/${runId}/${encodeURIComponent(task)}`);
   const link = document.createElement('a');
   link.href = URL.createObjectURL(await response.blob());
   link.download = `rejects-${task}-${runId}.csv`;

@@ -13,6 +13,7 @@ import { trpc } from '../api.ts';
 import { useCommands } from '../commands/registry.ts';
 import { openPlan } from '../plans/plan-dialog.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
+import { useMay } from '../team/rights.tsx';
 import { RunOptionsDialog } from './run-options-dialog.tsx';
 import { type Runnable, useStartRun } from './use-latest-run.ts';
 
@@ -31,6 +32,8 @@ interface RunButtonProps {
 
 export function CancelButton({ runId }: { runId: string }): ReactNode {
   const cancel = useMutation(trpc.runs.cancel.mutationOptions());
+  const mayRun = useMay('operator');
+  if (!mayRun) return null;
   return (
     <Button
       color="red.8"
@@ -53,6 +56,7 @@ export function RunButton({
 }: RunButtonProps): ReactNode {
   const { start, isStarting } = useStartRun(onStarted);
   const plan = useMutation({ mutationFn: () => openPlan(main, onStarted) });
+  const mayRun = useMay('operator');
   const isRunning = latest?.status === 'running';
   const unlessBlocked = (act: () => void): void => {
     (onBlocked ?? act)();
@@ -68,7 +72,11 @@ export function RunButton({
     openDialog((close) => (
       <RunOptionsDialog item={main} parameters={parameters} onStarted={onStarted} onClose={close} />
     ));
-  const common = { group: 'Run', whileTyping: true, isAvailable: () => !isRunning && !isStarting };
+  const common = {
+    group: 'Run',
+    whileTyping: true,
+    isAvailable: () => mayRun && !isRunning && !isStarting,
+  };
   useCommands([
     {
       ...common,
@@ -86,6 +94,7 @@ export function RunButton({
     },
     { ...common, label: 'Run with options…', run: () => unlessBlocked(askOptions) },
   ]);
+  if (!mayRun) return null;
   if (isRunning) return <CancelButton runId={latest.runId} />;
   return (
     <>

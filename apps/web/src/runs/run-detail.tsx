@@ -12,6 +12,7 @@ import type { ReactNode } from 'react';
 import { describeError, notifyError, problemOf } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { Banner, Confirm } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { DriftButton } from './drift-button.tsx';
 import { Gantt } from './gantt.tsx';
 import { durationOf, RunStatus, startOf } from './run-status.tsx';
@@ -114,7 +115,9 @@ export function RunDetail(props: RunDetailProps): ReactNode {
           Show
         </Button>
       )}
-      <DriftButton tasks={run.tasks} />
+      <OnlyFor least="designer">
+        <DriftButton tasks={run.tasks} />
+      </OnlyFor>
       {failed?.rejectFile && (
         <Button
           size="compact-xs"
@@ -128,16 +131,18 @@ export function RunDetail(props: RunDetailProps): ReactNode {
         </Button>
       )}
       {failed?.error?.code === 'guard' && (
-        <Button size="compact-xs" variant="default" flex="none" onClick={force}>
-          Run anyway
-        </Button>
+        <OnlyFor least="designer">
+          <Button size="compact-xs" variant="default" flex="none" onClick={force}>
+            Run anyway
+          </Button>
+        </OnlyFor>
       )}
     </>
   );
   const facts = [
     startOf(run),
     durationOf(run),
-    `from the ${run.trigger}`,
+    `${run.user ? `by ${run.user}, ` : ''}from the ${run.trigger}`,
     run.restartOf && 'a restart',
     run.planId && 'from a plan',
     ...describeChoices(run.choices),
@@ -161,22 +166,24 @@ export function RunDetail(props: RunDetailProps): ReactNode {
         <span className="hint clipped" style={{ flex: 1 }} title={facts}>
           {facts}
         </span>
-        <UndoButton run={run} />
-        {canRestart(run) && (
-          <Tooltip
-            label={`Carries on from what failed${run.planId ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
-          >
-            <Button
-              size="compact-xs"
-              variant="default"
-              flex="none"
-              leftSection={<IconPlayerTrackNext size={13} />}
-              onClick={restart}
+        <OnlyFor least="operator">
+          <UndoButton run={run} />
+          {canRestart(run) && (
+            <Tooltip
+              label={`Carries on from what failed${run.planId ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
             >
-              Restart
-            </Button>
-          </Tooltip>
-        )}
+              <Button
+                size="compact-xs"
+                variant="default"
+                flex="none"
+                leftSection={<IconPlayerTrackNext size={13} />}
+                onClick={restart}
+              >
+                Restart
+              </Button>
+            </Tooltip>
+          )}
+        </OnlyFor>
       </div>
       <div style={{ overflow: 'auto' }}>
         {run.error && (

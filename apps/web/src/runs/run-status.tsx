@@ -8,12 +8,14 @@ import {
   IconCircleDashed,
   IconCircleOff,
   IconCircleXFilled,
+  IconHourglass,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { FlagBadge } from '../rows/flags.tsx';
+import { momentOf } from '../shell/times.ts';
 
 const STATUSES: Record<
-  TaskReport['status'] | 'cancelled' | 'undone',
+  TaskReport['status'] | 'cancelled' | 'undone' | 'queued',
   { label: string; sign: ReactNode }
 > = {
   waiting: { label: 'Waiting', sign: <IconCircleDashed size={15} color="var(--dimmed)" /> },
@@ -21,6 +23,7 @@ const STATUSES: Record<
   disabled: { label: 'Disabled', sign: <IconCircleOff size={15} color="var(--dimmed)" /> },
   cancelled: { label: 'Cancelled', sign: <IconCircleXFilled size={15} color="var(--dimmed)" /> },
   undone: { label: 'Undone', sign: <IconArrowBackUp size={15} color="var(--dimmed)" /> },
+  queued: { label: 'Queued', sign: <IconHourglass size={15} color="var(--dimmed)" /> },
   running: { label: 'Running', sign: <Loader size={13} /> },
   succeeded: {
     label: 'Succeeded',
@@ -62,7 +65,8 @@ export function progressOf({ status, progress, remark }: TaskReport): string | u
 export function RunStatus({ of }: { of: RunSummary | TaskReport }): ReactNode {
   const isCancelled = 'runId' in of ? of.cancelled : of.error?.code === 'cancelled';
   const isUndone = 'runId' in of ? of.undoneAt !== undefined : of.undone;
-  const { label, sign } = STATUSES[isUndone ? 'undone' : isCancelled ? 'cancelled' : of.status];
+  const status = 'runId' in of && of.isQueued ? 'queued' : of.status;
+  const { label, sign } = STATUSES[isUndone ? 'undone' : isCancelled ? 'cancelled' : status];
   return (
     <Group gap={5} wrap="nowrap" fw={550} flex="none">
       {sign}
@@ -93,10 +97,7 @@ export function Writes({ totals }: { totals: Omit<Totals, 'read'> }): ReactNode 
 }
 
 export function startOf({ startedAt }: { startedAt: string }): string {
-  return new Date(startedAt).toLocaleString(undefined, {
-    dateStyle: 'medium',
-    timeStyle: 'medium',
-  });
+  return momentOf(startedAt);
 }
 
 export function formatDuration(milliseconds: number): string {

@@ -42,7 +42,7 @@ export function RunTable({ runs, shown, isOfOne, onShow }: RunTableProps): React
             <Table.Td>
               {isOfOne ? (
                 <Anchor component="button" fz={13}>
-                  {run.trigger}
+                  {run.user ?? run.trigger}
                 </Anchor>
               ) : (
                 <Anchor component={Link} href={pathOf('run', run.runId)} fz={13}>
@@ -53,7 +53,9 @@ export function RunTable({ runs, shown, isOfOne, onShow }: RunTableProps): React
             <Table.Td>
               <RunStatus of={run} />
             </Table.Td>
-            <Table.Td className="hint">{startOf(run)}</Table.Td>
+            <Table.Td className="hint">
+              {[startOf(run), (!isOfOne && run.user) || []].flat().join(' · ')}
+            </Table.Td>
             <Table.Td className="hint">{durationOf(run)}</Table.Td>
             <Table.Td>{formatCount(run.read)}</Table.Td>
             <Table.Td>

@@ -7,6 +7,7 @@ import { describeError, trpc } from '../api.ts';
 import { pathOf } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { CancelButton } from './run-button.tsx';
 import { RunDetail } from './run-detail.tsx';
 import { RunTable } from './run-table.tsx';
@@ -34,7 +35,16 @@ export function RunsPage({ runId }: { runId?: string }): ReactNode {
   return (
     <Page
       title="Run history"
-      actions={shown.data?.status === 'running' && <CancelButton runId={shown.data.runId} />}
+      actions={
+        <>
+          <OnlyFor least="administrator">
+            <Button variant="default" onClick={() => navigate('/audit')}>
+              Audit log
+            </Button>
+          </OnlyFor>
+          {shown.data?.status === 'running' && <CancelButton runId={shown.data.runId} />}
+        </>
+      }
     >
       {error ? <Banner severity="error">{describeError(error)}</Banner> : null}
       {list.data?.length === 0 && offset === 0 ? (

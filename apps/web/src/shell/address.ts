@@ -2,7 +2,8 @@ import { notifications } from '@mantine/notifications';
 import { useEffect } from 'react';
 import { useSearch } from 'wouter';
 import type { StoreApi } from 'zustand';
-import { notifyError, queryClient, trpc } from '../api.ts';
+import { queryClient, trpc } from '../api.ts';
+import { copyText } from './clipboard.ts';
 
 /** A new tab starts in the server's environment, unless its address names one. */
 export function pathIn(environment: string | undefined, path: string): string {
@@ -13,9 +14,7 @@ export function pathIn(environment: string | undefined, path: string): string {
 export function copyLink(path: string): void {
   const environment = queryClient.getQueryData(trpc.project.overview.queryKey())?.scope.environment;
   const link = new URL(pathIn(environment, path), location.origin);
-  navigator.clipboard
-    .writeText(link.href)
-    .then(() => notifications.show({ message: 'The link is copied.' }), notifyError);
+  copyText(link.href, 'The link is copied.');
 }
 
 export function reportMissing(file: string, part: string): void {

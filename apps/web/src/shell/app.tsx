@@ -1,11 +1,11 @@
 import { Button, Loader } from '@mantine/core';
-import { UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
+import { NO_ADMINISTRATOR, SIGNED_OUT, UNKNOWN_ENVIRONMENT } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import { IconLock } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useCallback, useEffect } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import { Redirect, Route, Router, Switch } from 'wouter';
-import { describeError, problemOf, tabEnvironment, trpc } from '../api.ts';
+import { describeError, problemOf, SET_UP_CODE, tabEnvironment, trpc } from '../api.ts';
 import { CommandHost } from '../commands/command-host.tsx';
 import { ComparisonPage } from '../comparison/comparison-page.tsx';
 import { MappingPage } from '../designer/mapping-page.tsx';
@@ -20,6 +20,10 @@ import { MIGRATION_PATH, useDroppedExports } from '../migration/importing.ts';
 import { MigrationPage } from '../migration/migration-page.tsx';
 import { ParametersPage } from '../parameters/parameters-page.tsx';
 import { RunsPage } from '../runs/runs-page.tsx';
+import { AuditPage } from '../team/audit-page.tsx';
+import { SignInPage } from '../team/sign-in-page.tsx';
+import { TokensPage } from '../team/tokens-page.tsx';
+import { UsersPage } from '../team/users-page.tsx';
 import { WorkflowPage } from '../workflows/workflow-page.tsx';
 import { pathIn } from './address.ts';
 import { DialogHost } from './dialogs.tsx';
@@ -32,15 +36,34 @@ function Home(): ReactNode {
   return first ? <Redirect to={pathOf('mapping', first)} replace /> : <FirstRun />;
 }
 
+/** What a page holds, such as unsaved edits, is one user's. */
+function useOneUser(name: string | undefined): void {
+  const first = useRef(name);
+  useEffect(() => {
+    first.current ??= name;
+    if (name !== first.current) location.reload();
+  }, [name]);
+}
+
 export function App(): ReactNode {
-  const { data, error } = useQuery(
-    trpc.project.overview.queryOptions(undefined, { refetchInterval: 5000 }),
-  );
+  const {
+    data,
+    error: latest,
+    isPending,
+  } = useQuery(trpc.project.overview.queryOptions(undefined, { refetchInterval: 5000 }));
+  // A query that has never had an answer forgets its error while it asks again, and a form would lose its text.
+  const lastError = useRef(latest);
+  if (!isPending) lastError.current = latest;
+  const error = lastError.current;
   useEffect(() => tabEnvironment.pin(data?.environment.name), [data]);
   useDroppedExports();
   const environment = data?.scope.environment;
   const hrefs = useCallback((path: string) => pathIn(environment, path), [environment]);
-  const isGone = error !== null && problemOf(error).code === UNKNOWN_ENVIRONMENT;
+  const code = error && problemOf(error).code;
+  const isGone = code === UNKNOWN_ENVIRONMENT;
+  useOneUser(data?.me.name);
+  if (code === SIGNED_OUT || (code === NO_ADMINISTRATOR && SET_UP_CODE))
+    return <SignInPage isFirst={code === NO_ADMINISTRATOR} />;
   const leave = (
     <Button onClick={() => tabEnvironment.reopenIn()}>Open the server's environment</Button>
   );
@@ -69,6 +92,9 @@ export function App(): ReactNode {
           {({ name }) => <ParametersPage key={name} name={name} />}
         </Route>
         <Route path="/environments" component={EnvironmentsPage} />
+        <Route path="/users" component={UsersPage} />
+        <Route path="/tokens" component={TokensPage} />
+        <Route path="/audit" component={AuditPage} />
         <Route path="/lineage" component={LineagePage} />
         <Route path="/compare" component={ComparisonPage} />
         <Route path={MIGRATION_PATH} component={MigrationPage} />

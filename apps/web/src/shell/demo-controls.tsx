@@ -4,6 +4,7 @@ import { IconCalendarPlus, IconRestore } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { refreshAll, trpc } from '../api.ts';
+import { OnlyFor } from '../team/rights.tsx';
 import { openDialog } from './dialogs.tsx';
 import { useOverview } from './overview.ts';
 import { Confirm, IconButton } from './parts.tsx';
@@ -48,22 +49,26 @@ export function DemoControls(): ReactNode {
   return (
     <>
       <span className="hint">Demo, day {demoDay}</span>
-      <Tooltip label="Makes a day's changes in the demo's source tables">
-        <Button
-          variant="default"
-          leftSection={<IconCalendarPlus size={15} />}
-          loading={nextDay.isPending}
-          onClick={() => nextDay.mutate()}
-        >
-          Next day
-        </Button>
-      </Tooltip>
-      <IconButton
-        large
-        icon={IconRestore}
-        label="Reset the demo"
-        onClick={() => openDialog((close) => <ResetDialog onClose={close} />)}
-      />
+      <OnlyFor least="operator">
+        <Tooltip label="Makes a day's changes in the demo's source tables">
+          <Button
+            variant="default"
+            leftSection={<IconCalendarPlus size={15} />}
+            loading={nextDay.isPending}
+            onClick={() => nextDay.mutate()}
+          >
+            Next day
+          </Button>
+        </Tooltip>
+      </OnlyFor>
+      <OnlyFor least="administrator">
+        <IconButton
+          large
+          icon={IconRestore}
+          label="Reset the demo"
+          onClick={() => openDialog((close) => <ResetDialog onClose={close} />)}
+        />
+      </OnlyFor>
       <Divider orientation="vertical" my={12} />
     </>
   );

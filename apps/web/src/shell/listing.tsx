@@ -11,22 +11,41 @@ interface ListingProps {
   readonly rows: readonly ReactNode[];
 }
 
+export function ListTable({
+  label,
+  columns,
+  children,
+}: Pick<ListingProps, 'columns'> & { label: string; children: ReactNode }): ReactNode {
+  return (
+    <Table
+      aria-label={label}
+      fz={13}
+      layout="fixed"
+      verticalSpacing={5}
+      borderColor="var(--line)"
+      withTableBorder
+    >
+      <Table.Thead bg="var(--sunken)">
+        <Table.Tr>
+          {Object.entries(columns).map(([name, width]) => (
+            <Table.Th key={name} w={width}>
+              {name}
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody style={{ overflowWrap: 'anywhere' }}>{children}</Table.Tbody>
+    </Table>
+  );
+}
+
 export function Listing({ title, columns, rows }: ListingProps): ReactNode {
   if (rows.length === 0) return null;
   return (
     <Section title={title}>
-      <Table fz={13} layout="fixed" verticalSpacing={5} borderColor="var(--line)" withTableBorder>
-        <Table.Thead bg="var(--sunken)">
-          <Table.Tr>
-            {Object.entries(columns).map(([name, width]) => (
-              <Table.Th key={name} w={width}>
-                {name}
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody style={{ overflowWrap: 'anywhere' }}>{rows.slice(0, MOST_SHOWN)}</Table.Tbody>
-      </Table>
+      <ListTable label={title} columns={columns}>
+        {rows.slice(0, MOST_SHOWN)}
+      </ListTable>
       {rows.length > MOST_SHOWN && (
         <span className="hint">Search to find the other {rows.length - MOST_SHOWN}.</span>
       )}

@@ -5,6 +5,7 @@ import { type Outputs, trpc } from '../api.ts';
 export type Overview = Outputs['project']['overview'];
 
 const NOTHING_YET: Overview = {
+  me: { name: '', role: 'viewer', hasSignIn: false },
   name: '',
   environment: { name: '', isProtected: false, all: [], served: '' },
   mappings: [],

@@ -2,6 +2,7 @@ import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { AddTable } from '../connections/table-list.tsx';
 import { EnvironmentSwitch } from '../environments/environment-switch.tsx';
+import { useMay } from '../team/rights.tsx';
 import { DemoControls } from './demo-controls.tsx';
 import { useOverview } from './overview.ts';
 import { Sidebar } from './sidebar.tsx';
@@ -26,6 +27,7 @@ export function Page({
   children,
 }: PageProps): ReactNode {
   const { environment, scope } = useOverview();
+  const mayEdit = useMay('designer');
   useDocumentTitle([title, scope.environment ?? [], 'Rowloom'].flat().join(' · '));
   return (
     <div className="shell">
@@ -36,7 +38,7 @@ export function Page({
       >
         Skip to the page
       </button>
-      <Sidebar palette={palette} onAddTable={onAddTable} />
+      <Sidebar palette={mayEdit && palette} onAddTable={mayEdit ? onAddTable : undefined} />
       <main className="page" tabIndex={-1}>
         <header className="toolbar" data-protected={environment.isProtected || undefined}>
           <EnvironmentSwitch />

@@ -28,6 +28,8 @@ import { useCommands } from '../commands/registry.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
 import type { AddTable } from '../connections/table-list.tsx';
 import { Explorer } from '../explorer/explorer.tsx';
+import { OnlyFor } from '../team/rights.tsx';
+import { UserMenu } from '../team/user-menu.tsx';
 import logo from './logo.svg';
 import { useOverview } from './overview.ts';
 import { IconButton } from './parts.tsx';
@@ -155,7 +157,9 @@ export function Sidebar({
                 <PageLink path="/parameters" icon={IconVariable} label="Parameters" />
                 <PageLink path="/lineage" icon={IconBinaryTree2} label="Lineage" />
                 <PageLink path="/migration" icon={IconFileImport} label="Migration" />
-                <PageLink path="/compare" icon={IconEqual} label="Compare" />
+                <OnlyFor least="designer">
+                  <PageLink path="/compare" icon={IconEqual} label="Compare" />
+                </OnlyFor>
               </>
             )}
             <Explorer search={search.trim()} />
@@ -169,6 +173,7 @@ export function Sidebar({
           </div>
         </Panel>
       </Panels>
+      <UserMenu />
       <SidebarEdge width={width} onResize={resize} />
     </nav>
   );

@@ -3,8 +3,7 @@ import type { ExpectedRows } from '@rowloom/mapping';
 import { IconAlertCircle, IconTrash } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { describeError } from '../api.ts';
-import { DocumentBanner } from '../documents/document-controls.tsx';
-import { TESTS } from '../documents/open-documents.ts';
+import { DocumentBanner } from '../documents/document-banner.tsx';
 import { IconButton, Placeholder } from '../shell/parts.tsx';
 import { type RowSet, rowSetsOf } from './row-sets.ts';
 import { RowsEditor } from './rows-editor.tsx';
@@ -40,7 +39,7 @@ export function TestDetail({ name }: { name: string }): ReactNode {
   return (
     <>
       {document && (
-        <DocumentBanner document={document} readError={undefined} read={() => TESTS.read(name)} />
+        <DocumentBanner document={document} readError={undefined} kind="test" name={name} />
       )}
       <div className="strip">
         <Select

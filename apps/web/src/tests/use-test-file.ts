@@ -56,7 +56,7 @@ export function useTestFile(name: string): TestFile {
   });
   const write = (content: MappingTest): void => {
     void queryClient.cancelQueries({ queryKey: options.queryKey }, { revert: false });
-    document?.store.setState({ content });
+    document?.replace(content);
     forgetRun(name);
     save();
   };

@@ -4,8 +4,10 @@ import { groupBy, isError } from '@rowloom/values';
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useMemo } from 'react';
 import { Workbench } from '../board/workbench.tsx';
-import { DocumentBanner, DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
-import { useDocument, WORKFLOWS } from '../documents/open-documents.ts';
+import { DocumentBanner } from '../documents/document-banner.tsx';
+import { DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';
+import { WORKFLOWS } from '../documents/open-documents.ts';
+import { useDocument } from '../documents/shelf.ts';
 import { RunButton } from '../runs/run-button.tsx';
 import { useLatestRun, useRun } from '../runs/use-latest-run.ts';
 import { Page } from '../shell/page.tsx';
@@ -66,11 +68,11 @@ function Designer({ readError }: { readError: unknown }): ReactNode {
   return (
     <Page
       title={name}
-      status={<DocumentControls document={document} />}
+      status={<DocumentControls kind="workflow" name={name} document={document} />}
       actions={button}
       palette={<TaskPalette layout={layout} />}
     >
-      <DocumentBanner document={document} readError={readError} read={() => WORKFLOWS.read(name)} />
+      <DocumentBanner document={document} readError={readError} kind="workflow" name={name} />
       <Workbench
         canvas={<WorkflowCanvas layout={layout} run={run} />}
         below={<MonitorPanel run={run} />}

@@ -12,8 +12,6 @@ export const CONFIRMED_HEADER = 'rowloom-confirmed';
 
 export const UNKNOWN_ENVIRONMENT = 'unknown-environment';
 export const UNCONFIRMED = 'unconfirmed';
-/** How an upload is refused for that. */
-export const UNCONFIRMED_STATUS = 428;
 
 export const environmentNameSchema = z
   .string()

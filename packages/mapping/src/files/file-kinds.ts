@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type MappingTest, testSchema } from '../mapping-tests/test-file.ts';
 import { type ParameterSet, parameterSetSchema } from '../parameters/declaration.ts';
+import { retentionSchema, runLimitsSchema } from '../team/settings.ts';
 import { type Connection, connectionSchema } from './connection.ts';
 import { type EnvironmentFile, environmentNameSchema, environmentSchema } from './environment.ts';
 import { type FunctionFile, functionSchema } from './function.ts';
@@ -53,6 +54,8 @@ export const projectSchema = z.strictObject({
   /** The name of the environment whose connections are in `connections`. */
   firstEnvironment: environmentNameSchema.optional(),
   undo: undoSettingsSchema.optional(),
+  runs: runLimitsSchema.optional(),
+  keep: retentionSchema.optional(),
 });
 
 export type ProjectSettings = z.infer<typeof projectSchema>;

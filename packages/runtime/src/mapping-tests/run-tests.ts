@@ -61,7 +61,7 @@ async function carryOut(
   // A mapping that has come to fail is more likely broken than meant to.
   const canAccept = !outcome.failure || test.expectedFailure !== undefined;
   if (!update || !canAccept) return { status: 'failed', ...verdict, problems, notes, canAccept };
-  project.save('test', name, acceptOutcome(test, outcome, analysis), revision);
+  project.save('test', name, acceptOutcome(test, outcome, analysis), { revision });
   return { status: 'updated', ...verdict, notes: [], canAccept: false };
 }
 

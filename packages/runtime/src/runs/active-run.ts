@@ -1,13 +1,20 @@
 import {
   blankTask,
   engineOfRun,
+  FORBIDDEN,
   NO_TOTALS,
   type RunReport,
   type RunSummary,
   type TaskReport,
   totalsOfRun,
 } from '@rowloom/mapping';
-import { type Diagnostic, describeDiagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
+import {
+  codeOf,
+  type Diagnostic,
+  describeDiagnostic,
+  RowloomError,
+  toDiagnostic,
+} from '@rowloom/values';
 import { CANCELLED, type WorkflowPlan, WorkflowRun } from '@rowloom/workflow';
 import { LoadRequests } from '../load-requests.ts';
 import { requireFresh } from '../plans/fresh-plan.ts';
@@ -17,16 +24,25 @@ import type { Workspace } from '../workspace.ts';
 import { admittedPlan, sqlTaskIn } from './admission.ts';
 import { Branches } from './branches.ts';
 import { settleCrashes } from './crashes.ts';
+import type { RunQueue, Turn } from './queue.ts';
 import { announceRefusal } from './refusal.ts';
 import type { RunContext, RunOptions } from './run-context.ts';
 import { newRunId } from './run-id.ts';
 import { TaskPerformer } from './task-performer.ts';
 
 const RECORD_EVERY = 500;
+const RECORD_QUEUED_EVERY = 2000;
+
+/** Before it is admitted, only the run of a mapping knows its one task. */
+function tasksOf(item: Runnable, standing: Pick<TaskReport, 'status' | 'error'>): TaskReport[] {
+  if (item.kind !== 'mapping') return [];
+  const task = blankTask({ ...item, kind: 'mapping', mapping: item.name }, standing.status);
+  return [{ ...task, ...standing }];
+}
 
 /** One run of a workflow, or of a mapping as a workflow of one task. */
 export class ActiveRun {
-  /** Resolves when the start of the run is in the history. It rejects if the workflow is already running. */
+  /** Resolves when the start of the run is in the history. It rejects if the workflow is already running, or the user may not run it so. */
   readonly recorded: Promise<void>;
   /** Resolves when the run has ended and is in the history. */
   readonly finished: Promise<RunReport>;
@@ -41,9 +57,10 @@ export class ActiveRun {
   /** A write that has not begun, and so will take in whatever changes before it does. */
   #queued: Promise<void> | undefined;
 
-  constructor(workspace: Workspace, item: Runnable, options: RunOptions) {
+  constructor(workspace: Workspace, item: Runnable, options: RunOptions, queue: RunQueue) {
+    const turn = queue.enter(this.#controller.signal);
     const startedAt = new Date().toISOString();
-    const { trigger, choices = {}, restartOf } = options;
+    const { trigger, user, requestKey, choices = {}, restartOf } = options;
     this.#workspace = workspace;
     this.#options = options;
     this.#branches = new Branches(workspace.workers);
@@ -56,16 +73,20 @@ export class ActiveRun {
       name: item.name,
       environment: workspace.project.shownEnvironment,
       trigger,
+      user,
+      requestKey,
+      isQueued: turn.wait && true,
       choices,
       restartOf: restartOf?.runId,
       planId: options.plan?.runId,
       startedAt,
     };
-    const started = this.#start(item);
+    const started = turn.wait ? this.#enqueue(item) : this.#start(item);
     this.recorded = started.then(() => {});
     this.finished = started
+      .then((run) => run ?? this.#startAfter(turn.wait, item))
       .then((run) => (run instanceof WorkflowRun ? this.#carryOut(run) : this.#announce(run)))
-      .finally(() => this.#branches.close());
+      .finally(() => this.#branches.close().finally(turn.end));
     // Whoever waits for only one of the two learns of a failure by that.
     for (const promise of [this.recorded, this.finished]) promise.catch(() => {});
   }
@@ -81,36 +102,77 @@ export class ActiveRun {
     this.#controller.abort(new RowloomError(CANCELLED, 'The run was cancelled.'));
   }
 
-  /** No task starts unless all are valid, so that a mistake in the last does not leave a load half done. */
   async #start(item: Runnable): Promise<WorkflowRun | Diagnostic> {
-    const { history, state } = await this.#workspace.store();
+    this.#branches.warm();
+    const { history } = await this.#workspace.store();
     await settleCrashes(this.#workspace);
-    let run: WorkflowRun | Diagnostic;
-    try {
-      const { plan, lockTimeoutMilliseconds } = this.#options;
-      if (plan) await requireFresh(this.#workspace, plan, lockTimeoutMilliseconds);
-      run = this.#prepare(
-        admittedPlan(this.#workspace, item, this.#summary.choices, await state.all()),
-      );
-    } catch (thrown) {
-      if (!(thrown instanceof RowloomError)) throw thrown;
-      const error = toDiagnostic(thrown);
-      const task = {
-        ...blankTask({ ...item, kind: 'mapping', mapping: item.name }, 'failed'),
-        error,
-      };
-      this.#tasks = () => (item.kind === 'mapping' ? [task] : []);
-      this.#summary = this.#ended('failed', error);
-      run = error;
-    }
+    const run = await this.#admit(item).catch((error) => {
+      if (codeOf(error) === FORBIDDEN) throw error;
+      return this.#refuse(item, error);
+    });
     await history.add(this.report);
     return run;
+  }
+
+  async #enqueue(item: Runnable): Promise<undefined> {
+    const { history } = await this.#workspace.store();
+    this.#tasks = () => tasksOf(item, { status: 'waiting' });
+    await history.add(this.report);
+    return undefined;
+  }
+
+  /** Files and saved values are read after the wait, since they may change during it. */
+  async #startAfter(wait: Turn['wait'], item: Runnable): Promise<WorkflowRun | Diagnostic> {
+    const { history } = await this.#workspace.store();
+    const begin = async (): Promise<WorkflowRun> => {
+      await this.#keptUp(async () => await wait, RECORD_QUEUED_EVERY);
+      this.#summary = {
+        ...this.#summary,
+        isQueued: undefined,
+        startedAt: new Date().toISOString(),
+      };
+      this.#branches.warm();
+      await settleCrashes(this.#workspace);
+      await this.#options.recheck?.();
+      return this.#admit(item);
+    };
+    const run = await begin().catch((error) => this.#refuse(item, error));
+    await this.#recording;
+    await history.begin(this.report);
+    return run;
+  }
+
+  /** No task starts unless all are valid, so that a mistake in the last does not leave a load half done. */
+  async #admit(item: Runnable): Promise<WorkflowRun> {
+    const { state } = await this.#workspace.store();
+    const { plan, lockTimeoutMilliseconds } = this.#options;
+    if (plan) await requireFresh(this.#workspace, plan, lockTimeoutMilliseconds);
+    return this.#prepare(admittedPlan(this.#workspace, item, this.#options, await state.all()));
+  }
+
+  #refuse(item: Runnable, thrown: unknown): Diagnostic {
+    if (!(thrown instanceof RowloomError)) throw thrown;
+    const error = toDiagnostic(thrown);
+    this.#tasks = () => tasksOf(item, { status: 'failed', error });
+    this.#summary = this.#ended('failed', error);
+    return error;
+  }
+
+  /** While work goes on, the history follows the run, and may bring a request to cancel it. */
+  async #keptUp<Result>(work: () => Promise<Result>, every = RECORD_EVERY): Promise<Result> {
+    const { history } = await this.#workspace.store();
+    const keepUp = async (): Promise<void> => {
+      await this.#record();
+      if (await history.isAskedToCancel(this.#summary.runId)) this.cancel();
+    };
+    const recorder = setInterval(() => keepUp().catch(() => {}), every);
+    return work().finally(() => clearInterval(recorder));
   }
 
   async #announce(refusal: Diagnostic): Promise<RunReport> {
     const context = { workspace: this.#workspace, facts: this.#facts };
     const error =
-      this.#summary.kind === 'workflow'
+      this.#summary.kind === 'workflow' && !this.#controller.signal.aborted
         ? await announceRefusal(refusal, this.#summary, context)
         : refusal;
     this.#summary = this.#ended('failed', error);
@@ -150,14 +212,7 @@ export class ActiveRun {
 
   async #carryOut(run: WorkflowRun): Promise<RunReport> {
     const { history } = await this.#workspace.store();
-    const keepUp = async (): Promise<void> => {
-      await this.#record();
-      if (await history.isAskedToCancel(this.#summary.runId)) this.cancel();
-    };
-    const recorder = setInterval(() => keepUp().catch(() => {}), RECORD_EVERY);
-    const { status, error } = await run
-      .carryOut(this.#controller.signal)
-      .finally(() => clearInterval(recorder));
+    const { status, error } = await this.#keptUp(() => run.carryOut(this.#controller.signal));
     const own = this.#summary.kind === 'mapping' ? this.#tasks()[0]?.error : undefined;
     const ended = this.#ended(status, own ?? error);
     await this.#recording;
@@ -178,6 +233,7 @@ export class ActiveRun {
     return {
       ...this.#summary,
       status,
+      isQueued: undefined,
       cancelled,
       error: error && describeDiagnostic(error),
       endedAt: new Date().toISOString(),

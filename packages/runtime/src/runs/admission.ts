@@ -18,6 +18,8 @@ import {
 import { filesOf, readParameterFile } from '../project-files.ts';
 import { planFor, problemsOf, type Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
+import type { RunOptions } from './run-context.ts';
+import { requireValuesOnly } from './value-parameters.ts';
 
 /** A parameter without a value stops a run at its start, unless a task may yet give it one. */
 function obstacleTo(
@@ -62,7 +64,7 @@ export function checkChoices(
 export function admittedPlan(
   { project }: Workspace,
   item: Runnable,
-  choices: RunChoices,
+  { choices = {}, isValuesOnly }: Pick<RunOptions, 'choices' | 'isValuesOnly'>,
   saved: Record<string, string>,
 ): WorkflowPlan {
   const parameterFile =
@@ -74,6 +76,7 @@ export function admittedPlan(
     new Scopes(filesOf(project), { parameters: choices.parameters, parameterFile, saved }),
   );
   checkChoices(plan, choices, parameterFile);
+  if (isValuesOnly) requireValuesOnly(plan, Object.keys(choices.parameters ?? {}));
   const obstacle = obstacleTo(plan, problemsOf(item, plan));
   if (obstacle) throw RowloomError.from(obstacle);
   return plan;

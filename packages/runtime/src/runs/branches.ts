@@ -7,13 +7,16 @@ import { type JobListener, WORKER_ENDED, type Worker } from '../worker/worker.ts
 /** The child processes of one run: one for each branch that is busy, used again from task to task. */
 export class Branches {
   readonly #pool: WorkerPool;
-  readonly #all: Worker[];
-  readonly #idle: Worker[];
+  readonly #all: Worker[] = [];
+  readonly #idle: Worker[] = [];
 
   constructor(pool: WorkerPool) {
     this.#pool = pool;
-    this.#all = [pool.take()];
-    this.#idle = [...this.#all];
+  }
+
+  /** Starts the first process, while the run is being checked. */
+  warm(): void {
+    this.#idle.push(this.#free());
   }
 
   /** The signal kills the job, unless that has begun to commit. */

@@ -132,8 +132,8 @@ function isWhole(tasks: readonly TaskReport[]): boolean {
 async function settledRun(run: RunReport, workspace: Workspace): Promise<RunReport> {
   const tasks: TaskReport[] = [];
   for (const task of run.tasks) tasks.push(await settledTask(task, run.endedAt, workspace));
-  const settled = { ...run, ...totalsOfRun(tasks), tasks };
-  if (isWhole(tasks))
+  const settled = { ...run, ...totalsOfRun(tasks), tasks, isQueued: undefined };
+  if (!run.isQueued && isWhole(tasks))
     return {
       ...settled,
       status: tasks.some(({ status }) => status === 'warning') ? 'warning' : 'succeeded',

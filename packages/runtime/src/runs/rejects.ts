@@ -1,4 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type {
@@ -10,21 +11,30 @@ import type {
   RunReport,
   TaskReport,
 } from '@rowloom/mapping';
+import { PRIVATE_FOLDER, type Project } from '@rowloom/project';
 import { type Cell, RowloomError } from '@rowloom/values';
 import { stringify } from 'csv-stringify';
 
 const HEADS = ['Node', 'Reason', 'Source', 'Source row'];
 const NUMBER = /^[+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
+/** The project may have been moved, or restored in another folder, since a report was written. */
+function placeIn({ root }: Project, path: string): string {
+  const parts = path.split(/[\\/]/);
+  return join(root, ...parts.slice(parts.lastIndexOf(PRIVATE_FOLDER)));
+}
+
 /** The rejects of one task of a run or a plan or, if none is named, of all its tasks. */
 export class RejectedRows {
   readonly #tasks: readonly Required<Pick<TaskReport, 'name' | 'rejectFile'>>[];
 
-  constructor({ tasks, runId }: RunReport, task?: string) {
+  constructor(project: Project, { tasks, runId }: RunReport, task?: string) {
     if (task !== undefined && !tasks.some(({ name }) => name === task))
       throw new RowloomError('not-found', `${runId} has no task ${task}.`);
     this.#tasks = tasks.flatMap(({ name, rejectFile }) =>
-      rejectFile && name === (task ?? name) ? { name, rejectFile } : [],
+      rejectFile && name === (task ?? name)
+        ? { name, rejectFile: placeIn(project, rejectFile) }
+        : [],
     );
     if (!this.#tasks.every(({ rejectFile }) => existsSync(rejectFile)))
       throw new RowloomError('not-found', 'These rejected rows are no longer kept.');

@@ -5,14 +5,17 @@ import type { LoadRequests } from '../load-requests.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Branches } from './branches.ts';
 
-export interface RunOptions {
-  readonly trigger: RunSummary['trigger'];
+export interface RunOptions extends Pick<RunSummary, 'trigger' | 'user' | 'requestKey'> {
+  /** Its parameters may not name a connection, a table, a column or a file. */
+  readonly isValuesOnly?: boolean;
   readonly choices?: RunChoices;
   readonly restartOf?: RunReport;
   /** The plan to apply. */
   readonly plan?: PlanReport;
   readonly force?: boolean;
   readonly lockTimeoutMilliseconds?: number;
+  /** Fails if what was found before the run was queued no longer holds. */
+  recheck?(): Promise<void>;
   onChange?(task: TaskReport): void;
 }
 

@@ -5,7 +5,7 @@ import {
   parameterNamed,
   textOfParameter,
 } from '@rowloom/expression';
-import { withFragments } from '@rowloom/mapping';
+import { parametersIn, type ResolvedParameters, withFragments } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 
 const AT_MENTION = new RegExp(MENTION, 'iuy');
@@ -29,6 +29,12 @@ export function shellLineOf(command: string, parameters: Parameters): ShellLine 
 
 function refuse({ name }: ParameterValue, why: string): never {
   throw new RowloomError('unsafe-value', `${name} cannot be put into this command: ${why}.`);
+}
+
+/** Designers set fragments, and only administrators may say what the shell runs. */
+export function refuseFragments(command: string, parameters: ResolvedParameters): void {
+  const fragment = parametersIn([command], parameters).find(({ use }) => use === 'fragment');
+  if (fragment) refuse(fragment, 'in a project with accounts, a command takes no fragment');
 }
 
 class Rewriter {

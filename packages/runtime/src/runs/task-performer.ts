@@ -33,6 +33,7 @@ import { load } from './mapping-task.ts';
 import { type Notifier, notifierOf } from './notifier.ts';
 import { placesOf } from './places.ts';
 import type { RunContext } from './run-context.ts';
+import { refuseFragments } from './shell-line.ts';
 
 const LOOK_EVERY_SECONDS = 0.5;
 
@@ -135,6 +136,7 @@ export class TaskPerformer implements Performer {
     const { workspace, record } = this.#context;
     const parameters = values();
     requireValues([command], parameters);
+    if (workspace.project.hasAccounts) refuseFragments(command, parameters);
     const earlier = reportOf(step.path)?.output ?? '';
     note({ output: earlier });
     await record();

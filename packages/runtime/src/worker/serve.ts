@@ -12,7 +12,7 @@ const jobs: Jobs = JOBS;
 
 /**
  * Frees the locks when the parent dies, even in the middle of a SQLite statement, which blocks the main
- * thread. It kills, because an ordinary exit would wait for DuckDB's threads.
+ * thread. It kills, because an ordinary exit would wait for DuckDB's threads. Windows ends a child with its parent by itself.
  */
 const WATCH_PARENT = `
   const parent = require('node:worker_threads').workerData;
@@ -63,6 +63,6 @@ export function serveJobs(): void {
     void carryOut(message.name, message.input, observer);
   });
   // A terminal sends Ctrl+C to the whole group. Only the parent knows whether a commit is under way.
-  process.on('SIGINT', () => {});
+  for (const signal of ['SIGINT', 'SIGBREAK']) process.on(signal, () => {});
   process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
 }

@@ -5,6 +5,7 @@ import { IconClipboard, IconCopy, IconCopyPlus, IconCut } from '@tabler/icons-re
 import { ON_CANVAS, useReveal } from '../../board/places.ts';
 import { isSuspended, isTypedIn } from '../../commands/command-host.tsx';
 import { useCommands } from '../../commands/registry.ts';
+import { clipboard } from '../../shell/clipboard.ts';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { canvasOf } from './canvas-state.ts';
 import { noteId } from './note-card.tsx';
@@ -85,7 +86,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
       icon: IconCopy,
       keys: ['mod+C'],
       hasNativeKeys: true,
-      run: byMenu(async () => navigator.clipboard.writeText(copied())),
+      run: byMenu(async () => (await clipboard()).writeText(copied())),
     },
     {
       ...onNodes,
@@ -93,7 +94,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
       icon: IconCut,
       keys: ['mod+X'],
       hasNativeKeys: true,
-      run: byMenu(async () => navigator.clipboard.writeText(copied()).then(onDelete)),
+      run: byMenu(async () => (await clipboard()).writeText(copied()).then(onDelete)),
     },
     {
       label: 'Paste',
@@ -104,7 +105,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
       menus: ['canvas'],
       run: byMenu(async () => {
         const at = freeSpot();
-        paste(await navigator.clipboard.readText(), at);
+        paste(await (await clipboard()).readText(), at);
       }),
     },
     {

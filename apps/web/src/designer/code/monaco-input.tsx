@@ -1,6 +1,7 @@
 import { useComputedColorScheme } from '@mantine/core';
 import { editor, MarkerSeverity } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { may } from '../../team/rights.tsx';
 import type { CodeInputProps } from './code-input.tsx';
 import './monaco.ts';
 import { rangeOf, reaches } from './assistance.ts';
@@ -67,6 +68,7 @@ export default function MonacoInput({
       language,
       theme,
       ariaLabel: label,
+      readOnly: !may('designer'),
     });
     created.setPosition({ lineNumber: Number.MAX_SAFE_INTEGER, column: Number.MAX_SAFE_INTEGER });
     if (autoFocus) created.focus();

@@ -13,6 +13,7 @@ import {
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { notifyError } from '../../api.ts';
 import { tracePort } from '../../lineage/port-lineage.tsx';
+import { clipboard } from '../../shell/clipboard.ts';
 import { IconButton } from '../../shell/parts.tsx';
 import { useEditor, useView } from '../editor.ts';
 import { LongList } from './long-list.tsx';
@@ -112,7 +113,10 @@ export function PortTable<Item>({
       extendTo(next.row);
     }
   };
-  const copy = (): void => void navigator.clipboard.writeText(edits.text()).catch(notifyError);
+  const copy = (): void =>
+    void clipboard()
+      .then((board) => board.writeText(edits.text()))
+      .catch(notifyError);
   const onPaste = (event: ClipboardEvent): void => {
     const text = event.clipboardData.getData('text/plain');
     const { target } = event;
@@ -193,7 +197,9 @@ export function PortTable<Item>({
           icon={IconClipboard}
           label={`Paste ${table.list} from a spreadsheet`}
           onClick={() =>
-            navigator.clipboard.readText().then((text) => edits.paste(text), notifyError)
+            clipboard()
+              .then((board) => board.readText())
+              .then((text) => edits.paste(text), notifyError)
           }
         />
       </div>

@@ -4,6 +4,7 @@ import { isError } from '@rowloom/values';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { client, describeError } from '../../../api.ts';
+import { useMay } from '../../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../../editor.ts';
 import { Section } from '../../inspector/inputs.tsx';
 
@@ -21,6 +22,7 @@ export function FirstLines({ node }: { node: TargetNode }): ReactNode {
   );
   const fingerprint = useMemo(() => JSON.stringify([graph, project, use]), [graph, project, use]);
   const [settled] = useDebouncedValue(fingerprint, AFTER_TYPING);
+  const mayEdit = useMay('designer');
   const { data, error, isFetching } = useQuery({
     queryKey: ['sample', name, node.name, settled],
     async queryFn({ signal }) {
@@ -41,10 +43,11 @@ export function FirstLines({ node }: { node: TargetNode }): ReactNode {
       const text = await client.fileTargets.firstLines.query({ target, rows }, { signal });
       return { text, bad: all.find((row) => row.error)?.error };
     },
-    enabled: !isBlocked && settled === fingerprint,
+    enabled: mayEdit && !isBlocked && settled === fingerprint,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+  if (!mayEdit) return null;
   const obstacle = isBlocked
     ? 'They show once the errors up to here are fixed.'
     : error && describeError(error);

@@ -1,8 +1,6 @@
-import { RowloomError } from '@rowloom/values';
-import type { Knex } from 'knex';
+import { type DatabaseKind, failureOf } from './database.ts';
 
-/** Steps are only ever added. The store's `user_version` counts those that it has had. */
-const MIGRATIONS: readonly ((schema: Knex.SchemaBuilder) => Knex.SchemaBuilder)[] = [
+const MIGRATIONS: DatabaseKind['migrations'] = [
   (schema) =>
     schema
       .createTable('runs', (table) => {
@@ -33,26 +31,18 @@ const MIGRATIONS: readonly ((schema: Knex.SchemaBuilder) => Knex.SchemaBuilder)[
         table.text('name').primary();
         table.text('value').notNullable();
       }),
+  (schema) =>
+    schema.alterTable('runs', (table) => {
+      table.text('request_key').unique();
+      table.index('heartbeat');
+    }),
 ];
 
-async function versionOf(store: Knex): Promise<number> {
-  const [{ user_version: version }] = await store.raw('PRAGMA user_version');
-  return version;
-}
+/** Its version is also that of the plans, the rejects and the undo data beside it. */
+export const HISTORY: DatabaseKind = {
+  file: 'history.db',
+  title: 'run history',
+  migrations: MIGRATIONS,
+};
 
-/** knex's own migrator fails a process that finds another one migrating. Here it waits. */
-export async function migrate(store: Knex): Promise<void> {
-  if ((await versionOf(store)) === MIGRATIONS.length) return;
-  await store.raw('PRAGMA journal_mode = WAL');
-  await store.raw('BEGIN IMMEDIATE');
-  const version = await versionOf(store);
-  if (version > MIGRATIONS.length) {
-    throw new RowloomError(
-      'newer-format',
-      'The run history was written by a newer Rowloom. Upgrade to open it.',
-    );
-  }
-  for (const step of MIGRATIONS.slice(version)) await step(store.schema);
-  await store.raw(`PRAGMA user_version = ${MIGRATIONS.length}`);
-  await store.raw('COMMIT');
-}
+export const fail: (error: unknown) => never = failureOf(HISTORY);

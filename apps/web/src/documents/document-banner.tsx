@@ -1,0 +1,79 @@
+import { Button } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { client, describeError, problemOf, UNREACHABLE } from '../api.ts';
+import { askForName } from '../explorer/name-dialog.tsx';
+import { Banner } from '../shell/parts.tsx';
+import { useMay } from '../team/rights.tsx';
+import type { Document } from './document.ts';
+import { type DocumentKind, listPlaces, useCompany } from './shelf.ts';
+
+interface DocumentBannerProps<Content> {
+  readonly kind: DocumentKind;
+  readonly name: string;
+  readonly document: Document<Content>;
+  readonly readError: unknown;
+}
+
+function Choice({ children, onClick }: { children: ReactNode; onClick(): void }): ReactNode {
+  return (
+    <Button size="compact-xs" variant="default" flex="none" onClick={onClick}>
+      {children}
+    </Button>
+  );
+}
+
+function keepBoth<Content>({ kind, name, document }: DocumentBannerProps<Content>): void {
+  askForName({
+    title: `Keep both versions of ${name}`,
+    label: 'Name of your version',
+    verb: 'Save the copy',
+    hint: `Where you both changed one setting, ${name} keeps the other's.`,
+    initial: `${name}_mine`,
+    async onAnswer(to) {
+      await client[`${kind}s`].create.mutate({ name: to, content: asCopy(document.content) });
+      await document.settle('theirs');
+      notifications.show({ message: `Your version is saved as ${to}.` });
+    },
+  });
+}
+
+/** A copy of a workflow is not to run beside it. */
+function asCopy(content: unknown): unknown {
+  const isScheduled = content instanceof Object && 'schedule' in content && content.schedule;
+  return isScheduled ? { ...content, schedule: { ...isScheduled, paused: true } } : content;
+}
+
+/** Why edits are not saved, and what can be done about it. */
+export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): ReactNode {
+  const { kind, name, document, readError } = props;
+  const { state, message, clashes } = useStore(document.status);
+  const { savedBy } = useCompany(kind, name);
+  const mayEdit = useMay('designer');
+  if (state === 'failed')
+    return <Banner severity="warning">{message} Your edits are kept in this browser.</Banner>;
+  if (clashes) {
+    const actions = (
+      <>
+        <Choice onClick={() => document.settle('mine')}>Keep mine</Choice>
+        <Choice onClick={() => document.settle('theirs')}>Take theirs</Choice>
+        {kind !== 'parameter' && <Choice onClick={() => keepBoth(props)}>Keep both</Choice>}
+      </>
+    );
+    return (
+      <Banner severity="warning" actions={actions}>
+        This was also changed {savedBy ? `by ${savedBy}` : 'outside this tab'}:{' '}
+        <b>{listPlaces(clashes)}</b>. All other changes of both are kept, whichever you choose.
+      </Banner>
+    );
+  }
+  if (state !== 'conflict' && !readError) return null;
+  const isStuck = readError && [UNREACHABLE, 'newer-format'].includes(problemOf(readError).code);
+  const keep = <Choice onClick={() => document.overwrite()}>Keep my version</Choice>;
+  return (
+    <Banner severity="warning" actions={mayEdit && !isStuck && keep}>
+      {message ?? describeError(readError)}
+    </Banner>
+  );
+}

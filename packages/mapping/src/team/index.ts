@@ -1,0 +1,5 @@
+export * from './audit.ts';
+export * from './commands.ts';
+export * from './merge.ts';
+export * from './roles.ts';
+export * from './settings.ts';
