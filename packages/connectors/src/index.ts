@@ -12,6 +12,7 @@ export { indexAdvice } from './index-advice.ts';
 export * from './postgres/fitness.ts';
 export { typedRead } from './postgres/typed-read.ts';
 export { PostgresWorkbench } from './postgres/workbench.ts';
+export { realPathOf } from './real-path.ts';
 export * from './registry.ts';
 export { checksIn } from './sqlite/constraints.ts';
 export { scripts } from './sqlite/scripts.ts';

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { SettingsOf } from '@rowloom/mapping';
 import { duckdb } from '@rowloom/sql';
 import { RowloomError } from '@rowloom/values';
 import { type Connector, DATABASE_MISSING } from '../connector.ts';
+import { realPathOf } from '../real-path.ts';
 import { DuckdbSession } from './session.ts';
 import { columnOfType } from './types.ts';
 
@@ -14,13 +15,6 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   'DOUBLE PRECISION': 'DOUBLE',
   TIMESTAMPTZ: 'TIMESTAMP WITH TIME ZONE',
 };
-
-/** The same before and after the file is created. */
-function realPathOf(path: string): string {
-  return existsSync(path) || dirname(path) === path
-    ? realpathSync(path)
-    : join(realPathOf(dirname(path)), basename(path));
-}
 
 export function duckdbConnector(
   name: string,

@@ -1,15 +1,16 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, win32 } from 'node:path';
 import type { SettingsOf } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
+import { realPathOf } from '../real-path.ts';
+import { canBeStored, staysWithin, withSlashes } from './file-names.ts';
+import { belongsToProject } from './project-files.ts';
 
-/** Follows the links in as much of a path as exists. */
-function followed(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
+function badName(message: string): RowloomError {
+  return new RowloomError('bad-name', message, { field: 'table' });
 }
 
-/** The folder of a `file:` connection. No name leads out of it. */
+/** The folder of a `file:` connection. No name leads out of it, or to the files of a project. */
 export class Folder {
   readonly name: string;
   readonly #path: string;
@@ -20,12 +21,15 @@ export class Folder {
   }
 
   pathOf(file: string): string {
-    const path = join(this.#path, file);
-    const parts = relative(followed(this.#path), followed(path)).split(sep);
-    if (isAbsolute(file) || parts[0] === '' || parts.some((part) => part.startsWith('.'))) {
-      const message = `${file} is not the name of a file within the folder of ${this.name}.`;
-      throw new RowloomError('bad-name', message, { field: 'table' });
-    }
+    const path = join(this.#path, withSlashes(file));
+    const real = realPathOf(path);
+    if (win32.isAbsolute(file) || !staysWithin(relative(realPathOf(this.#path), real)))
+      throw badName(`${file} is not the name of a file within the folder of ${this.name}.`);
+    if (!canBeStored(file)) throw badName(`${file} cannot be the name of a file on this system.`);
+    if (belongsToProject(path) || belongsToProject(real))
+      throw badName(
+        `${file} is among a project's own files, which connection ${this.name} may not reach. Keep data in another folder.`,
+      );
     return path;
   }
 
@@ -34,9 +38,11 @@ export class Folder {
   }
 
   files(): string[] {
-    const entries = existsSync(this.#path) ? readdirSync(this.#path, { withFileTypes: true }) : [];
-    return entries
-      .filter((entry) => entry.isFile() && !entry.name.startsWith('.'))
-      .map(({ name }) => name);
+    if (!existsSync(this.#path)) return [];
+    const real = realPathOf(this.#path);
+    return readdirSync(real, { withFileTypes: true })
+      .filter((entry) => entry.isFile() && staysWithin(entry.name))
+      .map(({ name }) => name)
+      .filter((name) => !belongsToProject(join(real, name)));
   }
 }

@@ -32,6 +32,12 @@ export function refusal(name: string, text: string): ConstraintError {
 
 export function statementFailure(name: string, error: unknown): Error {
   if (error instanceof RowloomError) return error;
+  // The driver sends no file unless it is handed one, and only Rowloom's own loads hand it one.
+  if (messageOf(error).startsWith('As a result of LOCAL INFILE'))
+    return new RowloomError(
+      'not-allowed',
+      `LOAD DATA LOCAL is not allowed on MySQL (${name}). Read the file with a source on a folder connection.`,
+    );
   const number = numberOf(error);
   if (
     !(error instanceof Error) ||

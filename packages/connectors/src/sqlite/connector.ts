@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { SqliteSettings } from '@rowloom/mapping';
 import { sqlite } from '@rowloom/sql';
@@ -6,6 +6,7 @@ import { RowloomError } from '@rowloom/values';
 import type { Database } from 'better-sqlite3';
 import { type Connector, DATABASE_MISSING } from '../connector.ts';
 import { HeldConnection } from '../held-connection.ts';
+import { realPathOf } from '../real-path.ts';
 import { failureOf } from './errors.ts';
 import { SqliteSession } from './session.ts';
 import { columnOfType } from './types.ts';
@@ -35,7 +36,7 @@ export function sqliteConnector(name: string, { path }: SqliteSettings): Connect
   };
   return {
     dialect: sqlite,
-    identity: `sqlite:${existsSync(path) ? realpathSync(path) : path}`,
+    identity: `sqlite:${realPathOf(path)}`,
     created: (type) => ({ type, limits: columnOfType('', sqlite.columnType(type, 0)).limits }),
     openReader: () => open('read'),
     openWriter: (create) => open(create ? 'create' : 'write'),

@@ -39,6 +39,7 @@ import { dumpedLine, restoredRow } from './dump.ts';
 import { failureOf } from './errors.ts';
 import { indexChildren } from './index-children.ts';
 import { inserter, insertRows } from './loading.ts';
+import { requireOwnFile } from './own-file.ts';
 import { columnOfType } from './types.ts';
 import { updateEach } from './update-each.ts';
 import { cellOf, declaredTypeFor, type Stored } from './values.ts';
@@ -72,6 +73,7 @@ export class SqliteSession implements WriteSession {
 
   perform(statement: string): Promise<Cell[] | undefined> {
     return this.#explained(() => {
+      requireOwnFile(this.#name, statement);
       const prepared = this.#database.prepare<[], Stored[]>(statement);
       if (!prepared.reader) return void prepared.run();
       return prepared

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import {
   type Expectation,
   type FileTable,
@@ -8,6 +8,7 @@ import {
   openExcel,
   openFixedWidth,
   openJson,
+  realPathOf,
   withFile,
 } from '@rowloom/connectors';
 import type { FormatKind } from '@rowloom/mapping';
@@ -40,6 +41,6 @@ export function withTable<T>(
 /** The folders of a job's connections, which its executor may read. */
 export function foldersOf({ connections }: Pick<Environment, 'connections'>): string[] {
   return Object.values(connections).flatMap((settings) =>
-    settings.kind === 'file' && existsSync(settings.path) ? realpathSync(settings.path) : [],
+    settings.kind === 'file' && existsSync(settings.path) ? realPathOf(settings.path) : [],
   );
 }

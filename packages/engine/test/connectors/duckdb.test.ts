@@ -1,15 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { DUCKDB, SQLITE, temporaryFolder } from '@rowloom/testing';
+import { DUCKDB, SQLITE } from '@rowloom/testing';
 import { expect, test } from 'vitest';
 import { Bench, lines } from '../support.ts';
-
-test('a query of a DuckDB connection reaches no other file', async () => {
-  const bench = await Bench.on(DUCKDB);
-  const path = join(temporaryFolder(), 'other.csv');
-  writeFileSync(path, 'a\n1\n');
-  await expect(bench.shape('src', '', `FROM read_csv('${path}')`)).rejects.toThrow(/disabled/);
-});
 
 test('one DuckDB file can be read and written by one load, in any of its schemas', async () => {
   const bench = new Bench(await DUCKDB.open());

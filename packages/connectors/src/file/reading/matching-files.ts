@@ -1,8 +1,10 @@
-import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { dirname, posix, win32 } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type FileFormat, fitsPattern, isFilePattern } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
+import { realPathOf } from '../../real-path.ts';
+import { withSlashes } from '../file-names.ts';
 import type { Folder } from '../folder.ts';
 import { badFile, type InputFile } from './table.ts';
 import { linesOf, textOf } from './text.ts';
@@ -14,7 +16,7 @@ const UNSEEN = /^(\.|~\$)/;
 /** Letter case does not matter, unless it is all that tells two files apart. */
 function matching(folder: Folder, pattern: string): string[] {
   if (folder.has(pattern)) return [pattern];
-  const { dir, base } = posix.parse(pattern);
+  const { dir, base } = posix.parse(withSlashes(pattern));
   const path = dirname(folder.pathOf(pattern));
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const names = (isFolder ? readdirSync(path) : [])
@@ -41,7 +43,7 @@ export async function withFile<T>(
 ): Promise<T> {
   const closers: InputFile['closers'] = [];
   try {
-    const path = realpathSync(folder.pathOf(name));
+    const path = realPathOf(folder.pathOf(name));
     return await work({
       name,
       path,
