@@ -14,3 +14,8 @@ export function realPathOf(path: string): string {
 export function folded(name: string): string {
   return name.normalize('NFKC').toLowerCase();
 }
+
+/** The same for all paths that may lead to one file. */
+export function identityOf(path: string): string {
+  return folded(realPathOf(path));
+}

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { FileLocks } from '@rowloom/connectors';
 import { layerOf } from '@rowloom/mapping';
 import { expect, test } from 'vitest';
 import { exporting } from './exporting.ts';
@@ -189,4 +190,28 @@ test('a name takes the date of the run or its plan, and the value of a port', as
     await bench.src.exec(`UPDATE t SET region = ${region} WHERE id = 2`);
     expect([region, (await bench.attempt()).error.code]).toEqual([region, code]);
   }
+});
+
+test('two connections that lead to one file neither both write it, nor run at once', async () => {
+  const { bench, outside, folder, text } = await exporting('id INTEGER', [[1]], { append: true });
+  await bench.run();
+  const [linked, files] = [join(outside, 'linked'), bench.connections.files];
+  symlinkSync(folder, linked);
+  const locks = new FileLocks();
+  await locks.take([join(linked, 'OUT.csv')], 0);
+  expect((await bench.attempt({ lockTimeoutMilliseconds: 1 })).error.code).toBe('lock-timeout');
+  locks.release();
+
+  bench.connections.again = { ...files, path: linked };
+  bench.add('target', 'twin', { connection: 'again', table: 'Out.csv' }, 'src');
+  expect((await bench.attempt()).error.message).toContain('Two targets would both write');
+  expect([readdirSync(folder), text()]).toEqual([['out.csv'], 'id\n1\n']);
+});
+
+test('the NULL of an only column is not lost as an empty line', async () => {
+  const { bench, target, text } = await exporting('id INTEGER', [[1], [null]]);
+  expect((await bench.attempt()).error.message).toContain('Give a text for NULL');
+  target.format = { kind: 'delimited', nullText: 'NULL' };
+  await bench.run();
+  expect(text()).toBe('id\n1\nNULL\n');
 });

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { quoteText } from '@rowloom/sql';
@@ -37,8 +39,9 @@ async function open({ path, writes, scratch }: Access): Promise<DuckDBInstance> 
     memory_limit: '512MB',
   });
   const connection = await instance.connect();
+  // Two files that spill into one folder would give their spills the same names.
   const reach = scratch
-    ? `SET temp_directory = ${quoteText(`${scratch}/spill-${OPENED.size}`)}; SET allowed_directories = [${quoteText(scratch)}];`
+    ? `SET temp_directory = ${quoteText(join(scratch, `spill-${randomUUID()}`))}; SET allowed_directories = [${quoteText(scratch)}];`
     : '';
   await connection.run(
     `SET GLOBAL TimeZone = 'UTC'; ${reach} SET enable_external_access = false; SET lock_configuration = true`,

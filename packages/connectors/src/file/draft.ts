@@ -1,17 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import {
-  constants,
-  createWriteStream,
-  realpathSync,
-  renameSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import { constants, createWriteStream, type Stats, statSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { RowloomError } from '@rowloom/values';
+import { realPathOf } from '../real-path.ts';
+import { placeIfFree, replace } from './renaming.ts';
 
 const ENDING = '.part';
 /** A younger draft may be that of a run on another machine. */
@@ -44,7 +39,7 @@ export class Draft {
 
   constructor(named: string, appends: boolean) {
     // A link stays a link.
-    const path = statsOf(named) ? realpathSync(named) : named;
+    const path = realPathOf(named);
     this.path = path;
     this.#appends = appends;
     this.#aside = join(
@@ -62,7 +57,7 @@ export class Draft {
   /** @param continues the old bytes come first. Compressed ones do too, since gzip allows several parts. */
   async write(
     bytes: AsyncIterable<Buffer>,
-    { gzip, continues }: { gzip?: boolean; continues: boolean },
+    { gzip, continues }: { gzip?: boolean; continues?: boolean } = {},
   ): Promise<void> {
     const mode = this.#before?.mode;
     await mkdir(dirname(this.path), { recursive: true });
@@ -84,8 +79,13 @@ export class Draft {
     throw new RowloomError('file-changed', message);
   }
 
-  commit(): void {
-    renameSync(this.#aside, this.path);
+  commit(): Promise<void> {
+    return replace(this.#aside, this.path);
+  }
+
+  /** Returns false if there is a file of its name. */
+  commitIfNew(): Promise<boolean> {
+    return placeIfFree(this.#aside, this.path);
   }
 
   discard(): Promise<void> {

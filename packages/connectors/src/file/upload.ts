@@ -1,10 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync } from 'node:fs';
-import { link, mkdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { existsSync } from 'node:fs';
 import { FILE_LIMITS } from '@rowloom/mapping';
-import { codeOf, messageOf, RowloomError } from '@rowloom/values';
+import { messageOf, RowloomError } from '@rowloom/values';
+import { Draft } from './draft.ts';
 import type { Folder } from './folder.ts';
 import { megabytes } from './reading/table.ts';
 
@@ -22,38 +19,38 @@ function checkSize(name: string, bytes: number): void {
   throw new RowloomError('too-large', message);
 }
 
-/** Puts a file into a folder, whole or not at all. */
-export async function receiveFile(
-  folder: Folder,
-  { name, content, bytes = 0, replaces }: Upload,
-): Promise<void> {
-  const path = folder.pathOf(name);
-  const taken = new RowloomError(
-    'file-exists',
-    `Connection ${folder.name} has a file ${name} already.`,
-  );
-  checkSize(name, bytes);
-  if (!replaces && existsSync(path)) throw taken;
-  async function* measured(): AsyncGenerator<Buffer> {
-    let size = 0;
-    for await (const chunk of content) {
-      size += chunk.length;
-      checkSize(name, size);
-      yield chunk;
-    }
+async function* measured({ name, content }: Upload): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of content) {
+    size += chunk.length;
+    checkSize(name, size);
+    yield chunk;
   }
-  const draft = join(dirname(path), `.${randomUUID()}.part`);
+}
+
+/** Returns false if the name is taken. */
+async function store(path: string, upload: Upload): Promise<boolean> {
+  if (!upload.replaces && existsSync(path)) return false;
+  const draft = new Draft(path, false);
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await pipeline(measured, createWriteStream(draft, { flags: 'wx' }));
-    // Unlike a rename, a link fails if the name has been taken meanwhile.
-    await (replaces ? rename(draft, path) : link(draft, path));
-  } catch (error) {
-    if (error instanceof RowloomError) throw error;
-    throw codeOf(error) === 'EEXIST'
-      ? taken
-      : new RowloomError('file', `${name} cannot be saved: ${messageOf(error)}`);
+    await draft.write(measured(upload));
+    if (!upload.replaces) return await draft.commitIfNew();
+    await draft.commit();
+    return true;
   } finally {
-    await rm(draft, { force: true });
+    await draft.discard();
   }
+}
+
+/** Puts a file into a folder, whole or not at all. */
+export async function receiveFile(folder: Folder, upload: Upload): Promise<void> {
+  const { name, bytes = 0 } = upload;
+  const path = folder.pathOf(name);
+  checkSize(name, bytes);
+  const isStored = await store(path, upload).catch((error) => {
+    if (error instanceof RowloomError) throw error;
+    throw new RowloomError('file', `${name} cannot be saved: ${messageOf(error)}`);
+  });
+  if (!isStored)
+    throw new RowloomError('file-exists', `Connection ${folder.name} has a file ${name} already.`);
 }

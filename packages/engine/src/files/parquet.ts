@@ -1,3 +1,4 @@
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import {
@@ -45,13 +46,20 @@ function columnOf(name: string, declared: string): ParquetColumn {
   return { ...plain(column), value };
 }
 
-/** It has a DuckDB of its own, so that it can be described and browsed without a job's. */
+/** A file has a DuckDB of its own, so that it can be described and browsed without a job's. */
+async function executorFor(file: InputFile): Promise<Executor> {
+  const scratch = await mkdtemp(join(tmpdir(), 'rowloom-parquet-'));
+  file.closers.push(() => rm(scratch, { recursive: true, force: true }));
+  const executor = await Executor.open(scratch, 1, [dirname(file.path)]);
+  file.closers.unshift(() => executor.close());
+  return executor;
+}
+
 export async function openParquet(
   file: InputFile,
   { settings }: Expectation,
 ): Promise<ParquetTable> {
-  const executor = await Executor.open(join(tmpdir(), 'rowloom-parquet'), 1, [dirname(file.path)]);
-  file.closers.push(() => executor.close());
+  const executor = await executorFor(file);
   const damaged = (error: unknown): Error =>
     badFile(
       `${file.name} cannot be read as Parquet: ${messageOf(error).replace(/^.*Error: /, '')}`,

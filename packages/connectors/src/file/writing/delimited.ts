@@ -1,7 +1,16 @@
 import { isRespelled } from '@rowloom/compiler';
 import type { FileOutput } from '@rowloom/mapping';
 import { quoteText } from '@rowloom/sql';
-import { copied, csvOptions, type Field, type FileRows, linesOf, textOf } from './file-rows.ts';
+import { RowloomError } from '@rowloom/values';
+import {
+  copied,
+  csvOptions,
+  type Field,
+  type FileRows,
+  inOnePart,
+  linesOf,
+  textOf,
+} from './file-rows.ts';
 
 /** DuckDB's writer gives the exact text of these by itself, and is quicker at it. */
 function isWrittenExactly(field: Field): boolean {
@@ -40,6 +49,23 @@ function fieldOf(field: Field, { format, quoting, fields }: FileOutput): string 
   // A line of blanks would be taken for an empty one.
   if (fields.length === 1) needs.push(`regexp_full_match(${text}, '[\\s\\pZ]+')`);
   return `CASE WHEN ${text} IN ('', ${quoteText(nullText)}) OR ${needs.join(' OR ')} THEN ${quoted} ELSE ${text} END`;
+}
+
+/** A NULL in the only column would be an empty line, which readers skip. Without quotes, the format is that of a plain list. */
+export async function refuseEmptyLines(
+  name: string,
+  rows: FileRows,
+  { format }: FileOutput,
+): Promise<void> {
+  const [field, ...others] = rows.fields;
+  const hasNoNull = format.kind === 'delimited' && !format.nullText && format.quote !== '';
+  if (!field || others.length > 0 || !hasNoNull) return;
+  const [found] = await rows.executor.rows(
+    `SELECT 1 FROM (${inOnePart(rows).queries[0]}) WHERE ${field.id} IS NULL LIMIT 1`,
+  );
+  if (!found) return;
+  const message = `${field.name} is the only column of ${name}, so its NULL would be an empty line, which readers skip. Give a text for NULL, or filter out those rows.`;
+  throw new RowloomError('empty-line', message, { port: field.name });
 }
 
 export function delimitedLines(rows: FileRows, output: FileOutput): AsyncIterable<Buffer> {

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, normalize } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, RowloomError } from '@rowloom/values';
 import type Database from 'better-sqlite3';
+import { identityOf } from '../../real-path.ts';
+import { withSlashes } from '../file-names.ts';
 
 const ASK_EVERY = 25;
 
@@ -32,13 +34,14 @@ export class FileLocks {
 
   async take(paths: readonly string[], timeoutMilliseconds: number): Promise<void> {
     const deadline = Date.now() + timeoutMilliseconds;
-    for (const path of [...new Set(paths)].sort()) {
+    const files = new Map(paths.map((path) => [identityOf(normalize(withSlashes(path))), path]));
+    for (const file of [...files.keys()].sort()) {
       const { default: Lock } = await import('better-sqlite3');
-      const lock = new Lock(lockFileOf(path), { timeout: 0 });
+      const lock = new Lock(lockFileOf(file), { timeout: 0 });
       this.#held.push(lock);
       while (!takes(lock)) {
         if (Date.now() > deadline) {
-          const message = `Another run is writing ${basename(path)}. Try again when it has ended, or wait longer with --lock-timeout.`;
+          const message = `Another run is writing ${basename(files.get(file) ?? file)}. Try again when it has ended, or wait longer with --lock-timeout.`;
           throw new RowloomError('lock-timeout', message);
         }
         await setTimeout(ASK_EVERY);

@@ -2,6 +2,7 @@ import { exactText } from '@rowloom/compiler';
 import { type FileOutput, NAME_SLOT } from '@rowloom/mapping';
 import { quoteText, sql } from '@rowloom/sql';
 import { formatCount, groupBy, present, RowloomError, STRING } from '@rowloom/values';
+import { folded } from '../../real-path.ts';
 import type { Changes } from '../../writer/changes.ts';
 import { type FileRows, inOnePart, NAMING, printed } from './file-rows.ts';
 
@@ -34,9 +35,7 @@ export async function namedFiles(
       `It has more than ${formatCount(MOST_FILES)} values, which is the most files that a target writes.`,
     );
   const names = values.map(([value]) => value ?? refuse('It names the file, so link it.'));
-  const twins = [...groupBy(names, (name) => name.normalize().toLowerCase()).values()].find(
-    ({ length }) => length > 1,
-  );
+  const twins = [...groupBy(names, folded).values()].find(({ length }) => length > 1);
   if (twins)
     refuse(`${twins.join(' and ')} would be one file on some systems. Give them one letter case.`);
   // Sorted, so that the query of each file skips the rows of the others.
