@@ -1,4 +1,4 @@
-import type { TableShape } from '@rowloom/mapping';
+import { type TableShape, withoutProse } from '@rowloom/mapping';
 import {
   createIndexes,
   createTable,
@@ -141,8 +141,9 @@ export class OracleSession extends CellSession implements WriteSession {
     return this.#wire.run(sql);
   }
 
+  /** Only a query may be described first, since Oracle carries out a RENAME or a PURGE as it parses it. */
   async perform(statement: string): Promise<Cell[] | undefined> {
-    if ((await this.#wire.columnsOf(statement)).length === 0)
+    if (!/^[\s(]*(?:select|with)\b/i.test(withoutProse(statement, 'oracle')))
       return void (await this.execute(statement));
     for await (const [row] of this.rows(statement)) return row;
     return undefined;

@@ -59,9 +59,12 @@ export interface Sizes {
   readonly scale?: number;
 }
 
-/** A type with its sizes. A NUMBER without a scale has -127, and INTEGER has a scale but no precision. */
+/**
+ * A type with its sizes. A NUMBER without a scale has -127, and INTEGER has a scale but no precision.
+ * A computed one, such as a sum, has 0 for both whatever its places.
+ */
 export function nativeOf(name: string, { length, precision, scale }: Sizes): string {
   if (name.endsWith('CHAR') || name.endsWith('CHAR2')) return length ? `${name}(${length})` : name;
-  if (name !== 'NUMBER' || scale === undefined || scale === -127) return name;
-  return `NUMBER(${precision || MAX_PRECISION},${scale})`;
+  if (name !== 'NUMBER' || scale === undefined || scale === -127 || precision === 0) return name;
+  return `NUMBER(${precision ?? MAX_PRECISION},${scale})`;
 }

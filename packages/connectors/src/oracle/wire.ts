@@ -23,7 +23,7 @@ export interface ResultColumn {
 /** One connection, which never commits by itself. */
 export interface Wire {
   readonly name: string;
-  /** Parses a statement without running it. One that is no query has no columns. */
+  /** Parses a query without running it. */
   columnsOf(sql: string): Promise<ResultColumn[]>;
   rows(sql: string): AsyncIterable<Stored[][]>;
   /** Returns the number of rows changed. */

@@ -1,5 +1,7 @@
 import { SQLITE } from '@rowloom/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { FLOATING_DECIMAL } from '@rowloom/values';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { runScript } from '../../src/index.ts';
 import { Bench, insert } from '../support.ts';
 import { scriptedOracle } from './scripted/oracle.ts';
 import { failure } from './scripted/script.ts';
@@ -32,6 +34,24 @@ describe('the connector of Oracle, against a scripted connection', () => {
     const { reading } = await withColumn(native, [sent, null]);
     await reading.source('src', 'T');
     expect(await reading.values('src', 'V')).toEqual([value, '']);
+  });
+
+  test('keeps the places of a number that a query computes', async () => {
+    const { reading } = await withColumn('NUMBER(0,0)', []);
+    const { columns } = await reading.shape('src', '', 'SELECT "V" FROM "T"');
+    expect(columns).toMatchObject([{ type: FLOATING_DECIMAL, enforced: false }]);
+  });
+
+  test('parses nothing but a query before it runs it', async () => {
+    const { script, writing } = await withColumn('NUMBER', ['7']);
+    const statements = ['RENAME A TO B', '/* last */ SELECT "V" FROM "T"'];
+    script.on(/last/, [['7']]);
+    const parsing = vi.spyOn(script, 'columnsOf').mockReturnValue([{ name: 'V' }]);
+    script.on(/^RENAME/, []);
+    const task = { connections: writing.connections, script: { connection: 'dwh', statements } };
+    expect(await runScript({ ...task, wanted: 1 })).toEqual(['7']);
+    expect(script.sent).toContain(statements[0]);
+    expect(parsing).not.toHaveBeenCalledWith(statements[0]);
   });
 
   test('makes a bad row of a date before the year 1', async () => {
