@@ -1,4 +1,4 @@
-import { codeOf, messageOf, RowloomError } from '@rowloom/values';
+import { RowloomError } from '@rowloom/values';
 import { connectionLost, type Refused, sentence } from '../connection-failure.ts';
 import { ConstraintError } from '../connector.ts';
 
@@ -6,16 +6,18 @@ import { ConstraintError } from '../connector.ts';
 const BLAMES_A_ROW = [515, 547, 2601, 2627, 2628, 8152, 220, 232, 241, 242, 245, 8114, 8115, 8169];
 const FIRST_OF_USERS = 50_000;
 const LOCK_TIMEOUT = 1222;
+const CANNOT_OPEN_DATABASE = 4060;
+const LOGIN_FAILED = 18_456;
 
 /** A statement may give several errors. The first is the cause. */
 function firstOf(error: unknown): unknown {
   return error instanceof AggregateError ? error.errors[0] : error;
 }
 
-export function refusedBy(error: unknown): Refused {
-  if (codeOf(firstOf(error)) !== 'ELOGIN') return undefined;
-  if (/cannot open database/i.test(messageOf(firstOf(error)))) return 'database';
-  return /login failed/i.test(messageOf(firstOf(error))) ? 'login' : undefined;
+/** @param numbers those of the errors that the server answered a login with */
+export function refusedBy(numbers: readonly number[]): Refused {
+  if (numbers.includes(CANNOT_OPEN_DATABASE)) return 'database';
+  return numbers.includes(LOGIN_FAILED) ? 'login' : undefined;
 }
 
 export function refusal(name: string, reason: string, columns: readonly string[]): ConstraintError {

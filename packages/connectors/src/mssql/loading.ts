@@ -37,6 +37,16 @@ interface Conversion {
   readonly misfits?: string;
 }
 
+/** A conversion drops what follows an identifier, rounds a time of day, and makes midnight of empty text. */
+function isAltered(type: string, text: string, value: string): string {
+  const fails = `${value} IS NULL`;
+  if (type === 'uniqueidentifier')
+    return `(${fails} OR LEN(REPLACE(REPLACE(${text}, '{', ''), '}', '')) > 36)`;
+  if (type === 'time')
+    return `(${fails} OR ${text} = '' OR ${value} <> TRY_CONVERT(TIME, ${text}))`;
+  return fails;
+}
+
 /** Texts and bytes are given no length, since CONVERT would cut them and an INSERT refuses to. */
 function conversionOf({ native, collation }: ResultColumn, text: string): Conversion {
   const { name } = nativeTypeOf(native);
@@ -56,7 +66,7 @@ function conversionOf({ native, collation }: ResultColumn, text: string): Conver
   // A conversion that fails would end the whole transaction.
   const given = /^(?:small)?datetime$/.test(name) ? `TRY_CONVERT(DATETIME2, ${text})` : text;
   const value = `TRY_CONVERT(${name === 'sql_variant' ? 'NVARCHAR(4000)' : native}, ${given})`;
-  return { value, misfits: `${text} IS NOT NULL AND ${value} IS NULL` };
+  return { value, misfits: `${text} IS NOT NULL AND ${isAltered(name, text, value)}` };
 }
 
 async function* numbered(batches: Batches): AsyncGenerator<(Cell | number)[]> {

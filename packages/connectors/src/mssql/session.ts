@@ -36,8 +36,9 @@ import {
   listTables,
   opacityOf,
 } from './catalogue.ts';
+import { givenText } from './given-values.ts';
 import { changedBy, insertTexts, withIdentity } from './loading.ts';
-import { exactRows, plainRows, plainText, resultColumnsOf } from './reading.ts';
+import { exactRows, plainRows, resultColumnsOf } from './reading.ts';
 import { columnOfType } from './types.ts';
 import type { Wire } from './wire.ts';
 
@@ -115,11 +116,11 @@ export class MssqlSession extends CellSession implements WriteSession {
     return changedBy(this.#wire, sql);
   }
 
-  /** The first row of the last result. Its decimals and times are as the driver gives them. */
+  /** The first row of the last result. */
   async perform(statement: string): Promise<Cell[] | undefined> {
     const row = await this.#wire.firstOfLast(statement);
     await this.#requireTransaction();
-    return row?.map(plainText);
+    return row?.map(givenText);
   }
 
   async provide(definition: TableDefinition): Promise<boolean> {

@@ -10,6 +10,12 @@ const CONNECT_TIMEOUT = 10_000;
 /** As the driver gives it. */
 export type Stored = string | number | boolean | Date | Buffer | null;
 
+/** A value with its type. */
+export interface Given {
+  readonly value: Stored;
+  readonly metadata: { readonly type: { readonly name: string }; readonly scale?: number };
+}
+
 /** The column of a table of texts that numbers its rows. The others are `c0`, `c1` and so on. */
 export const TURN = 'turn';
 
@@ -19,7 +25,7 @@ export interface Wire {
   /** Sends a batch as it is, so that its temporary tables and its transaction outlast it. */
   batch(sql: string): AsyncIterable<Stored[][]>;
   /** The first row of the last result of a batch. */
-  firstOfLast(sql: string): Promise<Stored[] | undefined>;
+  firstOfLast(sql: string): Promise<Given[] | undefined>;
   bulk(table: string, width: number, rows: AsyncIterable<(Cell | number)[]>): Promise<void>;
   close(): Promise<void>;
 }
@@ -48,12 +54,21 @@ export async function openWire(name: string, settings: ServerSettings): Promise<
   });
   // The request that is under way fails too, and any later one.
   connection.on('error', () => {});
-  await new Promise<void>((resolve, reject) => {
-    connection.connect((error) =>
-      error ? reject(connectionFailure(name, settings, error, refusedBy(error))) : resolve(),
-    );
-  });
+  await logIn(name, settings, connection);
   return wireOver(name, connection, tedious);
+}
+
+/** The driver reports only the server's last error, which is the same whatever the cause. */
+function logIn(name: string, settings: ServerSettings, connection: Connection): Promise<void> {
+  const numbers: number[] = [];
+  connection.on('errorMessage', ({ number }) => numbers.push(number));
+  return new Promise((resolve, reject) => {
+    connection.connect((error) => {
+      connection.removeAllListeners('errorMessage');
+      if (error) reject(connectionFailure(name, settings, error, refusedBy(numbers)));
+      else resolve();
+    });
+  });
 }
 
 function wireOver(
@@ -66,9 +81,7 @@ function wireOver(
     async *batch(sql) {
       const request = new Request(sql, (error) => feed.end(error && statementFailure(name, error)));
       const feed = new RowFeed<Stored[]>(request);
-      request.on('row', (columns: { value: Stored }[]) =>
-        feed.add(columns.map(({ value }) => value)),
-      );
+      request.on('row', (columns: Given[]) => feed.add(columns.map(({ value }) => value)));
       connection.execSqlBatch(request);
       try {
         yield* feed.batches;
@@ -78,15 +91,15 @@ function wireOver(
     },
     firstOfLast: (sql) =>
       new Promise((resolve, reject) => {
-        let first: Stored[] | undefined;
+        let first: Given[] | undefined;
         const request = new Request(sql, (error) =>
           error ? reject(statementFailure(name, error)) : resolve(first),
         );
         request.on('columnMetadata', () => {
           first = undefined;
         });
-        request.on('row', (columns: { value: Stored }[]) => {
-          first ??= columns.map(({ value }) => value);
+        request.on('row', (columns: Given[]) => {
+          first ??= columns;
         });
         connection.execSqlBatch(request);
       }),

@@ -1,8 +1,10 @@
 import { SQLITE } from '@rowloom/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runScript } from '../../src/index.ts';
 import { Bench } from '../support.ts';
 import { scriptedMssql } from './scripted/mssql.ts';
 import { failure } from './scripted/script.ts';
+import { typed } from './scripted/tds.ts';
 
 async function withColumn(native, values) {
   const rows = values.map((value) => [value]);
@@ -103,12 +105,38 @@ describe('the real driver of SQL Server, against a scripted server', () => {
     await expect(reading.run()).rejects.toThrow('Connection src was lost');
   });
 
+  test('gives the values of a SQL task exactly, or not at all', async () => {
+    const { script, writing } = await withColumn('int', []);
+    const given = async (info, hex) => {
+      script.on(/^SELECT top/, [[typed(info, hex)]]);
+      const task = { connection: 'dwh', statements: ['SELECT top'] };
+      return (await runScript({ connections: writing.connections, script: task, wanted: 1 }))[0];
+    };
+    const [decimal, datetime2, date, time] = [0x6a, 0x2a, 0x28, 0x29];
+    expect(await given([decimal, 9, 18, 8], '000a00000000000000')).toBe('-0.0000001');
+    expect(await given([decimal, 9, 18, 0], '016400000000000000')).toBe('100');
+    expect(await given([datetime2, 7], 'ffbf692ac9dab937')).toBe('9999-12-31 23:59:59.999999');
+    expect(await given([date], 'dab937')).toBe('9999-12-31');
+    expect(await given([time, 7], '0a00000000')).toBe('00:00:00.000001');
+    await expect(given([decimal, 9, 18, 0], '010100000000002000')).rejects.toThrow('Cast it');
+  });
+
   test.each([
-    ["Login failed for user 'loader'.", 'refused the password of user loader'],
-    ['Cannot open database "dwh" requested by the login.', 'has no database dwh'],
-  ])('explains: %s', async (message, explanation) => {
+    ['uniqueidentifier', "LEN(REPLACE(REPLACE(c0, '{', ''), '}', '')) > 36"],
+    ['time(0)', 'TRY_CONVERT(time(0), c0) <> TRY_CONVERT(TIME, c0)'],
+  ])('asks whether a %s would change its text', async (native, condition) => {
+    const { script, writing } = await withColumn(native, []);
+    await writing.template('copy', 'T', 'T');
+    await writing.run();
+    expect(script.sent.find((sql) => sql.startsWith('SELECT MIN(CASE'))).toContain(condition);
+  });
+
+  test.each([
+    [[18456], 'refused the password of user loader'],
+    [[4060, 18456], 'has no database dwh'],
+  ])('explains a login that fails with %j', async (numbers, explanation) => {
     const { script, reading } = await withColumn('int', []);
-    script.refusal = failure(message, { number: 18456 });
+    script.refusals = numbers.map((number) => failure('Login failed.', { number }));
     await expect(reading.shape('src', 'T')).rejects.toThrow(explanation);
   });
 });

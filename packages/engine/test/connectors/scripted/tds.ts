@@ -20,6 +20,12 @@ const sized = (bytes) => [...word(bytes.length), ...bytes];
 const zeros = (count) => Array(count).fill(0);
 const done = (status = 0) => [TOKEN.done, ...word(status), ...zeros(10)];
 
+/** A value that is sent as it stands, in a type that has its length first. */
+export function typed(info, hex) {
+  const bytes = [...Buffer.from(hex, 'hex')];
+  return { type: { info, of: () => [bytes.length, ...bytes] } };
+}
+
 const TYPES = {
   string: { info: [0xe7, ...LONGEST, 9, 4, 0xd0, 0, 0x34], of: (text) => sized(wide(text)) },
   object: { info: [0xa5, ...LONGEST], of: (bytes) => sized([...bytes]) },
@@ -32,7 +38,8 @@ const TYPES = {
 
 function result(rows) {
   if (rows.length === 0) return done();
-  const types = rows[0].map((_, at) => TYPES[typeof (rows.find((row) => row[at])?.[at] ?? '')]);
+  const samples = rows[0].map((_, at) => rows.find((row) => row[at])?.[at] ?? '');
+  const types = samples.map((sample) => sample.type ?? TYPES[typeof sample]);
   const cell = (value, type) => {
     if (value === null) return type.none ?? word(NULL_LENGTH);
     return type.of(type === TYPES.string ? String(value) : value);
@@ -47,7 +54,7 @@ function result(rows) {
 
 function failure({ number, message }) {
   const text = [...word(message.length), ...wide(message)];
-  return [TOKEN.error, ...sized([...word(number), 0, 0, 1, 16, ...text, ...zeros(6)]), ...done(2)];
+  return [TOKEN.error, ...sized([...word(number), 0, 0, 1, 16, ...text, ...zeros(6)])];
 }
 
 /** The rows of a bulk load of a whole number and some long texts. */
@@ -80,7 +87,7 @@ function replyTo(type, data, script) {
   if (type === MESSAGE.greeting) return [1, 0, 6, 0, 1, 0xff, 2];
   if (type === MESSAGE.login) {
     const welcome = [TOKEN.welcome, ...sized([1, 0x74, 0, 0, 4, ...zeros(5)]), ...done()];
-    return script.refusal ? failure(script.refusal) : welcome;
+    return script.refusals ? [...script.refusals.flatMap(failure), ...done(2)] : welcome;
   }
   if (type === MESSAGE.bulk) {
     const rows = bulkRows(data);
@@ -91,7 +98,7 @@ function replyTo(type, data, script) {
   const sql = data.subarray(data.readUInt32LE()).toString('utf16le');
   const answer = script.answer(sql);
   if (answer === 'hang up') return undefined;
-  return answer instanceof Error ? failure(answer) : result(answer);
+  return answer instanceof Error ? [...failure(answer), ...done(2)] : result(answer);
 }
 
 function send(socket, reply) {
