@@ -103,18 +103,21 @@ export async function describeTable(wire: Wire, { schema, name }: TableName): Pr
   return shapeFrom(table, columns, unique, foreign);
 }
 
-/** Only those of the table's own database and of the connection's are looked at, since each look opens every table. */
+/** MariaDB opens every table for a search across databases, so that is done once, and not in a join. */
 export async function dependantsOf(wire: Wire, table: TableName): Promise<Dependant[]> {
-  const inSchema = (
-    schema: string,
-  ): string => `SELECT ${schemaIn('r.constraint_schema')}, r.table_name, r.constraint_name, k.column_name
-    FROM information_schema.referential_constraints r JOIN information_schema.key_column_usage k
-      ON k.table_name = r.table_name AND k.constraint_name = r.constraint_name
-    WHERE r.constraint_schema = ${schema} AND k.table_schema = ${schema}
-      AND ${isOf(table, ['r.unique_constraint_schema', 'r.referenced_table_name'])} AND r.delete_rule NOT IN ('NO ACTION', 'RESTRICT')`;
-  return dependantsFrom(
-    await wire.texts([...new Set(['DATABASE()', schemaOf(table)])].map(inSchema).join(' UNION ')),
+  const keys =
+    await wire.texts(`SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints
+    WHERE ${isOf(table, ['unique_constraint_schema', 'referenced_table_name'])} AND delete_rule NOT IN ('NO ACTION', 'RESTRICT')`);
+  const queries = keys.map(
+    ([
+      schema,
+      name,
+      key,
+    ]) => `SELECT ${schemaIn('table_schema')}, table_name, constraint_name, column_name
+      FROM information_schema.key_column_usage WHERE ${isOf({ schema: present(schema), name: present(name) })}
+        AND constraint_name = ${mysql.text(present(key))} AND referenced_table_name IS NOT NULL`,
   );
+  return queries.length > 0 ? dependantsFrom(await wire.texts(queries.join(' UNION '))) : [];
 }
 
 /** MySQL shows a condition with escapes that it would not read again. */

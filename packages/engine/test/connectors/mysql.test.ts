@@ -170,6 +170,19 @@ describe.skipIf(!MARIADB.available)('MariaDB', () => {
     expect(await stored(bench)).toEqual([]);
   });
 
+  test('empties no table that would take rows of another database with it', async () => {
+    const bench = await into('TEXT', ['a']);
+    const other = await MARIADB.open();
+    onTestFinished(() => other.close());
+    await bench.run();
+    await other.exec(`CREATE TABLE child (id INTEGER, FOREIGN KEY (id)
+      REFERENCES ${bench.connections.dwh.database}.t (id) ON DELETE CASCADE); INSERT INTO child VALUES (0)`);
+    const { error } = await bench.attempt();
+    const rows = await lines(other, 'SELECT * FROM child');
+    await other.exec('DROP TABLE child');
+    expect([error?.code, rows]).toEqual(['cascade', ['0']]);
+  });
+
   test('takes rows that refer to later ones, names an orphan, and takes them back', async () => {
     const table = `CREATE TABLE t (id INTEGER PRIMARY KEY, up INTEGER, FOREIGN KEY (up) REFERENCES t (id) ON DELETE CASCADE)`;
     const bench = await flagged(MARIADB, table, {
