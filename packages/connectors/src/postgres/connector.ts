@@ -14,7 +14,7 @@ const CONNECT_TIMEOUT = 10_000;
 const SESSION_SETTINGS = `
   SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET extra_float_digits = 3;
   SET bytea_output = 'hex'; SET standard_conforming_strings = on; SET client_encoding = 'UTF8';
-  SET idle_in_transaction_session_timeout = 0`;
+  SET IntervalStyle = 'postgres'; SET idle_in_transaction_session_timeout = 0`;
 
 /** Frees the locks of a killed run at once. Servers before 14, or not on Linux, refuse it. */
 const WATCH_CLIENT = `
