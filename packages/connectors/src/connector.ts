@@ -217,3 +217,6 @@ export interface Connector {
 
 /** The code of the error for a database that a writer could create. */
 export const DATABASE_MISSING = 'database-missing';
+
+/** The code of the error for stored text that cannot be read as it is. */
+export const DAMAGED_TEXT = 'damaged-text';

@@ -35,6 +35,7 @@ import { csvField } from '../drivers/cell-text.ts';
 import type { HeldConnection } from '../held-connection.ts';
 import { dependantsOf, describeTable, listTables } from './catalogue.ts';
 import { checksOf, opacityOf } from './constraints.ts';
+import { REPLACEMENT, refuseDamagedText } from './damaged-text.ts';
 import { dumpedLine, restoredRow } from './dump.ts';
 import { failureOf } from './errors.ts';
 import { indexChildren } from './index-children.ts';
@@ -46,6 +47,20 @@ import { cellOf, declaredTypeFor, type Stored } from './values.ts';
 
 const PROPOSAL_ROWS = 1000;
 const CHUNK_CHARACTERS = 256 * 1024;
+
+type Reader = Statement<[], Stored[]>;
+type LineOf = (row: Stored[], reader: Reader) => string;
+
+function* chunksOf(reader: Reader, lineOf: LineOf): Generator<string> {
+  let chunk = '';
+  for (const row of reader.iterate()) {
+    chunk += `${lineOf(row, reader)}\n`;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    yield chunk;
+    chunk = '';
+  }
+  if (chunk !== '') yield chunk;
+}
 
 export class SqliteSession implements WriteSession {
   readonly dialect = sqlite;
@@ -149,10 +164,10 @@ export class SqliteSession implements WriteSession {
     });
   }
 
-  /** The lock covers the whole file. */
+  /** The lock covers the whole file. By the driver's default, a power cut could take back a commit in WAL mode. */
   async begin(locks?: Locks): Promise<void> {
     const start = locks
-      ? `PRAGMA busy_timeout = ${locks.timeoutMilliseconds}; BEGIN IMMEDIATE`
+      ? `PRAGMA busy_timeout = ${locks.timeoutMilliseconds}; PRAGMA synchronous = FULL; BEGIN IMMEDIATE`
       : 'BEGIN';
     await this.#explained(() => this.#database.exec(start));
   }
@@ -220,27 +235,24 @@ export class SqliteSession implements WriteSession {
     return this.#connection.close();
   }
 
-  async *#lines(
-    sql: string,
-    lineOf: (row: Stored[], reader: Statement<[], Stored[]>) => string,
-  ): AsyncGenerator<Buffer> {
-    let chunk = '';
+  async *#lines(sql: string, lineOf: LineOf): AsyncGenerator<Buffer> {
     try {
       const reader = this.#reader(sql);
-      for (const row of reader.iterate()) {
-        chunk += `${lineOf(row, reader)}\n`;
-        if (chunk.length < CHUNK_CHARACTERS) continue;
+      let isSound = false;
+      for (const chunk of chunksOf(reader, lineOf)) {
+        if (!isSound && chunk.includes(REPLACEMENT)) {
+          refuseDamagedText(this.#database, reader);
+          isSound = true;
+        }
         yield Buffer.from(chunk);
-        chunk = '';
-        await setImmediate();
+        if (chunk.length >= CHUNK_CHARACTERS) await setImmediate();
       }
     } catch (error) {
       throw failureOf(this.#name, error);
     }
-    if (chunk !== '') yield Buffer.from(chunk);
   }
 
-  #reader(sql: string): Statement<[], Stored[]> {
+  #reader(sql: string): Reader {
     return this.#database.prepare<[], Stored[]>(sql).raw().safeIntegers();
   }
 

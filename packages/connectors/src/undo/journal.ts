@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatCount } from '@rowloom/values';
+import { codeOf, formatCount } from '@rowloom/values';
+import { DAMAGED_TEXT } from '../connector.ts';
 import type { UndoStep } from './steps.ts';
 
 const NEWLINE = 0x0a;
@@ -68,6 +69,10 @@ export class Journal {
         if (this.obstacle === undefined) appendFileSync(path, chunk);
       }
       return { ...step, count };
+    }).catch((error) => {
+      if (codeOf(error) !== DAMAGED_TEXT) throw error;
+      this.giveUp('it changes rows whose text is not UTF-8');
+      return 0;
     });
   }
 
