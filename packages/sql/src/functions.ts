@@ -25,7 +25,6 @@ export const STANDARD_FUNCTIONS = {
   left: 'left($1, $2)',
   length: 'length($1)',
   ln: 'ln($1)',
-  log10: 'log10($1)',
   lower: 'lower($1)',
   lpad: 'lpad($*)',
   ltrim: 'ltrim($*)',

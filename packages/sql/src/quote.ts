@@ -28,3 +28,8 @@ export function quoteText(text: string): string {
 export function quoteTable({ schema, name }: TableName): string {
   return schema === undefined ? quoteName(name) : `${quoteName(schema)}.${quoteName(name)}`;
 }
+
+/** For DuckDB, which takes every path that it reads for a pattern. */
+export function quotePath(path: string): string {
+  return quoteText(path.replace(/[*?[]/g, '[$&]'));
+}

@@ -1,4 +1,4 @@
-import { type Cell, parseInstant, present } from '@rowloom/values';
+import { type Cell, instantOf, parseInstant, present } from '@rowloom/values';
 import type { Activity } from '../connector.ts';
 
 /** For a database whose open transactions are not seen. Its row has the time in UTC, and its zone's offset in minutes. */
@@ -9,4 +9,9 @@ export function clockFrom(rows: readonly Cell[][]): Activity {
     offset: BigInt(minutes ?? 0) * 60_000_000n,
     writing: [],
   };
+}
+
+/** For a database that is a file, and shows no transactions. */
+export function ownClock(): Activity {
+  return { now: instantOf(Date.now() + 1), offset: 0n, writing: [] };
 }

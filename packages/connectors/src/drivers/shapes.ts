@@ -19,6 +19,8 @@ type Rows = readonly (readonly Cell[])[];
 /** Up to this scale, a column of too many digits is still read as a decimal that rounds as it does. */
 const MOST_KEPT_SCALE = 18;
 
+export const SMALLINT: DataType = { kind: 'integer', small: true };
+
 /** A native type such as `decimal(7,2) unsigned`. */
 export interface NativeType {
   /** In lower case, without its sizes. */

@@ -14,13 +14,14 @@ import {
   Printer,
   quoteName,
   quoteNames,
+  quotePath,
   quoteTable,
   quoteText,
   select,
   type TableDefinition,
   type TableName,
 } from '@rowloom/sql';
-import { type Cell, instantOf, jsonLine, present, RowloomError } from '@rowloom/values';
+import { type Cell, jsonLine, present, RowloomError } from '@rowloom/values';
 import type {
   Activity,
   Check,
@@ -36,6 +37,7 @@ import type {
   WriteSession,
 } from '../connector.ts';
 import { CellSession } from '../drivers/cell-session.ts';
+import { ownClock } from '../drivers/server-clock.ts';
 import { queryShape } from '../drivers/shapes.ts';
 import type { Batches } from '../drivers/tab-lines.ts';
 import { wholeRows } from '../whole-rows.ts';
@@ -73,7 +75,7 @@ export class DuckdbSession extends CellSession implements WriteSession {
   }
 
   activity(): Promise<Activity> {
-    return Promise.resolve({ now: instantOf(Date.now() + 1), offset: 0n, writing: [] });
+    return Promise.resolve(ownClock());
   }
 
   listTables(): Promise<TableEntry[]> {
@@ -163,7 +165,7 @@ export class DuckdbSession extends CellSession implements WriteSession {
     const path = this.#scratchFile();
     const saved = await rows.save(path);
     const columns = saved.map(({ column }) => column);
-    const file = `read_parquet(${quoteText(path.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`;
+    const file = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
     const values = `SELECT ${quoteNames(saved.map(({ name }) => name))} FROM ${file} ORDER BY ${quoteName(FIELD.row)}`;
     const count = await this.#inserting(table, columns, () =>
       this.execute(`${duckdb.insert(quoteTable(table), quoteNames(columns))} ${values}`),
@@ -231,7 +233,7 @@ export class DuckdbSession extends CellSession implements WriteSession {
     );
     const values = natives.map(({ native }, at) => fromText(`cells[${at + 1}]`, native));
     const options = `format = 'newline_delimited', records = false, columns = {cells: 'TEXT[]'}, maximum_object_size = ${LONGEST_ROW_BYTES}`;
-    const file = `read_json(${quoteText(path.replace(/[*?[]/g, '[$&]'))}, ${options})`;
+    const file = `read_json(${quotePath(path)}, ${options})`;
     return this.execute(
       `${duckdb.insert(quoteTable(table), quoteNames(columns))} SELECT ${values.join(', ')} FROM ${file}`,
     );

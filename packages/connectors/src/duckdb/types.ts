@@ -11,9 +11,7 @@ import {
   MAX_PRECISION,
   STRING,
 } from '@rowloom/values';
-import { columnOf, passing, timestampOf } from '../drivers/shapes.ts';
-
-const SMALLINT: DataType = { kind: 'integer', small: true };
+import { columnOf, passing, SMALLINT, timestampOf } from '../drivers/shapes.ts';
 
 const TYPES = new Map<string, DataType>(
   Object.entries({

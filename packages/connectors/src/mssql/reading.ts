@@ -19,7 +19,7 @@ export interface ResultColumn {
 }
 
 /** A batch that has a query in `@query`. The cast keeps a long one whole. */
-export function withQuery(sql: string, statement: string): string {
+function withQuery(sql: string, statement: string): string {
   return `DECLARE @query NVARCHAR(MAX) = CAST(N'' AS NVARCHAR(MAX)) + ${mssql.text(sql)};\n${statement}`;
 }
 

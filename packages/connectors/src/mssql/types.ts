@@ -1,18 +1,14 @@
 import type { ColumnShape } from '@rowloom/mapping';
+import { BIGINT, BINARY, BOOLEAN, DATE, DOUBLE, decimal, INTEGER, STRING } from '@rowloom/values';
 import {
-  BIGINT,
-  BINARY,
-  BOOLEAN,
-  DATE,
-  type DataType,
-  DOUBLE,
-  decimal,
-  INTEGER,
-  STRING,
-} from '@rowloom/values';
-import { columnOf, decimalOf, nativeTypeOf, passing, timestampOf } from '../drivers/shapes.ts';
+  columnOf,
+  decimalOf,
+  nativeTypeOf,
+  passing,
+  SMALLINT,
+  timestampOf,
+} from '../drivers/shapes.ts';
 
-const SMALLINT: DataType = { kind: 'integer', small: true };
 const FINITE = ['no-infinity'] as const;
 
 /** Those of the CLR pass through as their bytes. A `timestamp` is a row version. */

@@ -11,9 +11,14 @@ import {
   STRING,
 } from '@rowloom/values';
 import type { FieldPacket } from 'mysql2';
-import { columnOf, decimalOf, nativeTypeOf, passing, timestampOf } from '../drivers/shapes.ts';
-
-const SMALLINT: DataType = { kind: 'integer', small: true };
+import {
+  columnOf,
+  decimalOf,
+  nativeTypeOf,
+  passing,
+  SMALLINT,
+  timestampOf,
+} from '../drivers/shapes.ts';
 
 /** With a sign, and without. TINYINT(1) is a number like any other. */
 const WHOLE: Readonly<Record<string, readonly [DataType, DataType]>> = {

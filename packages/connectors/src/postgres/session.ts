@@ -31,6 +31,7 @@ import type {
   TableEntry,
   WriteSession,
 } from '../connector.ts';
+import { queryShape } from '../drivers/shapes.ts';
 import type { HeldConnection } from '../held-connection.ts';
 import { wholeRows } from '../whole-rows.ts';
 import { activityOf } from './activity.ts';
@@ -119,7 +120,7 @@ export class PostgresSession implements WriteSession {
     const columns = fields.map((field) =>
       columnOfType(field.name, field.dataTypeID, field.dataTypeModifier),
     );
-    return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
+    return queryShape(columns);
   }
 
   async *extract(sql: string): AsyncGenerator<Buffer> {

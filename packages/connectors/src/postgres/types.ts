@@ -6,13 +6,11 @@ import {
   DATE,
   type DataType,
   DOUBLE,
-  decimal,
   FLOATING_DECIMAL,
-  familyOf,
   INTEGER,
-  MAX_PRECISION,
   STRING,
 } from '@rowloom/values';
+import { columnOf, decimalOf, SMALLINT } from '../drivers/shapes.ts';
 
 /** The modifier of a length or a precision counts the 4 bytes of a value's header too. */
 const HEADER = 4;
@@ -23,24 +21,16 @@ function sizedString(modifier: number, padded: boolean): DataType {
 }
 
 const NUMERIC = 1700;
-/** Up to this scale, a column of too many digits is still read as a decimal that rounds as it does. */
-const MOST_KEPT_SCALE = 18;
 
 /** The scale is a signed number of 11 bits. */
 function digitsOf(modifier: number): { precision: number; scale: number } {
   return { precision: (modifier - HEADER) >> 16, scale: ((modifier - HEADER) << 21) >> 21 };
 }
 
-function isPlainDecimal(modifier: number): boolean {
+function numeric(modifier: number): Partial<ColumnShape> {
+  if (modifier < HEADER) return { type: FLOATING_DECIMAL, enforced: false };
   const { precision, scale } = digitsOf(modifier);
-  return modifier >= HEADER && precision <= MAX_PRECISION && scale >= 0 && scale <= precision;
-}
-
-function numeric(modifier: number): DataType {
-  const { precision, scale } = digitsOf(modifier);
-  if (isPlainDecimal(modifier)) return decimal(precision, scale);
-  const keepsScale = modifier >= HEADER && scale >= 0 && scale <= MOST_KEPT_SCALE;
-  return keepsScale ? decimal(MAX_PRECISION, scale) : FLOATING_DECIMAL;
+  return decimalOf(precision, scale);
 }
 
 export function roundsWholeDigits(oid: number, modifier: number): boolean {
@@ -55,7 +45,7 @@ const TYPES_BY_OID: Record<number, (modifier: number) => DataType> = {
   16: () => BOOLEAN,
   17: () => BINARY,
   20: () => BIGINT,
-  21: () => ({ kind: 'integer', small: true }),
+  21: () => SMALLINT,
   23: () => INTEGER,
   25: () => STRING,
   700: () => ({ kind: 'double', single: true }),
@@ -65,24 +55,15 @@ const TYPES_BY_OID: Record<number, (modifier: number) => DataType> = {
   1082: () => DATE,
   1114: (modifier) => timestamp(modifier, false),
   1184: (modifier) => timestamp(modifier, true),
-  [NUMERIC]: numeric,
 };
 
 /** A type that Rowloom does not have, such as uuid or json, passes through as its text. */
 export function columnOfType(name: string, oid: number, modifier: number): ColumnShape {
+  if (oid === NUMERIC) return columnOf(name, numeric(modifier));
   const known = TYPES_BY_OID[oid]?.(modifier);
   const type = known ?? STRING;
-  return {
-    name,
-    type,
-    nullable: true,
-    hasDefault: false,
-    generated: false,
-    enforced: oid !== NUMERIC || isPlainDecimal(modifier),
-    searchable: known !== undefined && type.kind !== 'boolean' && type.kind !== 'double',
-    holdsTimes: familyOf(type) === 'date',
-    limits: limitsOf(type),
-  };
+  const searchable = known !== undefined && type.kind !== 'boolean' && type.kind !== 'double';
+  return columnOf(name, { type, searchable, limits: limitsOf(type) });
 }
 
 export function limitsOf(type: DataType): StorageLimit[] {

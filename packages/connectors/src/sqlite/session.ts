@@ -16,7 +16,7 @@ import {
   type TableDefinition,
   type TableName,
 } from '@rowloom/sql';
-import { type Cell, type DataType, formatCount, instantOf, RowloomError } from '@rowloom/values';
+import { type Cell, type DataType, formatCount, RowloomError } from '@rowloom/values';
 import type { Database, Statement } from 'better-sqlite3';
 import type {
   Activity,
@@ -32,6 +32,8 @@ import type {
   WriteSession,
 } from '../connector.ts';
 import { csvField } from '../drivers/cell-text.ts';
+import { ownClock } from '../drivers/server-clock.ts';
+import { queryShape } from '../drivers/shapes.ts';
 import type { HeldConnection } from '../held-connection.ts';
 import { dependantsOf, describeTable, listTables } from './catalogue.ts';
 import { checksOf, opacityOf } from './constraints.ts';
@@ -99,9 +101,8 @@ export class SqliteSession implements WriteSession {
     });
   }
 
-  /** SQLite shows no transactions. */
   activity(): Promise<Activity> {
-    return Promise.resolve({ now: instantOf(Date.now() + 1), offset: 0n, writing: [] });
+    return Promise.resolve(ownClock());
   }
 
   listTables(): Promise<TableEntry[]> {
@@ -142,7 +143,7 @@ export class SqliteSession implements WriteSession {
       const columns = declared.map(({ name, type }, index) =>
         columnOfType(name, type ?? declaredTypeFor(rows.map((row) => row[index] ?? null))),
       );
-      return { name: 'query', columns, primaryKey: [], uniqueKeys: [] };
+      return queryShape(columns);
     });
   }
 

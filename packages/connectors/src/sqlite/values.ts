@@ -1,4 +1,5 @@
 import type { Cell, DataType } from '@rowloom/values';
+import { binaryText } from '../drivers/cell-text.ts';
 
 export type Stored = string | number | bigint | Buffer | null;
 
@@ -15,7 +16,7 @@ const NOISE = 4 * Number.EPSILON;
 
 export function cellOf(value: Stored, type?: DataType): Cell {
   if (value === null || typeof value === 'string') return value;
-  if (typeof value === 'object') return `\\x${value.toString('hex')}`;
+  if (typeof value === 'object') return binaryText(value);
   return typeof value === 'number' && type?.kind === 'decimal'
     ? decimalText(value, type.scale)
     : String(value);

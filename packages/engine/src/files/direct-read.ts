@@ -7,10 +7,10 @@ import {
   type PlainFile,
 } from '@rowloom/connectors';
 import type { FileField, FileLayout } from '@rowloom/mapping';
-import { duckdb, quoteText } from '@rowloom/sql';
+import { duckdb, quotePath, quoteText } from '@rowloom/sql';
 import { holds, present, STRING } from '@rowloom/values';
 import type { OpenTable } from './open-table.ts';
-import { literalPath, type ParquetTable } from './parquet.ts';
+import type { ParquetTable } from './parquet.ts';
 
 /** DuckDB would otherwise fill a buffer of 32 MB for the first row. */
 const SAMPLE_BUFFER = 'buffer_size = 2097152, max_line_size = 2097152, parallel = false';
@@ -48,7 +48,7 @@ function ofPlain(file: InputFile, plain: PlainFile): DirectRead {
   ];
   return {
     from: (isSample) =>
-      `read_csv(${[literalPath(file), ...options, ...(isSample ? [SAMPLE_BUFFER] : [])].join(', ')})`,
+      `read_csv(${[quotePath(file.path), ...options, ...(isSample ? [SAMPLE_BUFFER] : [])].join(', ')})`,
     valueOf: (field) => `c${plain.places[field]}`,
     async vouch(most) {
       const count = await countPlainRows(file, plain, most);

@@ -10,7 +10,7 @@ import {
   type InputFile,
 } from '@rowloom/connectors';
 import { typeOf } from '@rowloom/mapping';
-import { quoteName, quoteText } from '@rowloom/sql';
+import { quoteName, quotePath } from '@rowloom/sql';
 import { type DataType, familyOf, messageOf, present } from '@rowloom/values';
 import { Executor } from '../executor.ts';
 import { portTypeOf } from '../sandbox.ts';
@@ -25,11 +25,6 @@ export interface ParquetColumn {
 
 export interface ParquetTable extends FileTable {
   readonly parquet: { readonly from: string; readonly columns: readonly ParquetColumn[] };
-}
-
-/** DuckDB takes every path for a pattern. */
-export function literalPath({ path }: InputFile): string {
-  return quoteText(path.replace(/[*?[]/g, '[$&]'));
 }
 
 function columnOf(name: string, declared: string): ParquetColumn {
@@ -64,7 +59,7 @@ export async function openParquet(
     badFile(
       `${file.name} cannot be read as Parquet: ${messageOf(error).replace(/^.*Error: /, '')}`,
     );
-  const from = `read_parquet(${literalPath(file)}, hive_partitioning = false)`;
+  const from = `read_parquet(${quotePath(file.path)}, hive_partitioning = false)`;
   const described = await executor
     .rows(`DESCRIBE FROM ${from}`)
     .catch((error) => Promise.reject(damaged(error)));
