@@ -1,4 +1,4 @@
-import type { ConnectionSettings } from '@rowloom/mapping';
+import { type ConnectionSettings, isDatabase } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Connector } from './connector.ts';
 import { duckdbConnector } from './duckdb/connector.ts';
@@ -18,6 +18,8 @@ export function connectorFor(
   settings: ConnectionSettings,
   scratch?: string,
 ): Connector {
+  if (!isDatabase(settings))
+    throw new RowloomError('wrong-connection', `Connection ${name} is not a database.`);
   switch (settings.kind) {
     case 'sqlite':
       return sqliteConnector(name, settings);
@@ -31,7 +33,5 @@ export function connectorFor(
       return mssqlConnector(name, settings);
     case 'oracle':
       return oracleConnector(name, settings);
-    default:
-      throw new RowloomError('wrong-connection', `Connection ${name} is not a database.`);
   }
 }
