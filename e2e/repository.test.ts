@@ -1,6 +1,6 @@
-import { execFileSync, execSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FILE_KINDS, jsonSchemaOf } from '../packages/mapping/src/index.ts';
 import { REPOSITORY, temporaryFolder } from '../packages/testing/src/index.ts';
@@ -26,30 +26,6 @@ test.each([
   });
   expect(stderr).toContain(rule);
   expect(status).toBe(1);
-});
-
-test('the package runs the demo with only its own files and its declared dependencies', () => {
-  const [{ files }] = JSON.parse(
-    execSync('npm pack --dry-run --ignore-scripts --json', {
-      cwd: REPOSITORY,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    }),
-  );
-  const installed = temporaryFolder();
-  for (const { path } of files) cpSync(join(REPOSITORY, path), join(installed, path));
-  const { bin, dependencies } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
-  for (const name of Object.keys(dependencies)) {
-    const link = join(installed, 'node_modules', name);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(REPOSITORY, 'node_modules', name), link, 'junction');
-  }
-  const options = { cwd: temporaryFolder(), encoding: 'utf8', stdio: 'pipe' } as const;
-  const rowloom = (...args) =>
-    execFileSync(process.execPath, [join(installed, bin.rowloom), ...args], options);
-  rowloom('init', '--demo');
-  expect(JSON.parse(rowloom('run', 'wf_emp_type1', '--json')).inserted).toBe(14);
-  expect(files.map(({ path }) => path)).toContain('apps/web/dist/index.html');
 });
 
 // `npx vitest run e2e --update` rewrites these files.

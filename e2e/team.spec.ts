@@ -4,9 +4,6 @@ import { Designer, faultsOf, test } from './designer.ts';
 
 test.use({ serverOptions: ['--sign-in'] });
 
-const shot = (page, name) =>
-  process.env.SHOTS && page.screenshot({ path: `/tmp/shots/${name}.png` });
-
 async function signIn(page, name, button = 'Sign in', password = PASSWORD) {
   await page.getByLabel('Name').fill(name);
   await page.getByLabel(/^Password/).fill(password);
@@ -24,25 +21,19 @@ test('the first administrator adds a user and a token, and the user has just the
 }) => {
   await expect(page).toHaveTitle('Set up Rowloom');
   await designer.expectAccessible();
-  await shot(page, 'setup');
   await signIn(page, 'admin', 'Make the administrator');
   await expect(designer.totals).toBeVisible();
   await fromMenu(page, 'Users');
   await designer.button('New user').click();
   await page.getByLabel('Name *').fill('guest');
   await page.getByLabel('First password').fill(PASSWORD);
-  await page.getByRole('combobox', { name: 'Role', exact: true }).click();
-  await shot(page, 'newuser');
-  await page.getByRole('option', { name: /^viewer/ }).click();
   await designer.button('Add').click();
   await expect(page.getByRole('combobox', { name: 'Role of guest' })).toHaveValue('viewer');
-  await shot(page, 'users');
 
   await fromMenu(page, 'API tokens');
   await designer.create('token', 'cron');
   await designer.button('Create').click();
   const authorization = `Bearer ${await page.getByLabel('Token', { exact: true }).inputValue()}`;
-  await shot(page, 'token');
   await designer.button('Done').click();
   const program = new Visitor(new URL(page.url()).port, { authorization });
   const start = () => program.send('POST', '/v1/runs?wait=60', { name: 'emp_type1' });
@@ -54,7 +45,6 @@ test('the first administrator adds a user and a token, and the user has just the
 
   await fromMenu(page, 'Audit log');
   await expect(page.getByRole('row')).toHaveCount(7);
-  await shot(page, 'audit');
   await page.getByLabel('Search the audit log').fill('ran cron');
   await expect(page.getByRole('row')).toHaveText([
     /When/,
@@ -65,8 +55,6 @@ test('the first administrator adds a user and a token, and the user has just the
   await fromMenu(page, 'Sign out');
   await signIn(page, 'guest', 'Sign in', 'not the password');
   await expect(page.getByRole('alert')).toHaveText('The name or the password is wrong.');
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await shot(page, 'signin');
   await signIn(page, 'guest');
   await expect(designer.totals).toBeVisible();
   await expect(page.getByText('Read only')).toBeVisible();
@@ -76,7 +64,6 @@ test('the first administrator adds a user and a token, and the user has just the
   await designer.select('exp_flags');
   await page.keyboard.press('Delete');
   await expect(page.getByText('Only a designer may edit.')).toBeVisible();
-  await shot(page, 'viewer');
   await expect(designer.card('exp_flags')).toBeVisible();
   expect(designer.saved('emp_type1')).toEqual(before);
 });
@@ -124,12 +111,10 @@ test('two people edit one mapping, are told, and lose nothing', async ({
   await expect(other.saveState).toHaveText('Not saved');
   await otherPage.unrouteAll();
   await expect(otherPage.getByText('also changed by first: description')).toBeVisible();
-  await shot(otherPage, 'clash');
   await other.button('Keep mine').click();
   await expect(
     page.getByText('emp_type1 was changed by second, where you had edited it'),
   ).toBeVisible();
-  await shot(page, 'overwritten');
 
   // A session that ends loses no edit either.
   await admin.call('users.setPassword', { name: 'first', password: PASSWORD });

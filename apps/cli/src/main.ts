@@ -59,6 +59,9 @@ addAccountCommands(program);
 addUpkeepCommands(program);
 recordCommands(program);
 
+// Windows would look for git or sh in the project's folder first.
+if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
+
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});
 

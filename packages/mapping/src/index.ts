@@ -29,6 +29,7 @@ export * from './files/mapping.ts';
 export * from './files/names.ts';
 export * from './files/references.ts';
 export * from './files/undo-settings.ts';
+export * from './files/windows-names.ts';
 export * from './files/workflow.ts';
 export * from './formats/file-format.ts';
 export * from './formats/file-layout.ts';

@@ -22,6 +22,7 @@ import {
   nameProblem,
   type ProjectSettings,
   projectSchema,
+  SPECIAL_ON_WINDOWS,
   UNKNOWN_ENVIRONMENT,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
@@ -229,6 +230,12 @@ export class Project {
 
   /** @param own the present name of a file that is being renamed */
   checkFree(kind: FileKind, name: string, own?: string): void {
+    // A project goes by git to machines of every kind.
+    if (SPECIAL_ON_WINDOWS.test(name))
+      throw new RowloomError(
+        'bad-name',
+        `A ${kind} cannot be called ${name}, since no file can on Windows.`,
+      );
     for (const other of isRunnable(kind) ? RUNNABLE : [kind]) {
       // Letter case aside, since some file systems ignore it.
       const taken = this.list(other).find((one) => one.toLowerCase() === name.toLowerCase());

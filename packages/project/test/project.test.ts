@@ -115,3 +115,12 @@ test('a new file shares no saved state with a deleted one, which may come back',
   expect(project.savedAsOf('mapping', 'second')).toBe('first');
   expect(project.savedAsOf('mapping', 'first')).toMatch(/^first-/);
 });
+
+test.each(['aux', 'COM1', 'nul.old'])(
+  'no file is called %s, which Windows could not check out',
+  (name) => {
+    const project = Project.create(temporaryFolder());
+    expect(() => project.create('mapping', name, emptyMapping())).toThrow('no file can on Windows');
+    project.create('mapping', `${name.replace('.', '')}_load`, emptyMapping());
+  },
+);

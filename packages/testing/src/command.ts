@@ -24,9 +24,11 @@ export function launch(
   args: readonly string[],
   env: NodeJS.ProcessEnv = {},
 ): Launched {
-  const child = spawn(process.execPath, [COMMAND, ...args, '--project', project], {
-    env: { ...process.env, ...env },
-  });
+  const all = [COMMAND, ...args, '--project', project];
+  return watch(spawn(process.execPath, all, { env: { ...process.env, ...env } }));
+}
+
+export function watch(child: ChildProcessWithoutNullStreams): Launched {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {

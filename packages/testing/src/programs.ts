@@ -26,6 +26,8 @@ export const HAS_MARIADB: boolean = ['mariadbd', 'mariadb-install-db'].every(mar
 
 export const HAS_OPENSSL: boolean = onPath('openssl') !== undefined;
 
+export const HAS_GIT: boolean = onPath('git') !== undefined;
+
 export const CHROMIUM: string | undefined =
   process.env.ROWLOOM_TEST_CHROMIUM ??
   onPath('chromium-headless-shell') ??

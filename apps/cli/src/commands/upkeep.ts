@@ -13,7 +13,7 @@ function audit(words: string[], { limit }: { limit: number }, command: Command):
     const rows = entries.map((entry) => [
       `${entry.at.slice(0, 19)}Z`,
       entry.user,
-      entry.via,
+      entry.via === 'designer' ? 'browser' : entry.via,
       [describeDeed(entry), entry.runId ?? []].flat().join(' · '),
     ]);
     const lines =

@@ -40,7 +40,9 @@ function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
       </Table.Td>
       <Table.Td fw={600}>{user}</Table.Td>
       <Table.Td c={isRefused ? 'var(--danger)' : undefined}>{describeDeed(entry)}</Table.Td>
-      <Table.Td className="hint">{[via, environment ?? []].flat().join(' · ')}</Table.Td>
+      <Table.Td className="hint">
+        {[via === 'designer' ? 'browser' : via, environment ?? []].flat().join(' · ')}
+      </Table.Td>
       <Table.Td>
         <RunLink {...entry} />
       </Table.Td>

@@ -7,6 +7,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client } from '../api.ts';
 import { useAnalysed, useEditor } from '../designer/editor.ts';
+import { OnlyFor } from '../team/rights.tsx';
 import { refreshTests, taskOfTests, useTestRunner } from './test-runs.ts';
 import './tests.css';
 
@@ -30,19 +31,21 @@ export function SaveAsTest(): ReactNode {
     },
   });
   return (
-    <Tooltip label={EXPLANATION} multiline w={280}>
-      <Button
-        className="save-as-test"
-        aria-label="Save as test"
-        size="compact-xs"
-        variant="default"
-        flex="none"
-        leftSection={<IconFlask size={13} />}
-        loading={isPending}
-        onClick={() => mutate()}
-      >
-        Save as test
-      </Button>
-    </Tooltip>
+    <OnlyFor least="designer">
+      <Tooltip label={EXPLANATION} multiline w={280}>
+        <Button
+          className="save-as-test"
+          aria-label="Save as test"
+          size="compact-xs"
+          variant="default"
+          flex="none"
+          leftSection={<IconFlask size={13} />}
+          loading={isPending}
+          onClick={() => mutate()}
+        >
+          Save as test
+        </Button>
+      </Tooltip>
+    </OnlyFor>
   );
 }

@@ -1,7 +1,5 @@
 import { posix, win32 } from 'node:path';
-
-/** Windows takes these for a device, for a stream within a file, or for a name without its end. */
-const SPECIAL_ON_WINDOWS = /^(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$)|[<>:"|]|[. ]$/i;
+import { SPECIAL_ON_WINDOWS } from '@rowloom/mapping';
 
 /** A backslash parts folders on every system, so that a name means the same on each. */
 export function withSlashes(name: string): string {

@@ -14,6 +14,7 @@ import { useCommands } from '../../commands/registry.ts';
 import { TableRows } from '../../rows/table-rows.tsx';
 import { RunDetail } from '../../runs/run-detail.tsx';
 import { Placeholder } from '../../shell/parts.tsx';
+import { may } from '../../team/rights.tsx';
 import { TestsBadge, TestsPanel } from '../../tests/tests-panel.tsx';
 import { FixButtons } from '../code/fix-buttons.tsx';
 import { type DataTab, useAnalysed, useEditor, useFix, useView } from '../editor.ts';
@@ -79,9 +80,10 @@ export function DataPanel({
     ) : (
       <Placeholder icon={IconPlayerPlay}>This mapping has not run yet.</Placeholder>
     );
+  const table = { name: 'table', label: 'Table rows', content: () => <ShownTable /> } as const;
   const tabs: PanelTab<DataTab>[] = [
     { name: 'preview', label: 'Preview', content: () => <PreviewRows {...previewProps} /> },
-    { name: 'table', label: 'Table rows', content: () => <ShownTable /> },
+    ...(may('designer') ? [table] : []),
     { name: 'sql', label: 'SQL', content: () => <NodeSql state={previewProps.preview} /> },
     problemsTab(diagnostics, show, (problem) => <ProblemActions problem={problem} />),
   ];
