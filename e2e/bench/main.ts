@@ -9,6 +9,7 @@ import { benchImported } from './imported.ts';
 import { benchIncremental } from './incremental.ts';
 import { benchPreview } from './preview.ts';
 import { benchShapes } from './shapes.ts';
+import { benchTeam } from './team.ts';
 import { benchTransformations } from './transformations.ts';
 import { benchWorkflow } from './workflow.ts';
 
@@ -26,6 +27,7 @@ const PARTS = {
   imported: benchImported,
   connectors: benchConnectors,
   files: benchFiles,
+  team: benchTeam,
 };
 
 /** Runs the part that the first argument names, or every part. */

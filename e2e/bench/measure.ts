@@ -20,6 +20,10 @@ function numberIn(status: string, field: string): number {
   return Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(status)?.[1] ?? 0);
 }
 
+export function residentMegabytes(pid: number | undefined): number {
+  return numberIn(statusOf(String(pid)), 'VmRSS') / 1024;
+}
+
 /** Times the whole command. Memory is read from /proc, so this needs Linux. */
 export async function measureCommand(project: string, args: readonly string[]): Promise<Measured> {
   const start = performance.now();
