@@ -34,7 +34,7 @@ function settingsOf(
   return {
     'time zone': traits.isOpaque || (hasZone && where.length > 0),
     'search path': traits.isOpaque,
-    user: traits.hasPolicies,
+    user: traits.isOpaque || traits.hasPolicies,
   };
 }
 

@@ -26,7 +26,7 @@ import type { Variant } from '../load-start.ts';
 import type { Readers } from '../readers.ts';
 import { ClusterWork, type NamedCluster } from './cluster-work.ts';
 import { letterCasesOf } from './letter-cases.ts';
-import { usesPostgres, whyNotInside, whyNotOnCluster } from './placement.ts';
+import { usesPostgres, whyNotInside, whyNotOnCluster, whyNotTwice } from './placement.ts';
 import { RemoteStore } from './remote-store.ts';
 
 export interface EngineRequest extends Environment {
@@ -85,7 +85,7 @@ export class Engines {
     if (this.#engine === 'trino') this.#giveUp(whyNotOnCluster(variant, request));
     if (this.#engine === 'database') this.#giveUp(whyNotInside(variant, request));
     if (this.#engine === 'database' && this.#choice === 'auto')
-      this.#giveUp(sessionOf ? request.whyEmbedded : FOR_A_PLAN);
+      this.#giveUp(sessionOf ? (request.whyEmbedded ?? whyNotTwice(variant)) : FOR_A_PLAN);
   }
 
   /** Where a stage is to be computed. Undefined for the embedded engine. */

@@ -1,9 +1,11 @@
 import type { Obstacle } from '@rowloom/compiler';
 import {
   type Analysis,
+  nodeScriptsOf,
   proceduresOf,
   SCRIPT_LABELS,
   scriptsOf,
+  stagesOf,
   tablesOf,
   targetsOf,
 } from '@rowloom/mapping';
@@ -56,6 +58,24 @@ export function whyNotInside(
   environment: Connections,
 ): Obstacle | undefined {
   return notPostgres(analysis, environment) ?? twoDatabases(tablesIn(analysis), environment);
+}
+
+/** What a second try of a load would repeat. A rollback does not take back all that SQL can do, such as `nextval`. */
+export function whyNotTwice({ load, analysis }: Variant): Obstacle | undefined {
+  const repeated = (node: string | undefined, what: string): Obstacle => ({
+    node,
+    message: `The ${what} would run twice if the database failed to compute the mapping.`,
+  });
+  const [before] = scriptsOf(load, analysis, ['preSql']);
+  const [procedure] = proceduresOf(analysis, 'before');
+  const [between] = stagesOf(analysis)
+    .slice(0, -1)
+    .flatMap(({ nodes }) => nodeScriptsOf(analysis, 'postSql', nodes));
+  return (
+    (before && repeated(before.node, SCRIPT_LABELS.preSql)) ??
+    (procedure && repeated(procedure.name, 'procedure')) ??
+    (between && repeated(between.node, SCRIPT_LABELS.postSql))
+  );
 }
 
 /** A cluster has connections of its own, which see nothing that the load has yet to commit. */

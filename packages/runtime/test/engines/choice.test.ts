@@ -85,7 +85,33 @@ describe.skipIf(!HAS_POSTGRES)('the choice of an engine with PostgreSQL', () => 
   test('names a setting that pre-SQL has changed', async () => {
     const bench = await copying(await place.bench());
     bench.mapping.nodes[0].preSql = "SET TIME ZONE 'Asia/Tokyo'";
-    await expectEmbedded(bench, '1|ab', undefined, 'TimeZone is Asia/Tokyo');
+    expect((await bench.attempt(place.options)).error.message).toContain('TimeZone is Asia/Tokyo');
+  });
+
+  test.each([
+    ['pre-SQL', (bench) => Object.assign(bench.mapping.nodes[0], { preSql: 'CALL tick()' })],
+    [
+      'a procedure',
+      (bench) =>
+        bench.add('procedure', 'call', { connection: 'dwh', procedure: 'tick', when: 'before' }),
+    ],
+    [
+      'the post-SQL of an earlier stage',
+      async (bench) => {
+        await bench.dwh.exec('CREATE TABLE first (id INTEGER)');
+        bench.mapping.nodes.at(-1).loadOrder = 2;
+        await bench.source('early', 't');
+        await bench.target('first', 'first', { postSql: 'CALL tick()' }, 'early');
+      },
+    ],
+  ])('runs %s once, though the database could not compute a value', async (_, add) => {
+    const bench = await copying(await place.bench(), 'v', 'FLOAT8', '1e20');
+    await bench.dwh.exec(
+      "CREATE SEQUENCE ticks; CREATE PROCEDURE tick() LANGUAGE sql AS $$ SELECT nextval('ticks') $$",
+    );
+    await add(bench);
+    await bench.run();
+    expect(await lines(bench.dwh, "SELECT nextval('ticks'), w FROM copy")).toEqual(['2|1e+20']);
   });
 
   test('does not try again what an administrator has cancelled', async () => {
@@ -106,6 +132,7 @@ describe.skipIf(!HAS_POSTGRES)('the choice of an engine with PostgreSQL', () => 
       "CREATE TABLE seen AS SELECT current_setting('enable_mergejoin') a, current_setting('enable_nestloop') b",
     ].map((sql) => [{ connection: 'dwh', sql }]);
     const { engine, nodeMilliseconds } = await bench.run({
+      ...place.options,
       variant: { preSql, postSql },
       errorLimit: 1,
     });

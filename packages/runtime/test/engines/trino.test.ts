@@ -49,8 +49,13 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
     flags.outputs[0] = first;
 
     await bench.src.exec(`CREATE ROLE narrow LOGIN PASSWORD 'x'; GRANT USAGE ON SCHEMA public TO narrow;
-      GRANT SELECT ON person TO narrow; ALTER TABLE person ENABLE ROW LEVEL SECURITY`);
+      CREATE VIEW own AS SELECT * FROM person WHERE current_user <> 'narrow';
+      GRANT SELECT ON person, own TO narrow`);
     Object.assign(bench.connections.src, { user: 'narrow', password: 'x' });
+    bench.mapping.nodes[0].table = 'own';
+    expect((await refusal()).message).toContain('has another user than connection src');
+    bench.mapping.nodes[0].table = 'person';
+    await bench.src.exec('ALTER TABLE person ENABLE ROW LEVEL SECURITY');
     expect((await refusal()).message).toContain('has another user than connection src');
 
     const other = await POSTGRES.open();
