@@ -21,7 +21,7 @@ async function over(type, values, expressions) {
       values.map((value) => [value]),
     )}`,
   );
-  (await bench.source('src', 't')).columns[0].type = type;
+  Object.assign((await bench.source('src', 't')).columns[0], { type, stored: 'string' });
   return results(bench, [], expressions, 'src');
 }
 
@@ -50,6 +50,20 @@ test('groups come in the order of their keys, and other ports are those of the l
     '10|Bob||0||1|0',
     '20|cy|4000.00|2|1|3|1.4142135623730951',
     '|Dee|2000.00|1||4|0',
+  ]);
+});
+
+test('a mean and a quotient have all the decimal places of their ports', async () => {
+  const bench = await Bench.on(SQLITE);
+  await bench.src.exec(`CREATE TABLE t (v TEXT); ${insert('t', [[0], [10 ** 15], [10 ** 15]])}`);
+  const [column] = (await bench.source('src', 't')).columns;
+  Object.assign(column, { type: 'decimal', stored: 'string' });
+  const outputs = Object.entries({ mean: 'AVG(v)', share: '-SUM(v) / (MAX(v) * 3)' }).map(
+    ([name, expression]) => ({ name, expression, type: 'decimal(38,18)' }),
+  );
+  bench.add('aggregator', 'agg', { outputs }, 'src');
+  expect(await bench.values('agg', 'mean', 'share')).toEqual([
+    '666666666666666.666666666666666667|-0.666666666666666667',
   ]);
 });
 
@@ -167,7 +181,10 @@ test('a percentile between the widest exact numbers is exact', async () => {
   const bench = await Bench.on(SQLITE);
   const most = '9'.repeat(36);
   await bench.src.exec(`CREATE TABLE t (n TEXT); INSERT INTO t VALUES ('${most}'), ('-${most}')`);
-  (await bench.source('t', 't')).columns[0].type = 'decimal(36,0)';
+  Object.assign((await bench.source('t', 't')).columns[0], {
+    type: 'decimal(36,0)',
+    stored: 'string',
+  });
   aggregator(bench, [], { high: 'PERCENTILE(n, 66)' }, 't');
   expect(await bench.values('agg', 'high')).toEqual([`95${'9'.repeat(34)}.04`]);
 });

@@ -12,7 +12,8 @@ import {
 } from '@rowloom/values';
 import type { ArithmeticOperator, Typed } from './typed.ts';
 
-const QUOTIENT_SCALE = { least: 10, most: 18 };
+/** It has the finest only for a port that asks for so many places. */
+export const QUOTIENT_SCALE = { least: 10, most: 18, finest: 28 };
 /** A product that has no room for its digits is exact up to this scale, and a double beyond. */
 const WIDEST_PRODUCT_SCALE = 20;
 
@@ -64,4 +65,19 @@ function quotientType(dividend: DecimalType, divisor: DecimalType): DataType {
   if (room < QUOTIENT_SCALE.least && divisor.scale > QUOTIENT_SCALE.least) return DOUBLE;
   const scale = Math.min(Math.max(room, QUOTIENT_SCALE.least), QUOTIENT_SCALE.most);
   return { ...decimal(Math.min(whole + scale, MAX_PRECISION), scale), floating: true };
+}
+
+/** A quotient or a mean would otherwise fill the last places of its port with zeros. */
+export function withPlaces(typed: Typed, wanted = 0): Typed {
+  const { type } = typed;
+  const places = Math.min(wanted, QUOTIENT_SCALE.finest);
+  if (type.kind !== 'decimal' || type.scale >= places || !canRefine(typed)) return typed;
+  const precision = Math.min(wholeDigits(type) + places, MAX_PRECISION);
+  return { ...typed, type: { ...decimal(precision, places), floating: true } };
+}
+
+function canRefine(typed: Typed): boolean {
+  if (typed.kind === 'aggregate') return typed.name === 'AVG';
+  if (typed.kind !== 'arithmetic' || typed.operator !== '/') return false;
+  return shapeOf(typed.right).scale <= QUOTIENT_SCALE.least;
 }

@@ -1,4 +1,5 @@
 import { type Diagnostic, formatCount, type Span } from '@rowloom/values';
+import { withPlaces } from './arithmetic-type.ts';
 import { checkCall } from './check-call.ts';
 import { checkName, checkVariable } from './check-name.ts';
 import { checkOperator } from './check-operator.ts';
@@ -74,7 +75,7 @@ class TreeChecker implements Checker {
       return undefined;
     return this.#noting(() => {
       if (this.callers.length > 0) this.grow(syntax);
-      const typed = this.#check(syntax);
+      const typed = withPlaces(this.#check(syntax), this.reach.places);
       if (this.#depthOf(typed) <= EXPANSION.depth) return typed;
       const message = `With its functions written out, this is nested more than ${EXPANSION.depth} levels deep.`;
       return mistake('too-deep', message, syntax);
@@ -98,8 +99,8 @@ class TreeChecker implements Checker {
   }
 
   checkBody(name: string, body: Syntax, given: ReadonlyMap<string, Typed>): CheckResult {
-    const { functions, isBody } = this.reach;
-    const reach = { ports: new Map(), functions, isBody };
+    const { functions, isBody, places } = this.reach;
+    const reach = { ports: new Map(), functions, isBody, places };
     const inner = new TreeChecker(reach, this.#growth, given, [...this.callers, name]);
     return { typed: inner.attempt(body), diagnostics: inner.mistakes };
   }

@@ -1,4 +1,4 @@
-export { exactShape, shapeOf } from './arithmetic-type.ts';
+export { exactShape, QUOTIENT_SCALE, shapeOf } from './arithmetic-type.ts';
 export { absentFunctions } from './catalogue/absent.ts';
 export { type AggregateName, isAggregateName } from './catalogue/aggregates.ts';
 export { ZONE_OFFSET, zoneOf } from './catalogue/dates.ts';

@@ -46,6 +46,8 @@ export interface Reach {
   /** These two are absent where no table can be read. */
   readonly lookups?: Named<CallableLookup>;
   readonly tables?: readonly SearchableTable[];
+  /** The decimal places of the port that takes the value. No quotient has fewer. */
+  readonly places?: number;
   /** Set for the outputs of an Aggregator. */
   readonly aggregates?: boolean;
   /** Set for the body of a function by itself, whose callers may give constants for its ports. */

@@ -1,4 +1,4 @@
-import { exactShape, shapeOf, type Typed } from '@rowloom/expression';
+import { exactShape, QUOTIENT_SCALE, shapeOf, type Typed } from '@rowloom/expression';
 import { type Scalar, sql } from '@rowloom/sql';
 import {
   asDecimal,
@@ -126,9 +126,27 @@ function inDecimals(operator: Operator, left: Value, right: Value, scope: Scope)
   );
 }
 
+/** Each further place of a quotient costs its dividend a digit, so those places come from the remainder. */
 export function quotient(dividend: Value, divisor: Value, type: DecimalType, scope: Scope): Value {
+  const { least, finest } = QUOTIENT_SCALE;
+  if (type.scale <= least || wholeDigits(asDecimal(dividend.type)) <= roomFor(divisor, type))
+    return divided(dividend, divisor, type, scope);
+  const [a, b] = [scope.bind(dividend), scope.bind(divisor)];
+  const coarse = scope.bind(divided(a, b, decimal(MAX_PRECISION, least), scope));
+  const rest = inDecimals('-', a, inDecimals('*', coarse, b, scope), scope);
+  const scale = Math.min(Math.max(type.scale, asDecimal(rest.type).scale), finest);
+  const fine = convert(divided(rest, b, decimal(MAX_PRECISION, scale), scope), type, scope);
+  return convert(inDecimals('+', coarse, fine, scope), type, scope);
+}
+
+/** The whole digits that a dividend may have. */
+function roomFor(divisor: Value, type: DecimalType): number {
+  return wholeDigits(type) - asDecimal(divisor.type).scale;
+}
+
+function divided(dividend: Value, divisor: Value, type: DecimalType, scope: Scope): Value {
   const { precision, scale } = asDecimal(dividend.type);
-  const room = wholeDigits(type) - asDecimal(divisor.type).scale;
+  const room = roomFor(divisor, type);
   const fitted = convert(dividend, decimal(Math.min(precision, room + scale), scale), scope);
   const scalar = sql.cast(
     sql.call('divideDecimal', fitted.scalar, divisor.scalar, sql.integer(type.scale)),

@@ -101,6 +101,7 @@ export class Checks implements NodeScope {
     const reach = {
       ...this.reach,
       ...names,
+      places: type?.kind === 'decimal' ? type.scale : undefined,
       ...(isolated && { lookups: undefined, tables: undefined }),
     };
     this.reaches.set(place.field, reach);

@@ -33,9 +33,6 @@ function computedPorts(instance: Instance, conversion: Conversion): ComputedSett
       ...computed(port),
       default: STOCK_DEFAULT.test(port.get('DEFAULTVALUE')) ? undefined : port.get('DEFAULTVALUE'),
     }));
-  for (const { name, type, expression: text } of [...variables, ...outputs])
-    if (/^decimal\(/.test(type) && tokenise(text).some((token) => token.text === '/'))
-      conversion.check(instance, 'A quotient may keep only 10 decimal places.', name);
   return {
     inputs: conversion.inputsOf(instance),
     variables: variables.length > 0 ? variables : undefined,
