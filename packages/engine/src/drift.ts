@@ -135,8 +135,7 @@ function misleads(node: TableNode, port: TableColumn, now: DataType, analysis: A
   // PowerCenter's ports never had the types of their columns, and its loads were written for that.
   if (node.kind === 'target' || analysis.conversions) return false;
   const type = typeOf(port.type);
-  // Elsewhere a file may well give a port such a type by hand, and a wrong value can be loaded again.
-  if (isMisread(type, now) && targetsOf(analysis).some(({ history }) => history)) return true;
+  if (isMisread(type, now)) return true;
   const isOwnCopy = targetsOf(analysis).some((target) => isSameTable(target, node));
   if (!isOwnCopy || (isUndeclaredDecimal(now) && type.kind === 'decimal')) return false;
   // What the column now rounds would differ from its copy in every run.

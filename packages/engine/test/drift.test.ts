@@ -139,6 +139,15 @@ for (const kind of DATABASES) {
       expect(await bench.run()).toMatchObject(NOTHING);
     });
 
+    test('a copy does not turn a code that has become text into a number', async () => {
+      const bench = await loaded(kind, { template: 'copy', target: 'id INTEGER, seen TEXT' });
+      await retype(bench.src, 't', 'seen', 'TEXT', "'007'");
+      expect((await bench.attempt()).error.code).toBe('type-changed');
+      await refresh(bench);
+      await bench.run();
+      expect(await lines(bench.dwh, 'SELECT seen FROM d')).toEqual(['007']);
+    });
+
     test('a new required column of the target stops the run', async () => {
       const bench = await loaded(kind);
       await bench.dwh.exec(`DROP TABLE d; CREATE TABLE d (${TARGET}, owner TEXT NOT NULL)`);

@@ -62,7 +62,7 @@ test('every type goes in and comes out unchanged, under the type that describing
     await bench.src.exec(
       `DROP TABLE t; CREATE TABLE t (x ${type === 'binary' ? 'BLOB' : 'TEXT'}); INSERT INTO t VALUES ${literals}`,
     );
-    source.columns[0].type = type;
+    Object.assign(source.columns[0], { type, stored: type === 'binary' ? type : 'string' });
     const tables = [{ name: 't', columns: [{ name: 'x', type: typeOf(type) }] }];
     node.ports = await describeUserQuery({ text: node.query, tables, scratch: temporaryFolder() });
     expect(node.ports).toEqual([{ name: 'x', type }]);
