@@ -276,6 +276,8 @@ export interface Stage<Step = Operator> {
 
 export interface SequencePlan {
   readonly node: string;
+  /** The name under which other sequences draw from its counter too. */
+  readonly shared?: string;
   /** The parameter that is its first value in this run. */
   readonly parameter: string;
   readonly start: number;

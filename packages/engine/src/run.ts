@@ -11,6 +11,7 @@ import {
   type ScriptTime,
   savedNameOf,
   scriptsOf,
+  sharedSequencesOf,
   sourcesOf,
   type TableReport,
   type TaskReport,
@@ -34,7 +35,7 @@ import { PendingLoads } from './plans/pending.ts';
 import { callingStatement } from './procedures.ts';
 import { Readers } from './readers.ts';
 import { refuseCommitting, runStatements } from './scripts.ts';
-import { Sequences } from './sequences.ts';
+import { counterClaims, Sequences } from './sequences.ts';
 import { type Destination, type StageRequest, Stages } from './stages.ts';
 import { newMark, Transaction, type WriteRequest } from './transaction.ts';
 import type { Claim } from './writers.ts';
@@ -89,6 +90,7 @@ function claimsOf({ load, analysis }: Variant): Claim[] {
   const scripts = scriptsOf(load, analysis);
   return [
     ...targets.map((target) => ({ connection: target.connection, target })),
+    ...counterClaims(sharedSequencesOf(analysis), targets),
     ...scripts,
     ...proceduresOf(analysis),
   ];

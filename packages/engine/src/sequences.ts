@@ -1,18 +1,20 @@
 import type { SequencePlan } from '@rowloom/compiler';
 import { DATABASE_MISSING, readState, writeState } from '@rowloom/connectors';
+import { sequenceStateName } from '@rowloom/mapping';
 import type { Bindings, TableName } from '@rowloom/sql';
 import { codeOf, present, RowloomError } from '@rowloom/values';
 import type { Computation } from './computation.ts';
 import type { Environment } from './environment.ts';
 import type { Reader, Readers } from './readers.ts';
-import type { Writers } from './writers.ts';
+import type { Claim, Writers } from './writers.ts';
 
 interface Counter {
   next: bigint;
   /** It has given out values, and is to go on from there in the next run. */
   isToSave: boolean;
-  /** The tables that it has led to, in every stage so far. */
+  /** The tables beside which it is kept, in every stage so far. */
   readonly tables: SequencePlan['tables'];
+  readonly isShared: boolean;
 }
 
 /** What a sequence had to start above. */
@@ -24,19 +26,47 @@ export interface SequenceStart {
 }
 
 /** Where a sequence is to go on in the next run. */
-export interface SequenceEnd extends Pick<Counter, 'tables'> {
+export interface SequenceEnd extends Pick<Counter, 'tables' | 'isShared'> {
   /** Its name in the state. */
   readonly name: string;
   readonly next: string;
 }
 
-/** Saves each next value beside all the tables that its sequence leads to. Returns those that no database can keep. */
+/** Stands for a shared counter in the default schema of a database, where every mapping finds it. */
+function counterTable(shared: string): TableName {
+  return { name: `rowloom_sequence_${shared}` };
+}
+
+function homesOf({ tables, shared }: SequencePlan): SequencePlan['tables'] {
+  if (shared === undefined) return tables;
+  const connections = new Set(tables.map(({ connection }) => connection));
+  const table = counterTable(shared);
+  return [...tables, ...[...connections].map((connection) => ({ connection, table, keys: [] }))];
+}
+
+/** Loads into different tables must not draw from one counter at once. */
+export function counterClaims(
+  sequences: readonly { readonly shared?: string }[],
+  targets: readonly { readonly name: string; readonly connection: string }[],
+): Claim[] {
+  return sequences.flatMap(({ shared }) => {
+    if (shared === undefined) return [];
+    const table = counterTable(shared).name;
+    return targets.map(({ name, connection }) => ({ connection, target: { name, table } }));
+  });
+}
+
+/**
+ * Saves each next value beside all the tables that its sequence leads to. Returns those that the
+ * project is to keep: what no database can, and what loads into other databases share.
+ */
 export async function saveSequences(
   ends: readonly SequenceEnd[],
   writers: Writers,
 ): Promise<Record<string, string>> {
   const unsaved: Record<string, string> = {};
-  for (const { name, next, tables } of ends) {
+  for (const { name, next, tables, isShared } of ends) {
+    if (isShared) unsaved[name] = next;
     for (const { connection, table } of tables) {
       const session = writers.sessionOf(connection);
       if (!session || !(await writeState(session, table, new Map([[name, next]]))))
@@ -53,6 +83,7 @@ export class Sequences {
   readonly #savedState: Environment['savedState'];
   readonly #readers: Readers;
   readonly #writers: Writers | undefined;
+  /** By their names in the state. */
   readonly #counters = new Map<string, Counter>();
 
   constructor(mapping: string, { savedState }: Environment, readers: Readers, writers?: Writers) {
@@ -66,13 +97,20 @@ export class Sequences {
   async start({ plan }: Computation): Promise<Bindings> {
     const firsts = new Map<string, string>();
     for (const sequence of plan.sequences) {
-      const earlier = this.#counters.get(sequence.node);
+      const earlier = this.#counters.get(this.#stateName(sequence));
       const found = await this.#floors(sequence);
       this.starts.push({ sequence, floors: found.join(), mapping: this.#mapping });
       const floors = [earlier?.next ?? BigInt(sequence.start), ...found];
       const next = onStep(present(floors.sort((a, b) => Number(b - a))[0]), sequence);
-      const tables = [...(earlier?.tables ?? []), ...sequence.tables];
-      this.#counters.set(sequence.node, { isToSave: false, ...earlier, next, tables });
+      const tables = [...(earlier?.tables ?? []), ...homesOf(sequence)];
+      const isShared = sequence.shared !== undefined;
+      this.#counters.set(this.#stateName(sequence), {
+        isToSave: false,
+        ...earlier,
+        next,
+        tables,
+        isShared,
+      });
       firsts.set(sequence.parameter, String(next));
     }
     return firsts;
@@ -82,8 +120,9 @@ export class Sequences {
   async advance(computation: Computation): Promise<void> {
     const { sequences } = computation.plan;
     const sizes = await computation.sizes(sequences.flatMap(({ draws }) => draws));
-    for (const { node, draws, increment, persistent } of sequences) {
-      const counter = present(this.#counters.get(node));
+    for (const sequence of sequences) {
+      const { draws, increment, persistent } = sequence;
+      const counter = present(this.#counters.get(this.#stateName(sequence)));
       const drawn = draws.reduce((total, rows) => total + (sizes.get(rows) ?? 0), 0);
       counter.next += BigInt(drawn) * BigInt(increment);
       counter.isToSave ||= persistent && drawn > 0;
@@ -91,8 +130,8 @@ export class Sequences {
   }
 
   ends(): SequenceEnd[] {
-    return [...this.#counters].flatMap(([node, { next, isToSave, tables }]) =>
-      isToSave ? { name: this.#stateName(node), next: String(next), tables } : [],
+    return [...this.#counters].flatMap(([name, { next, isToSave, tables, isShared }]) =>
+      isToSave ? { name, next: String(next), tables, isShared } : [],
     );
   }
 
@@ -103,8 +142,8 @@ export class Sequences {
     return undefined;
   }
 
-  #stateName(node: string): string {
-    return `sequence/${this.#mapping}/${node}`;
+  #stateName({ node, shared }: SequencePlan): string {
+    return sequenceStateName(this.#mapping, { name: node, shared });
   }
 
   /**
@@ -112,14 +151,14 @@ export class Sequences {
    * no saved value because it was renamed, and so then starts above all that it feeds.
    */
   async #floors(sequence: SequencePlan): Promise<bigint[]> {
-    const name = this.#stateName(sequence.node);
+    const name = this.#stateName(sequence);
     const floors: bigint[] = [];
     const resume = (text: string | undefined): void => {
       if (sequence.persistent && text !== undefined)
         floors.push(wholeNumber(text, sequence, 'Its saved value'));
     };
     resume(this.#savedState?.[name]);
-    for (const { connection, table } of sequence.tables)
+    for (const { connection, table } of homesOf(sequence))
       await this.#asking(connection, async (session) =>
         resume((await readState(session, table, [name])).get(name)),
       );

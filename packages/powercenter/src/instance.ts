@@ -103,8 +103,13 @@ export class Instance {
     );
   }
 
-  get hasKeyRanges(): boolean {
-    return this.#parts.some((part) => part.within('KEYRANGE').length > 0);
+  /** Ranges cover all rows if each starts where another ends, and the outer two are open. */
+  get readsSomeRanges(): boolean {
+    const ranges = this.#parts.flatMap((part) => part.within('KEYRANGE'));
+    const bounds = (side: string): string[] => ranges.map((range) => range.get(side)).sort();
+    const [starts, ends] = [bounds('STARTRANGE'), bounds('ENDRANGE')];
+    const isWhole = starts.lastIndexOf('') === 0 && starts.every((one, at) => one === ends[at]);
+    return ranges.length > 0 && !isWhole;
   }
 
   get flatFile(): Element | undefined {

@@ -39,13 +39,13 @@ export class WorkflowRun {
   readonly #stage: Stage;
 
   constructor(
-    { flow, scopes }: WorkflowPlan,
+    { flow, scopes, loads }: WorkflowPlan,
     performer: Performer,
     { restartOf, onChange }: WorkflowOptions,
   ) {
     this.#flow = flow;
     this.reports = new Reports(flow, onChange, restartOf && carriedOver(flow, restartOf));
-    this.#stage = { scopes, performer, gate: new Gate(), reports: this.reports };
+    this.#stage = { scopes, performer, gate: new Gate(), loads, reports: this.reports };
   }
 
   /** Resolves when every task has ended. */

@@ -5,6 +5,7 @@ import {
   RETRY_DELAY_SECONDS,
   type ResolvedParameters,
   requireValues,
+  sharedSequencesOf,
   type TaskOf,
   type TaskReport,
   textsOfTask,
@@ -22,16 +23,18 @@ import { CANCELLED, following, pause, within } from './attempts.ts';
 import { type Place, valuesFor } from './conditions.ts';
 import { unsent } from './failure-notice.ts';
 import { enclosing, type Step } from './flow.ts';
-import type { Gate, Quota } from './gate.ts';
+import type { Gate, Holdings, Quota } from './gate.ts';
 import type { Performer } from './performer.ts';
 import type { Reports } from './reports.ts';
 import type { Scopes } from './scopes.ts';
+import { type TaskLoad, variantsOf } from './task-load.ts';
 
 export interface Stage {
   readonly scopes: Scopes;
   readonly reports: Reports;
   readonly performer: Performer;
   readonly gate: Gate;
+  readonly loads: ReadonlyMap<Step, TaskLoad>;
 }
 
 /** The workflow does these itself, and has the others performed. */
@@ -104,6 +107,16 @@ function quotasOf({ flow, area }: Step): Quota[] {
   });
 }
 
+/** Loads into different databases have no lock in common, so those that share a sequence take turns here. */
+function holdingsOf(step: Step, stage: Stage): Holdings {
+  const { reads, writes } = stage.performer.holdingsOf(step, valuesOf(step, stage));
+  const load = stage.loads.get(step);
+  const sequences = load
+    ? variantsOf(load).flatMap(({ analysis }) => sharedSequencesOf(analysis))
+    : [];
+  return { reads, writes: [...writes, ...sequences.map(({ shared }) => `sequence ${shared}`)] };
+}
+
 /** Waits for its turn, and makes one attempt. Fails by throwing. */
 async function attemptOnce(
   step: Step,
@@ -116,11 +129,7 @@ async function attemptOnce(
   const isIdle = task.kind === 'waitForFile' || task.kind === 'notification';
   const leave = isIdle
     ? undefined
-    : await gate.enter(
-        performer.holdingsOf(step, valuesOf(step, stage)),
-        quotasOf(step),
-        following(signal),
-      );
+    : await gate.enter(holdingsOf(step, stage), quotasOf(step), following(signal));
   const attempt = {
     step,
     values: (): ResolvedParameters => valuesOf(step, stage),

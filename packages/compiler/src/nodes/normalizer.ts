@@ -38,7 +38,13 @@ export const normalizer: NodeCompiler<NormalizerNode> = {
     ports.set(
       keyPort,
       drawValues(
-        { node: node.name, port: keyPort, start: 1, increment: 1, persistent: !node.reset },
+        {
+          node: node.name,
+          port: keyPort,
+          start: node.start ?? 1,
+          increment: 1,
+          persistent: !node.reset,
+        },
         draft,
         stream,
       ),

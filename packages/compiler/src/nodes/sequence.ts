@@ -13,7 +13,7 @@ import type { Stream } from '../stream.ts';
 
 /** A port of a node that gives out numbers. */
 export interface Generator
-  extends Pick<SequencePlan, 'node' | 'start' | 'increment' | 'persistent'> {
+  extends Pick<SequencePlan, 'node' | 'shared' | 'start' | 'increment' | 'persistent'> {
   readonly port: string;
   /** It cycles, and so starts above no key. */
   readonly repeats?: boolean;
@@ -21,12 +21,15 @@ export interface Generator
   readonly above?: SequencePlan['tables'][number];
 }
 
-function parameterOf(node: string): string {
-  return `${node}.first`;
+/** Generators that share a counter have the same. */
+function parameterOf({ node, shared }: Generator): string {
+  return shared === undefined ? `${node}.first` : `${shared}.shared`;
 }
 
-function liveDraws({ draws, live }: StageDraft, node: string): Draw[] {
-  return draws.filter((draw) => draw.generator.node === node && live.has(draw.consumer));
+function liveDraws({ draws, live }: StageDraft, generator: Generator): Draw[] {
+  return draws.filter(
+    (draw) => parameterOf(draw.generator) === parameterOf(generator) && live.has(draw.consumer),
+  );
 }
 
 /** Takes the next block of a generator's values for some rows, and returns the first of them. */
@@ -37,8 +40,8 @@ export function drawBlock(
   rows: Relation,
 ): Scalar {
   const { graph } = draft;
-  let first = sql.parameter(parameterOf(generator.node), BIGINT);
-  for (const earlier of liveDraws(draft, generator.node)) {
+  let first = sql.parameter(parameterOf(generator), BIGINT);
+  for (const earlier of liveDraws(draft, generator)) {
     const count = graph.countOfRows();
     stream.extend((all) =>
       beside(graph, all, { rows: graph.aggregate(earlier.rows, [], [count]) }),
@@ -82,10 +85,18 @@ function bounded(count: Value, node: SequenceNode, scope: Scope): Value {
 export const sequence: NodeCompiler<SequenceNode> = {
   compile: () => [],
   draw(node, ports, scope, draft) {
-    const { name, start, increment, reset, cycleTo } = node;
+    const { name, shared, start, increment, reset, cycleTo } = node;
     const { stream } = scope;
     const repeats = cycleTo !== undefined;
-    const generator = { node: name, port: NEXTVAL, start, increment, persistent: !reset, repeats };
+    const generator = {
+      node: name,
+      shared,
+      port: NEXTVAL,
+      start,
+      increment,
+      persistent: !reset,
+      repeats,
+    };
     if (!ports.includes(NEXTVAL)) {
       const none = draft.graph.filter(stream.base, sql.FALSE);
       const scalar = drawBlock(generator, draft, stream, none);
@@ -102,23 +113,32 @@ export const sequence: NodeCompiler<SequenceNode> = {
 
 export function planSequences(draft: StageDraft): SequencePlan[] {
   const generators = new Map(draft.draws.map(({ generator }) => [generator.node, generator]));
-  return [...generators.values()].map((generator) => {
-    const { port: _, repeats, above, ...settings } = generator;
-    const reached = downstreamOf(draft.analysis, { node: generator.node });
-    const tables = [...groupBy(draft.instances, (instance) => instance.tableKey).values()]
-      .filter((instances) => instances.some((instance) => reached.has(instance.node.name)))
-      .map((instances) => ({
-        connection: instances[0].node.connection,
-        table: instances[0].table,
-        ...(repeats ? { keys: [] } : columnsFedBy(generator, instances)),
-      }));
+  return [...groupBy([...generators.values()], parameterOf)].map(([parameter, sharers]) => {
+    const { node, shared, start, increment, persistent } = sharers[0];
     return {
-      ...settings,
-      parameter: parameterOf(generator.node),
-      tables: above ? [above, ...tables] : tables,
-      draws: liveDraws(draft, generator.node).map((draw) => draw.rows),
+      node,
+      shared,
+      start,
+      increment,
+      persistent,
+      parameter,
+      tables: sharers.flatMap((generator) => tablesFedBy(generator, draft)),
+      draws: liveDraws(draft, sharers[0]).map((draw) => draw.rows),
     };
   });
+}
+
+function tablesFedBy(generator: Generator, draft: StageDraft): SequencePlan['tables'] {
+  const { node, repeats, above } = generator;
+  const reached = downstreamOf(draft.analysis, { node });
+  const tables = [...groupBy(draft.instances, (instance) => instance.tableKey).values()]
+    .filter((instances) => instances.some((instance) => reached.has(instance.node.name)))
+    .map((instances) => ({
+      connection: instances[0].node.connection,
+      table: instances[0].table,
+      ...(repeats ? { keys: [] } : columnsFedBy(generator, instances)),
+    }));
+  return above ? [above, ...tables] : tables;
 }
 
 /** The columns of a table that take the generator's values. `keys` belong to a key, in the mapping or in the database. */

@@ -12,7 +12,7 @@ import { readManifest } from '../manifest.ts';
 import { PhaseClock } from '../phase-clock.ts';
 import { Readers } from '../readers.ts';
 import type { RunObserver, RunResult } from '../run.ts';
-import { Sequences } from '../sequences.ts';
+import { counterClaims, Sequences } from '../sequences.ts';
 import { markedHomes, readEntries } from '../state/entries.ts';
 import { tableReport } from '../table-report.ts';
 import { Transaction, type WriteRequest } from '../transaction.ts';
@@ -59,9 +59,11 @@ class Applying {
     );
     const executor = await Executor.open(request.scratch, request.threads, [request.folder]);
     this.#executor = executor;
-    await transaction.lock(
-      load.targets.map((target) => ({ connection: target.connection, target })),
-    );
+    const sequences = load.sequenceStarts.map(({ sequence }) => sequence);
+    await transaction.lock([
+      ...load.targets.map((target) => ({ connection: target.connection, target })),
+      ...counterClaims(sequences, load.targets),
+    ]);
     this.#phases.enter('reading');
     const isDue = await this.#dueIn(load);
     transaction.addFiles(load.targets.filter(({ connection }) => isDue(connection)));

@@ -18,6 +18,7 @@ import { parametersOf } from '../parameters/of-mapping.ts';
 import { keyOfParameter, type ResolvedParameters } from '../parameters/resolve.ts';
 import {
   deadEnds,
+  disagreeingSequences,
   emptiedForNothing,
   error,
   lookupsOnEmptiedTables,
@@ -184,6 +185,7 @@ function wholeProblems(
     ...stageProblems(wiring),
     ...readsOfOwnFiles(wiring),
     ...disagreeingWriters(wiring),
+    ...disagreeingSequences(wiring),
     ...disagreeingHistories(bound.filter((node) => node.kind === 'target')),
     ...unfitTargets(wiring),
     ...strays,

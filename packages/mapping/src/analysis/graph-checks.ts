@@ -5,6 +5,7 @@ import type { Graph } from '../files/mapping.ts';
 import { parseEnd } from '../links.ts';
 import { hasConnection, kindOf, type MappingNode } from '../nodes/index.ts';
 import { callableOf, type LookupNode } from '../nodes/lookup.ts';
+import { sharedSequencesOf } from '../nodes/sequence.ts';
 import { isSameTable, NO_ROWS } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { liveNodes } from './lineage.ts';
@@ -105,4 +106,14 @@ export function misplacedNodes(
     .map((node) =>
       error('not-allowed-here', `A ${home} has no ${kindOf(node).label}.`, { node: node.name }),
     );
+}
+
+export function disagreeingSequences(analysis: Pick<Analysis, 'nodes'>): Diagnostic[] {
+  const namesakes = groupBy(sharedSequencesOf(analysis), ({ shared }) => shared);
+  return [...namesakes.values()].flatMap(([first, ...others]) => {
+    const message = `It shares its counter with ${first.name}, and so needs the same start and increment.`;
+    return others
+      .filter(({ start, increment }) => start !== first.start || increment !== first.increment)
+      .map(({ name }) => error('bad-sequence', message, { node: name }));
+  });
 }

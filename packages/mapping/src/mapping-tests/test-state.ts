@@ -3,6 +3,7 @@ import { BIGINT, type DataType, present, STRING, TIMESTAMP } from '@rowloom/valu
 import type { Analysis } from '../analysis/resolved.ts';
 import { cursorOf } from '../incremental/load-setting.ts';
 import { stateItemsOf, stateName } from '../incremental/saved-state.ts';
+import { sequenceStateName } from '../nodes/sequence.ts';
 import { LAST_RUN_NAMES } from '../parameters/supplied.ts';
 import type { StateChange } from '../reports/run.ts';
 import { incrementalSourcesOf } from '../tasks/load.ts';
@@ -34,9 +35,14 @@ export function testStateOf(
   const saved = stateItemsOf(analysis, owner).flatMap(({ kind, label, name, sources }) =>
     kind === 'refresh' ? [] : { kind, label, name, type: typeOf(label, sources) },
   );
-  const sequences = [...analysis.nodes.values()].flatMap(({ bound: { kind, name } }) =>
-    kind === 'sequence'
-      ? { kind, label: name, name: `sequence/${mapping}/${name}`, type: BIGINT }
+  const sequences = [...analysis.nodes.values()].flatMap(({ bound }) =>
+    bound.kind === 'sequence'
+      ? {
+          kind: bound.kind,
+          label: bound.name,
+          name: sequenceStateName(mapping, bound),
+          type: BIGINT,
+        }
       : [],
   );
   const name = stateName('refresh', owner);

@@ -24,7 +24,9 @@ export const normalizerSchema = z.strictObject({
   ...nodeHeader,
   /** Those that occur several times. Every other input is repeated in each row. */
   fields: portList(fieldSchema),
-  /** The generated key starts at 1 in each run, and not where the last one ended. */
+  /** The first generated key. It is 1 when absent. */
+  start: z.number().int().optional(),
+  /** The generated key begins at the start in each run, and not where the last one ended. */
   reset: z.boolean().optional(),
   inputs: inputsSchema,
 });

@@ -1,5 +1,6 @@
 import { BIGINT } from '@rowloom/values';
 import { z } from 'zod';
+import type { Analysis } from '../analysis/resolved.ts';
 import { mainGroup, type NodeKind, nodeHeader } from './node-kind.ts';
 
 export const NEXTVAL = 'NEXTVAL';
@@ -16,6 +17,8 @@ export const sequenceSchema = z.strictObject({
     .max(2 ** 31 - 1),
   /** Each run begins at the start again, and not where the last one ended. */
   reset: z.boolean().optional(),
+  /** Sequences with the same name here, in any mappings, draw from one counter. */
+  shared: z.string().min(1).optional(),
   /** Its greatest value. A run that needs more fails, unless it cycles. */
   end: z.number().int().optional(),
   /** The value that follows the end. */
@@ -26,6 +29,24 @@ export const sequenceSchema = z.strictObject({
 
 export type SequenceNode = z.infer<typeof sequenceSchema>;
 
+/** What the next value of a sequence is saved as. */
+export function sequenceStateName(
+  mapping: string,
+  { name, shared }: Pick<SequenceNode, 'name' | 'shared'>,
+): string {
+  return shared === undefined ? `sequence/${mapping}/${name}` : `sequence//${shared}`;
+}
+
+export function sharedSequencesOf({
+  nodes,
+}: Pick<Analysis, 'nodes'>): (SequenceNode & { shared: string })[] {
+  return [...nodes.values()].flatMap(({ bound }) =>
+    bound.kind === 'sequence' && bound.shared !== undefined
+      ? { ...bound, shared: bound.shared }
+      : [],
+  );
+}
+
 export const sequence: NodeKind<SequenceNode> = {
   label: 'Sequence Generator',
   shortLabel: 'Sequence',
@@ -34,7 +55,11 @@ export const sequence: NodeKind<SequenceNode> = {
   role: 'generator',
   create: (name) => ({ kind: 'sequence', name, start: 1, increment: 1 }),
   inputGroups: () => [],
-  resolve({ start, end, cycleTo, currval }, scope) {
+  resolve({ start, end, cycleTo, currval, shared, reset }, scope) {
+    if (shared !== undefined && reset)
+      scope.error('bad-sequence', 'A shared sequence cannot start again in each run.', {
+        field: 'reset',
+      });
     if (end === undefined && cycleTo !== undefined)
       scope.error('bad-sequence', 'A sequence that cycles needs an end.', { field: 'end' });
     if (end !== undefined && end < (cycleTo ?? start))

@@ -46,19 +46,15 @@ export function normalizer(instance: Instance, conversion: Conversion): Converte
   const key = ports.find(
     (port) => has(port, 'GENERATED KEY') && instance.linkedOutputs.has(port.name),
   );
-  if (key && key.number('SEQUENCE_GENERATOR_VALUE') > 1 && !settings.isOn('Restart'))
-    conversion.check(
-      instance,
-      'Its generated key starts afresh, and not where it stood.',
-      key.get('SEQUENCE_GENERATOR_VALUE'),
-    );
+  const stood = key && !settings.isOn('Restart') ? key.number('SEQUENCE_GENERATOR_VALUE') : 1;
+  const start = stood > 1 ? stood : undefined;
   const inputs = given.map((port) => ({ ...conversion.inputOf(port), name: nameOf(port) }));
   const names = new Map(ports.map((port) => [port.name, nameOf(port)]));
   const endOf = (port: string): string => instance.end(names.get(port) ?? port);
   return {
     nodes: [
       fields.length > 0
-        ? { kind: 'normalizer', ...instance.header, fields, reset, inputs }
+        ? { kind: 'normalizer', ...instance.header, fields, start, reset, inputs }
         : { kind: 'expression', ...instance.header, inputs, outputs: [] },
     ],
     input: endOf,

@@ -125,8 +125,11 @@ function fromDatabase(
     database: first.definition?.get('DATABASETYPE'),
   };
   const connection = conversion.connection(connectionIn(qualifier.extension) ?? usual);
-  if (qualifier.hasKeyRanges)
-    conversion.check(qualifier, 'Its partitions read ranges of a key. It now reads all rows.');
+  if (qualifier.readsSomeRanges)
+    throw new Unsupported(
+      'A read of some ranges of a key',
+      'Use a Source whose filter has the ranges of the partitions.',
+    );
   const node = {
     kind: 'source',
     ...qualifier.header,

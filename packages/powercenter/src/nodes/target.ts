@@ -44,7 +44,10 @@ function toFile(target: Instance, conversion: Conversion): Written {
     settings.says('Header Options', 'Use header command output') ||
     settings.get('Footer Command')
   )
-    conversion.check(target, 'A command wrote a header or a footer, which the file now lacks.');
+    throw new Unsupported(
+      'A header or a footer from a command',
+      'Write the rows with a Target, and add those lines in a Command task after it.',
+    );
   const format = formatToWrite(target);
   const columns = fieldsOf(target).map((field) => {
     const column = columnOf(field);

@@ -133,3 +133,47 @@ test.each([
   await site.succeed('m');
   expect((await site.rows('copy')).join()).toBe(rows);
 });
+
+test.each([
+  [
+    'source',
+    [
+      ['', '5'],
+      ['5', ''],
+    ],
+  ],
+  [
+    'unsupported',
+    [
+      ['', '5'],
+      ['6', ''],
+    ],
+  ],
+  [
+    'unsupported',
+    [
+      ['1', '5'],
+      ['5', ''],
+    ],
+  ],
+])('a qualifier is a node of the kind %s if its partitions read %j', (kind, ranges) => {
+  const partitions = ranges.map(([STARTRANGE, ENDRANGE]) =>
+    tag('PARTITION', {}, tag('KEYRANGE', { NAME: 'id', STARTRANGE, ENDRANGE })),
+  );
+  const { m } = contentsOf(
+    TABLES,
+    tag(
+      'MAPPING',
+      { NAME: 'm' },
+      reading('customer', PORTS),
+      instance('copy', 'Target Definition'),
+      wire('SQ', 'copy', 'id'),
+    ),
+    tag(
+      'SESSION',
+      { NAME: 's', MAPPINGNAME: 'm' },
+      tag('SESSTRANSFORMATIONINST', { SINSTANCENAME: 'SQ' }, partitions),
+    ),
+  );
+  expect(m.nodes.find(({ name }) => name === 'SQ').kind).toBe(kind);
+});

@@ -310,6 +310,93 @@ test('Sessions that are alike share their mapping, and so its sequence', async (
   expect([await site.lines('wf_s1'), await site.lines('wf_s2')]).toEqual(['a,1', 'a,2']);
 });
 
+test('a reusable sequence gives no value twice, in two mappings that run side by side', async () => {
+  const sequence = tag(
+    'TRANSFORMATION',
+    { NAME: 'SEQ', TYPE: 'Sequence', REUSABLE: 'YES' },
+    port('NEXTVAL bigint', 'OUTPUT'),
+    settings({ 'Current Value': 5 }),
+  );
+  const numbered = (target) => [
+    instance('SEQ', 'Sequence', { REUSABLE: 'YES' }),
+    wire('SQ', target, 'K'),
+    wire('SEQ', target, 'NEXTVAL>N'),
+  ];
+  const other = tag(
+    'MAPPING',
+    { NAME: 'n' },
+    reading('IN', PORTS),
+    numbered('MORE'),
+    instance('MORE', 'Target Definition'),
+  );
+  const site = await through({
+    rows: 'a,0\nb,0',
+    folder: [sequence, fileTarget('MORE', PORTS), other],
+    parts: numbered('OUT'),
+  });
+  const tasks = ['m', 'n'].map((name) => ({ kind: 'mapping', name, mapping: name }));
+  site.save('workflow', 'both', { tasks, concurrency: 2 });
+  expect(await site.lines('both')).toBe('a,5 b,6');
+  expect(site.read('files/more.out')).toBe('a,7\nb,8\n');
+});
+
+test('the generated key of a Normalizer goes on from where it stood', async () => {
+  const of = (REF_SOURCE_FIELD, more) => ({ REF_SOURCE_FIELD, ...more });
+  const site = await through({
+    rows: 'a,1',
+    parts: [
+      node(
+        'NRM',
+        'Normalizer',
+        port('K_in1 string', 'INPUT', of('K')),
+        port('K_in2 string', 'INPUT', of('K')),
+        port('K string', 'OUTPUT', of('K')),
+        port('GK_K bigint', 'GENERATED KEY/OUTPUT', of('K', { SEQUENCE_GENERATOR_VALUE: 40 })),
+      ),
+      wire('SQ', 'NRM', 'K>K_in1 K>K_in2'),
+      wire('NRM', 'OUT', 'K GK_K>N'),
+    ],
+  });
+  expect([await site.lines(), await site.lines()]).toEqual(['a,40 a,40', 'a,41 a,41']);
+});
+
+test('under high precision, a quotient has all the places of its port', async () => {
+  const session = tag(
+    'SESSION',
+    { NAME: 's', MAPPINGNAME: 'm' },
+    settings({ 'Enable high precision': 'YES' }, 'ATTRIBUTE'),
+  );
+  const site = await through({
+    rows: 'a,2',
+    fields: ['Q decimal 20 18'],
+    folder: [session],
+    parts: [
+      node(
+        'EXP',
+        'Expression',
+        port('N decimal 5 2', 'INPUT'),
+        output('Q decimal 20 18', 'N / (N + 1)'),
+      ),
+      wire('SQ', 'EXP', 'N'),
+      wire('EXP', 'OUT', 'Q'),
+    ],
+  });
+  expect(await site.lines()).toBe('0.666666666666666667');
+});
+
+test('a file is not written without the footer that a command gave it', async () => {
+  const writer = tag(
+    'SESSIONEXTENSION',
+    { SINSTANCENAME: 'OUT' },
+    settings({ 'Footer Command': 'date' }, 'ATTRIBUTE'),
+  );
+  const site = await through({
+    folder: [tag('SESSION', { NAME: 's', MAPPINGNAME: 'm' }, writer)],
+    parts: [wire('SQ', 'OUT', 'K')],
+  });
+  expect((await site.run('m')).error).toContain('A header or a footer from a command');
+});
+
 test('a second target appends to the file of the first', async () => {
   const writer = (SINSTANCENAME, all) =>
     tag(
