@@ -1,4 +1,4 @@
-import { SOME_DATABASES, SQLITE } from '@rowloom/testing';
+import { IS_THOROUGH, SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert } from './support.ts';
@@ -55,6 +55,10 @@ for (const kind of SOME_DATABASES) {
         'It is inserted into dim.',
       ]);
       expect(absent).toMatchObject({ steps: [], verdict: "src_c has no row with id = '9'." });
+      const unchanged = { node: 'rtr_changes', group: 'CHANGED', key: { id: '1' } };
+      expect((await bench.trace(unchanged)).verdict).toBe(
+        "rtr_changes.CHANGED has no row with id = '1'.",
+      );
       await expect(bench.trace({ node: 'src_c', key: { id: 'x' } })).rejects.toThrow(
         "so it is never 'x'",
       );
@@ -225,6 +229,6 @@ describe('Seeking', () => {
       for (const { ordinal } of rows)
         expect((await bench.trace({ node: 'src', ordinal })).steps.at(-1).fate).toBe(marks[code]);
     });
-    await fc.assert(property, { seed: 7, numRuns: 5 });
+    await fc.assert(property, { seed: 7, numRuns: IS_THOROUGH ? 10 : 3 });
   });
 });

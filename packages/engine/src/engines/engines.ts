@@ -131,6 +131,7 @@ export class Engines {
   #giveUp(obstacle: Obstacle | undefined): void {
     if (!obstacle) return;
     if (this.#choice !== 'auto') {
+      this.#engine = undefined;
       const message = `The mapping cannot be computed ${ENGINE_PLACES[this.#choice]}. ${obstacle.message}`;
       throw new RowloomError(UNTRANSLATABLE, message, { node: obstacle.node });
     }

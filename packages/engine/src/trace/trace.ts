@@ -187,7 +187,7 @@ export function traceRow(request: TraceRequest): Promise<Trace> {
       .slice(0, 4)
       .map(({ port, value }) => `${port} = ${showValue(value)}`);
     const verdict = question.key
-      ? `${node.name} has no row with ${clues.join(' and ')}.`
+      ? `${groupKey({ node: node.name, group: question.group ?? MAIN_GROUP })} has no row with ${clues.join(' and ')}.`
       : `This row no longer reaches ${node.name}. The data or the mapping has changed since.`;
     return { verdict, steps: [], notes: [] };
   });

@@ -45,6 +45,14 @@ describe.skipIf(!HAS_POSTGRES)('the choice of an engine with PostgreSQL', () => 
   test('names a second database', async () =>
     expectEmbedded(await copying(await Bench.on(POSTGRES)), '1|ab', 'src', 'different databases'));
 
+  test('is not reported for a load that it refused', async () => {
+    const bench = await copying(await place.bench(), 'SOUNDEX(v)');
+    expect(await bench.attempt(place.options)).toMatchObject({
+      status: 'failed',
+      engine: undefined,
+    });
+  });
+
   test('names a second user, who may be shown other rows', async () => {
     const bench = await copying(await place.bench());
     await bench.src.exec(`CREATE ROLE blinkered LOGIN PASSWORD 'x'; GRANT USAGE ON SCHEMA public TO blinkered;
