@@ -62,8 +62,8 @@ export class Extraction {
   readonly #executor: Executor;
   readonly #readers: Readers;
   readonly #options: ExtractOptions;
-  /** For each source: true once it has been read whole, or false as soon as it proves large. */
-  readonly #isSmall = new Map<string, Promise<boolean>>();
+  /** For each source: its rows once it has been read whole, or nothing as soon as it proves large. */
+  readonly #smallSizes = new Map<string, Promise<number | undefined>>();
   /** The reads that other rows look for partners in. They share a sample. */
   #references = 0;
   #failure: { readonly cause: unknown } | undefined;
@@ -102,8 +102,8 @@ export class Extraction {
   }
 
   async #one(read: Read): Promise<Extracted> {
-    let settle: (isSmall: boolean) => void = () => {};
-    this.#isSmall.set(
+    let settle: (rows: number | undefined) => void = () => {};
+    this.#smallSizes.set(
       read.id,
       new Promise((resolve) => {
         settle = resolve;
@@ -112,14 +112,14 @@ export class Extraction {
     try {
       const table = new Landing(this.#executor, read, (count) => this.#options.onRows?.(count));
       await table.create();
-      const onLarge = (): void => settle(false);
+      const onLarge = (): void => settle(undefined);
       if (read.file) await this.#fetchFiles(read, table, onLarge);
       const where = read.from ? [...read.where, ...(await this.#narrowings(read))] : [];
       const query = read.from && (await this.#fetch(read, where, table, onLarge));
       const sample = this.#sampleOf(read);
       const cut = sample !== undefined && table.rows > sample;
       await table.publish(cut ? sample : undefined);
-      settle(true);
+      settle(table.rows);
       const searched = searchedIn(where);
       return {
         node: read.node,
@@ -131,7 +131,7 @@ export class Extraction {
       };
     } catch (error) {
       this.#failure ??= { cause: atNode(read.node, error) };
-      settle(false);
+      settle(undefined);
       throw error;
     }
   }
@@ -185,8 +185,9 @@ export class Extraction {
   async #narrowings(read: Read): Promise<Scalar[]> {
     const conditions: Scalar[] = [];
     for (const narrowing of read.narrowings) {
-      if (!(await this.#isSmall.get(narrowing.source))) continue;
-      const condition = await narrowed(read, narrowing, this.#executor, this.#readers);
+      const rows = await this.#smallSizes.get(narrowing.source);
+      if (rows === undefined) continue;
+      const condition = await narrowed(read, narrowing, this.#executor, this.#readers, rows);
       if (condition) conditions.push(condition);
     }
     return conditions;

@@ -22,13 +22,16 @@ export async function narrowed(
   { column, form, source, key }: Narrowing,
   executor: Executor,
   readers: Readers,
+  sourceRows = Infinity,
 ): Promise<Scalar | undefined> {
   const distinct = `SELECT DISTINCT CAST(${quoteName(key)} AS TEXT) AS k FROM ${quoteName(source)}`;
-  const [[counted] = []] = await executor.rows(`SELECT count(*) FROM (${distinct})`);
-  const count = Number(counted);
-  if (count > MOST_KEYS) return undefined;
-  if (count > FEW_KEYS && !(await hasMoreRows(read, count * ROWS_PER_KEY, readers)))
-    return undefined;
+  if (sourceRows > FEW_KEYS) {
+    const [[counted] = []] = await executor.rows(`SELECT count(*) FROM (${distinct})`);
+    const count = Number(counted);
+    if (count > MOST_KEYS) return undefined;
+    if (count > FEW_KEYS && !(await hasMoreRows(read, count * ROWS_PER_KEY, readers)))
+      return undefined;
+  }
   const keys = (await executor.rows(`${distinct} ORDER BY k`)).map(([text]) => text ?? null);
   return keysAmong(column, form, keys);
 }

@@ -24,7 +24,10 @@ const rowSettings = {
   columns: namesSchema.min(1, 'Name at least one column'),
   rows: z
     .array(z.array(cellSchema, 'A row is a list with a value for each column'))
-    .max(MAX_TEST_ROWS, `A table has at most ${formatCount(MAX_TEST_ROWS)} rows in a test`),
+    .max(MAX_TEST_ROWS, {
+      // Formatting a number loads the locale data, which would slow the start of every process.
+      error: () => `A table has at most ${formatCount(MAX_TEST_ROWS)} rows in a test`,
+    }),
 };
 
 export interface TestRows {
