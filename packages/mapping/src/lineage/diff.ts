@@ -39,7 +39,7 @@ function textOf(value: unknown): string | undefined {
   const entries = [...(entriesOf(value) ?? [])].filter(([, item]) => item !== undefined);
   if (entries.length === 0) return String(value);
   return entries
-    .sort(([a], [b]) => a.localeCompare(b))
+    .sort(([a], [b]) => a.localeCompare(b, 'en'))
     .map(([key, item]) => `${key}: ${textOf(item)}`)
     .join(', ');
 }
