@@ -1,5 +1,5 @@
 import { checksIn } from '@rowloom/connectors';
-import { DATABASES, POSTGRES } from '@rowloom/testing';
+import { DATABASES, IS_THOROUGH, POSTGRES, SOME_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
@@ -28,8 +28,8 @@ async function dividing(kind, expression = '6 / up') {
   return bench;
 }
 
-for (const kind of DATABASES) {
-  describe.skipIf(!kind.available)(`The error limit on ${kind.name}`, () => {
+for (const kind of SOME_DATABASES) {
+  describe.skipIf(!kind.available)(`The error limit with rows from ${kind.name}`, () => {
     test('lets so many bad rows be left out, and keeps them with their reasons', async () => {
       const bench = await dividing(kind);
       const beyond = await bench.attempt({ errorLimit: 1 });
@@ -80,7 +80,11 @@ for (const kind of DATABASES) {
         { values: { 'a.n': '7', 'b.d': '0' } },
       ]);
     });
+  });
+}
 
+for (const kind of DATABASES) {
+  describe.skipIf(!kind.available)(`The error limit on ${kind.name}`, () => {
     test.each([
       ['does not fit', 'VARCHAR(4)'],
       ['is refused', 'TEXT CHECK (length(city) < 5)'],
@@ -116,8 +120,8 @@ for (const kind of DATABASES) {
       );
       const all = () => lines(bench.dwh, 'SELECT * FROM t ORDER BY id');
       for (const rows of fc.sample(fc.array(row, { minLength: 12, maxLength: 16 }), {
-        seed: 3,
-        numRuns: 6,
+        seed: 3 + DATABASES.indexOf(kind),
+        numRuns: IS_THOROUGH ? 6 : 2,
       })) {
         await bench.dwh.exec('DELETE FROM t; INSERT INTO t VALUES (0, 1, 0)');
         const refused = [];

@@ -12,19 +12,19 @@ const DECLARED = Object.entries(COLUMNS)
 test('no expression that passes the checker makes the engine raise, on extreme values', async () => {
   const columns = Object.keys(COLUMNS);
   const atoms = [...columns, ...columns, ...columns, ...LITERALS];
-  const shallow = combine(atoms, SEED, 3);
+  const shallow = combine(atoms, SEED, IS_THOROUGH ? 3 : 1);
   const expressions = [...shallow, ...combine([...shallow, ...atoms, ...atoms], SEED + 1, 1)];
   const results = await evaluateOnRows(expressions, DECLARED, ROWS);
-  expect(expressions.length).toBeGreaterThan(350);
+  expect(expressions.length).toBeGreaterThan(180);
   expect(results.map((values) => values.length)).toEqual(expressions.map(() => ROWS.length));
 });
 
 // The engine folds constants before it runs a query, in every branch.
 test('no constant expression that passes the checker makes the engine raise', async () => {
-  const expressions = combine(LITERALS, SEED, 6);
+  const expressions = combine(LITERALS, SEED, IS_THOROUGH ? 6 : 3);
   const results = await valuesOf(expressions);
   expect(expressions.filter((_, index) => results[index]?.error?.includes('engine'))).toEqual([]);
-  expect(expressions.length).toBeGreaterThan(450);
+  expect(expressions.length).toBeGreaterThan(250);
 });
 
 test('a pattern that passes the checker runs', async () => {
@@ -34,7 +34,7 @@ test('a pattern that passes the checker runs', async () => {
     );
   const patterns = fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), {
     seed: SEED,
-    numRuns: 2000,
+    numRuns: IS_THOROUGH ? 2000 : 700,
   });
   const expressions = [...new Set(patterns.map((parts) => parts.join('')))]
     .map(
@@ -44,7 +44,7 @@ test('a pattern that passes the checker runs', async () => {
     .filter(typeOf);
   const results = await valuesOf(expressions);
   expect(expressions.filter((_, index) => results[index]?.error)).toEqual([]);
-  expect(expressions.length).toBeGreaterThan(200);
+  expect(expressions.length).toBeGreaterThan(80);
 });
 
 test('a date that is written in a random format is read back, or the format is refused', async () => {

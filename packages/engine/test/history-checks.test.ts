@@ -1,4 +1,4 @@
-import { ALL_DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { flagged, INSERT, insert, lines, UPDATE } from './support.ts';
 
@@ -34,52 +34,70 @@ function dimension(kind, changes, { stored = STORED, history = RANGES, ...settin
     kind,
     table,
     { d: changes },
-    { columns: COLUMNS, key: ['sk'], history, ...settings },
+    { columns: COLUMNS, sourceKind: SQLITE, key: ['sk'], history, ...settings },
   );
+}
+
+const FAULTS = [
+  ['more than one current row for id = a', [[INSERT, ...version(4, 'a', 5, null)]]],
+  [
+    'more than one current row for id = a',
+    [[INSERT, ...version(4, 'a', 5, '2999-12-31 00:00:00')]],
+  ],
+  ['more than one current row for id = NULL', [[INSERT, ...version(4, null, 5, null)]]],
+  ['versions that overlap for id = a', [[UPDATE, ...version(1, 'a', 1, 4)]]],
+  ['versions that overlap for id = a', [[INSERT, ...version(4, 'a', 5, 6)]]],
+  [
+    'a version that ends before it starts for id = b',
+    [
+      [INSERT, ...version(4, 'b', 5, 4)],
+      [INSERT, ...version(5, 'b', 6, null)],
+    ],
+  ],
+  ['no current row for id = a', [[UPDATE, ...version(2, 'a', 3, 4)]]],
+  ['more than one row for sk = 2', [[INSERT, ...version(2, 'b', 5, null)]]],
+  [
+    'more than one current row for id = a',
+    [[INSERT, ...version(4, 'a', 5, null, 1)]],
+    { key: ['id'], currentFlag: 'live' },
+  ],
+  [
+    'the same version twice for id = a',
+    [[INSERT, ...version(4, 'a', 5, null, 1, 2)]],
+    { key: ['id'], version: 'version' },
+  ],
+  [
+    'more than one row for id, live = (a, 1)',
+    [[INSERT, ...version(4, 'a', 5, null, 1)]],
+    { key: ['id', 'live'] },
+  ],
+];
+
+const FIRST_FAULTS = [
+  ['more than one current row for id = a', [version(1, 'a', 1, null), version(2, 'a', 2, null)]],
+  ['a version that ends before it starts for id = a', [version(1, 'a', 2, 1)]],
+  ['more than one row for sk = 1', [version(1, 'a', 1, null), version(1, 'b', 1, null)]],
+];
+
+async function failureOf(bench, changes) {
+  await bench.src.exec(`DELETE FROM d; ${insert('d', changes)}`);
+  return (await bench.attempt()).error;
 }
 
 for (const kind of ALL_DATABASES) {
   describe.skipIf(!kind.available)(`History checks on ${kind.name}`, () => {
-    test.each([
-      ['more than one current row for id = a', [[INSERT, ...version(4, 'a', 5, null)]]],
-      [
-        'more than one current row for id = a',
-        [[INSERT, ...version(4, 'a', 5, '2999-12-31 00:00:00')]],
-      ],
-      ['more than one current row for id = NULL', [[INSERT, ...version(4, null, 5, null)]]],
-      ['versions that overlap for id = a', [[UPDATE, ...version(1, 'a', 1, 4)]]],
-      ['versions that overlap for id = a', [[INSERT, ...version(4, 'a', 5, 6)]]],
-      [
-        'a version that ends before it starts for id = b',
-        [
-          [INSERT, ...version(4, 'b', 5, 4)],
-          [INSERT, ...version(5, 'b', 6, null)],
-        ],
-      ],
-      ['no current row for id = a', [[UPDATE, ...version(2, 'a', 3, 4)]]],
-      ['more than one row for sk = 2', [[INSERT, ...version(2, 'b', 5, null)]]],
-      [
-        'more than one current row for id = a',
-        [[INSERT, ...version(4, 'a', 5, null, 1)]],
-        { key: ['id'], currentFlag: 'live' },
-      ],
-      [
-        'the same version twice for id = a',
-        [[INSERT, ...version(4, 'a', 5, null, 1, 2)]],
-        { key: ['id'], version: 'version' },
-      ],
-      [
-        'more than one row for id, live = (a, 1)',
-        [[INSERT, ...version(4, 'a', 5, null, 1)]],
-        { key: ['id', 'live'] },
-      ],
-    ])('refuse to leave %s', async (fault, changes, history) => {
-      const bench = await dimension(kind, changes, { history });
-      expect((await bench.attempt()).error).toMatchObject({
-        code: 'history',
-        message: expect.stringContaining(`d with ${fault}.`),
-      });
-      expect(await lines(bench.dwh, 'SELECT count(*) FROM d')).toEqual([String(STORED.length)]);
+    test('refuse to leave each fault', async () => {
+      const bench = await dimension(kind, []);
+      for (const [fault, changes, history = RANGES] of FAULTS) {
+        bench.mapping.nodes.at(-1).history = history;
+        expect.soft(await failureOf(bench, changes)).toMatchObject({
+          code: 'history',
+          message: expect.stringContaining(`d with ${fault}.`),
+        });
+      }
+      expect(await lines(bench.dwh, 'SELECT count(*), count(until) FROM d')).toEqual([
+        `${STORED.length}|1`,
+      ]);
     });
 
     test('pass a sound change, and do not look at the keys that it leaves alone', async () => {
@@ -91,20 +109,15 @@ for (const kind of ALL_DATABASES) {
       expect(await bench.run()).toMatchObject({ inserted: 2, updated: 1 });
     });
 
-    test.each([
-      [
-        'more than one current row for id = a',
-        [version(1, 'a', 1, null), version(2, 'a', 2, null)],
-      ],
-      ['a version that ends before it starts for id = a', [version(1, 'a', 2, 1)]],
-      ['more than one row for sk = 1', [version(1, 'a', 1, null), version(1, 'b', 1, null)]],
-    ])('refuse a first load with %s', async (fault, rows) => {
-      const bench = await dimension(
-        kind,
-        rows.map((row) => [INSERT, ...row]),
-        { stored: [], retires: true },
-      );
-      expect((await bench.attempt()).error.message).toContain(fault);
+    test('refuse a first load with each fault', async () => {
+      const bench = await dimension(kind, [], { stored: [], retires: true });
+      for (const [fault, rows] of FIRST_FAULTS) {
+        const { message } = await failureOf(
+          bench,
+          rows.map((row) => [INSERT, ...row]),
+        );
+        expect.soft(message).toContain(fault);
+      }
     });
 
     test('come after post-SQL, which may close the old versions', async () => {

@@ -8,16 +8,26 @@ const BY_ID = { key: ['id'] };
 const on = (day, time = '00:00:00') => ({ clock: `2025-05-0${day} ${time}` });
 const many = (count, seen = 0) => Array.from({ length: count }, (_, id) => [id, 'a', 'x', seen]);
 
-async function notesAfter(kind, notes) {
-  const bench = await shops(kind, 'scd2', []);
-  for (const note of notes) await loadShops(bench, [[4, 'a', note, 0]]);
-  return (await bench.dwh.rows('SELECT note FROM dim ORDER BY sk')).flat();
-}
+/** Each key has a note for each day, and is to end with these versions. */
+const NOTES = [
+  { days: [null, 'Leeds', null, null], versions: [null, 'Leeds', null] },
+  { days: [null, '', ' fragile', 'fragile'], versions: [null, '', ' fragile', 'fragile'] },
+  { days: ['mcleod', 'McLeod', 'McLeod', 'McLeod'], versions: ['mcleod', 'McLeod'] },
+];
 
 for (const kind of DATABASES) {
   describe.skipIf(!kind.available)(`history and change detection on ${kind.name}`, () => {
-    test('13. a change to or from NULL is a change', async () => {
-      expect(await notesAfter(kind, [null, 'Leeds', null, null])).toEqual([null, 'Leeds', null]);
+    test('13, 16, 24(a). a change to or from NULL, of blanks or of case is a change', async () => {
+      const bench = await shops(kind, 'scd2', []);
+      for (const day of [0, 1, 2, 3])
+        await loadShops(
+          bench,
+          NOTES.map(({ days }, id) => [id, 'a', days[day], 0]),
+        );
+      for (const [id, { versions }] of NOTES.entries()) {
+        const stored = await bench.dwh.rows(`SELECT note FROM dim WHERE id = ${id} ORDER BY sk`);
+        expect(stored.flat()).toEqual(versions);
+      }
     });
 
     test('14. a key with a NULL part matches itself, also in the scan for deletes', async () => {
@@ -65,11 +75,6 @@ for (const kind of DATABASES) {
       await expect(loadShops(bench, [...rows, [30, null, 'gold', 930]])).rejects.toThrow(
         /\(id = 30, aisle = NULL\).* differ, but tie on the greatest seen/,
       );
-    });
-
-    test('16. NULL, empty text and blanks are all different', async () => {
-      const notes = [null, '', ' fragile', 'fragile'];
-      expect(await notesAfter(kind, notes)).toEqual(notes);
     });
 
     test.each([undefined, 'seen'])(
@@ -185,10 +190,6 @@ for (const kind of DATABASES) {
         ]);
       },
     );
-
-    test('24(a). a change of case is a change', async () => {
-      expect(await notesAfter(kind, ['mcleod', 'McLeod'])).toEqual(['mcleod', 'McLeod']);
-    });
 
     test('24(b). keys that the target takes for one are a collision, and neither overwrites the other', async () => {
       const bench = await shops(kind, 'scd1', [[1, 'kx1', 'first', 0]]);

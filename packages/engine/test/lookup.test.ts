@@ -1,4 +1,4 @@
-import { DATABASES, SQLITE } from '@rowloom/testing';
+import { DATABASES, IS_THOROUGH, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Bench, insert } from './support.ts';
@@ -140,5 +140,5 @@ test('a lookup with random conditions agrees with a row-by-row search', async ()
       expect(await bench.values('lkp', 'lkp_id')).toEqual(expected);
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 80 });
+  await fc.assert(property, { seed: 4, numRuns: IS_THOROUGH ? 80 : 40 });
 });

@@ -1,9 +1,11 @@
-import { ALL_DATABASES, DATABASES, IS_THOROUGH } from '@rowloom/testing';
+import { ALL_DATABASES, DATABASES, IS_THOROUGH, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flagged, insert, REJECT } from './support.ts';
 
 const COLUMNS = 'id INTEGER, part TEXT, note TEXT';
+
+const COMPARED = IS_THOROUGH ? 8 : 3;
 
 const TABLES = {
   'a primary key':
@@ -63,18 +65,19 @@ for (const kind of ALL_DATABASES) {
           : fc.array(row, { maxLength: 9 });
         const cases = fc.sample(
           fc.tuple(stored, fc.array(change, { minLength: 1, maxLength: 8 }), fc.nat(5)),
-          { seed: 6, numRuns: IS_THOROUGH ? 8 : 5 },
+          { seed: 6, numRuns: COMPARED * 3 },
         );
         const bench = await flagged(
           kind,
           `CREATE TABLE t (${columns})`,
           { t: [] },
-          { columns: COLUMNS, key: ['id', 'part'] },
+          { columns: COLUMNS, sourceKind: SQLITE, key: ['id', 'part'] },
         );
         const all = async () =>
           (await bench.dwh.rows('SELECT * FROM t')).map((one) => JSON.stringify(one)).sort();
         let compared = 0;
         for (const [rows, changes, truncates] of cases) {
+          if (compared === COMPARED) break;
           await bench.dwh.exec(`DELETE FROM t; ${insert('t (id, part, note)', rows)}`);
           await bench.src.exec(`DELETE FROM t; ${insert('t', changes)}`);
           Object.assign(bench.mapping.nodes.at(-1), {
@@ -97,7 +100,7 @@ for (const kind of ALL_DATABASES) {
           expect(await all()).toEqual(loaded);
           compared++;
         }
-        expect(compared).toBeGreaterThan(2);
+        expect(compared).toBe(COMPARED);
       },
     );
   });

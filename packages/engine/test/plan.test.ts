@@ -6,6 +6,28 @@ import { Bench, DELETE, flagged, INSERT, insert, lines, rejectsOf, UPDATE } from
 const TABLE = 'CREATE TABLE t (id INTEGER PRIMARY KEY, up INTEGER)';
 const many = (count, row) => Array.from({ length: count }, (_, at) => row(at + 1));
 
+const newRow = (sk, id) => [
+  `INSERT INTO dim (sk, id, valid_from) VALUES (${sk}, ${id}, '2020-01-01')`,
+  `DELETE FROM dim WHERE sk = ${sk}`,
+];
+const setting = (column, id, value, old) =>
+  [value, old].map((one) => `UPDATE dim SET ${column} = ${one} WHERE id = ${id}`);
+
+/** Changes between a plan and its application, what takes each back, and the cause that is named. */
+const MEANWHILE = [
+  [...setting('city', 1, "'X'", "'Oslo'"), 'dim has changed'],
+  // The plan only shows this column, and does not compare it.
+  [...setting('at', 2, 'NULL', "'2020-01-02 00:00:00'"), 'dim has changed'],
+  [...newRow(-5, 4), 'dim has changed'],
+  [...newRow(5, 99), 'seq_sk'],
+  ['ALTER TABLE dim ADD more TEXT', 'ALTER TABLE dim DROP COLUMN more', 'dim has changed'],
+  [
+    "UPDATE rowloom_state SET name = 'x' || name WHERE name LIKE 'refresh%'",
+    "UPDATE rowloom_state SET name = substr(name, 2) WHERE name LIKE 'x%'",
+    'saved values',
+  ],
+];
+
 for (const kind of DATABASES) {
   describe.skipIf(!kind.available)(`A plan on ${kind.name}`, () => {
     test('writes nothing, shows old and new values, and is applied as shown though the source has moved on', async () => {
@@ -32,43 +54,20 @@ for (const kind of DATABASES) {
       expect(await bench.run()).toMatchObject({ inserted: 1, updated: 1 });
     });
 
-    test.each([
-      [
-        'a row that it compared has changed',
-        "UPDATE dim SET city = 'X' WHERE id = 1",
-        'dim has changed',
-      ],
-      [
-        'a column that it only showed has changed',
-        'UPDATE dim SET at = NULL WHERE id = 2',
-        'dim has changed',
-      ],
-      [
-        'its new key has come',
-        "INSERT INTO dim (sk, id, valid_from) VALUES (-5, 4, '2020-01-01')",
-        'dim has changed',
-      ],
-      [
-        'its surrogate keys are taken',
-        "INSERT INTO dim (sk, id, valid_from) VALUES (5, 99, '2020-01-01')",
-        'seq_sk',
-      ],
-      ['a column has been added', 'ALTER TABLE dim ADD more TEXT', 'dim has changed'],
-      [
-        'its saved values are gone',
-        "DELETE FROM rowloom_state WHERE name LIKE 'refresh%'",
-        'saved values',
-      ],
-    ])('is refused once %s', async (_, change, cause) => {
+    test('is refused for as long as anything that it found has changed', async () => {
       const bench = await customers(kind);
       const plan = await bench.plan();
-      await bench.dwh.exec(change);
-      const before = await dimension(bench);
-      expect((await plan.apply()).error).toMatchObject({
-        code: 'stale-plan',
-        message: expect.stringContaining(cause),
-      });
-      expect(await dimension(bench)).toEqual(before);
+      for (const [change, reversal, cause] of MEANWHILE) {
+        await bench.dwh.exec(change);
+        const before = await dimension(bench);
+        expect((await plan.apply()).error, change).toMatchObject({
+          code: 'stale-plan',
+          message: expect.stringContaining(cause),
+        });
+        expect(await dimension(bench)).toEqual(before);
+        await bench.dwh.exec(reversal);
+      }
+      expect(await plan.apply()).toMatchObject({ status: 'succeeded', inserted: 2 });
     });
 
     test('of a first load creates nothing until it is applied', async () => {

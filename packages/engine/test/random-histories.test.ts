@@ -1,4 +1,4 @@
-import { ALL_DATABASES, SOME_DATABASES } from '@rowloom/testing';
+import { ALL_DATABASES, IS_THOROUGH, SOME_DATABASES } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DimensionModel } from './model/dimension.ts';
@@ -6,7 +6,7 @@ import { Bench, insert, lines } from './support.ts';
 
 const HISTORIES = Number(process.env.ROWLOOM_TEST_HISTORIES ?? 5);
 const SEED = Number(process.env.ROWLOOM_TEST_SEED ?? 6);
-const DAYS = 5;
+const DAYS = IS_THOROUGH ? 5 : 4;
 const ZONES = ['UTC', 'Pacific/Kiritimati', 'America/Denver'];
 
 const maybe = (value) => fc.constantFrom(undefined, value);

@@ -11,7 +11,7 @@ import {
   setLink,
   TEMPLATES,
 } from '@rowloom/mapping';
-import { temporaryFolder } from '@rowloom/testing';
+import { connectPostgres, POSTGRES, temporaryFolder } from '@rowloom/testing';
 import { onTestFinished } from 'vitest';
 import {
   applySaved,
@@ -29,6 +29,27 @@ function groupOf(key) {
   return { node, group };
 }
 
+const EMPTIED = `SET client_min_messages = error;
+  DO $$ DECLARE name text; BEGIN
+    FOR name IN SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_|^information_schema$'
+    LOOP EXECUTE format('DROP SCHEMA %I CASCADE', name); END LOOP;
+  END $$;
+  CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC`;
+
+/** The addresses of PostgreSQL databases that tests are done with. Emptying one is quicker than making one. */
+const spare = [];
+
+async function openForTest(kind) {
+  const url = kind === POSTGRES ? spare.pop() : undefined;
+  const database = await (url ? connectPostgres(url) : kind.open());
+  if (url) await database.exec(EMPTIED);
+  onTestFinished(async ({ task }) => {
+    await database.close();
+    if (kind === POSTGRES && task.result.state === 'pass') spare.push(database.url);
+  });
+  return database;
+}
+
 /** A mapping under construction, with real databases behind its connections `src` and `dwh`. */
 export class Bench {
   mapping = emptyMapping();
@@ -42,11 +63,7 @@ export class Bench {
   }
 
   static async on(sourceKind, targetKind = sourceKind) {
-    const databases = [await sourceKind.open(), await targetKind.open()];
-    onTestFinished(async () => {
-      for (const database of databases) await database.close();
-    });
-    return new Bench(...databases);
+    return new Bench(await openForTest(sourceKind), await openForTest(targetKind));
   }
 
   shape(connection, table, sql) {
@@ -206,9 +223,9 @@ export async function flagged(
   kind,
   tables,
   changes,
-  { columns = 'id INTEGER, up INTEGER', ...settings } = {},
+  { columns = 'id INTEGER, up INTEGER', sourceKind = kind, ...settings } = {},
 ) {
-  const bench = await Bench.on(kind);
+  const bench = await Bench.on(sourceKind, kind);
   await bench.dwh.exec(tables);
   for (const [table, rows] of Object.entries(changes)) {
     await bench.src.exec(

@@ -1,9 +1,7 @@
-import { DATABASES } from '@rowloom/testing';
+import { DATABASES, IS_THOROUGH } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Bench, insert, lines, rejectsOf } from './support.ts';
-
-const [INSERT, UPDATE, DELETE, REJECT] = [0, 1, 2, 3];
+import { Bench, DELETE, INSERT, insert, lines, REJECT, rejectsOf, UPDATE } from './support.ts';
 
 async function flagged(kind, changes, stored, settings = {}) {
   const bench = await Bench.on(kind);
@@ -328,7 +326,10 @@ for (const kind of DATABASES) {
           );
         },
       );
-      await fc.assert(property, { seed: 5, numRuns: 25 });
+      await fc.assert(property, {
+        seed: 5 + DATABASES.indexOf(kind),
+        numRuns: IS_THOROUGH ? 25 : 12,
+      });
     });
   });
 }

@@ -7,6 +7,28 @@ const TABLE =
   'CREATE TABLE t (id INTEGER PRIMARY KEY, up INTEGER); INSERT INTO t VALUES (1, NULL), (2, 1)';
 const CHILD = 'CREATE TABLE child (id INTEGER REFERENCES t ON DELETE CASCADE)';
 
+const renaming = (where, old) =>
+  ['X', old].map((name) => `UPDATE dim SET name = '${name}' WHERE ${where}`);
+
+/** Changes after a run, what takes each back, and the refusal. */
+const SINCE = [
+  [
+    ...renaming('id = 4', 'Di'),
+    /^1 row that it inserted into \S*dim has been changed or deleted since: sk = \d.$/,
+  ],
+  [
+    'CREATE TABLE gone AS SELECT * FROM dim WHERE sk = 2; DELETE FROM dim WHERE sk = 2',
+    'INSERT INTO dim SELECT * FROM gone',
+    /^1 row that it updated in \S*dim has been changed or deleted since: sk = 2.$/,
+  ],
+  [...renaming('sk = 2', 'Bo'), /^1 row that it updated/],
+  [
+    'ALTER TABLE dim ADD more TEXT',
+    'ALTER TABLE dim DROP COLUMN more',
+    /^The columns of \S*dim have changed since.$/,
+  ],
+];
+
 for (const kind of DATABASES) {
   describe.skipIf(!kind.available)(`Undo on ${kind.name}`, () => {
     test('restores the rows and the watermark, and the next run takes new keys', async () => {
@@ -31,29 +53,16 @@ for (const kind of DATABASES) {
       ]);
     });
 
-    test.each([
-      [
-        "UPDATE dim SET name = 'X' WHERE id = 4",
-        /^1 row that it inserted into \S*dim has been changed or deleted since: sk = \d.$/,
-      ],
-      [
-        'DELETE FROM dim WHERE sk = 2',
-        /^1 row that it updated in \S*dim has been changed or deleted since: sk = 2.$/,
-      ],
-      ["UPDATE dim SET name = 'X' WHERE sk = 2", /^1 row that it updated/],
-      ['ALTER TABLE dim ADD more TEXT', /^The columns of \S*dim have changed since.$/],
-    ])('is refused after %s, and changes nothing', async (change, message) => {
+    test('is refused while its rows or columns have changed, and leaves other rows alone', async () => {
       const bench = await customers(kind);
       const run = await bench.undoable();
-      await bench.dwh.exec(change);
-      const before = await dimension(bench);
-      await expect(run.undo()).rejects.toThrow(message);
-      expect(await dimension(bench)).toEqual(before);
-    });
-
-    test('leaves alone the rows that the run did not touch', async () => {
-      const bench = await customers(kind);
-      const run = await bench.undoable();
+      for (const [change, reversal, message] of SINCE) {
+        await bench.dwh.exec(change);
+        const before = await dimension(bench);
+        await expect(run.undo(), change).rejects.toThrow(message);
+        expect(await dimension(bench)).toEqual(before);
+        await bench.dwh.exec(reversal);
+      }
       await bench.dwh.exec("UPDATE dim SET name = 'X' WHERE id = 1");
       await run.undo();
       expect(await lines(bench.dwh, 'SELECT name FROM dim ORDER BY sk')).toEqual(['X', 'Bo', 'Cy']);

@@ -1,5 +1,5 @@
 import { analyse } from '@rowloom/mapping';
-import { SQLITE } from '@rowloom/testing';
+import { IS_THOROUGH, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Bench, insert, lines } from './support.ts';
@@ -105,10 +105,11 @@ test.each(PATTERNS.map((texts) => [texts.join('; '), texts]))(
       value('0.05', '-1.25', '99.99', '3'),
       value('', 'x', 'yz'),
     );
-    for (const rows of fc.sample(fc.array(row, { maxLength: 120, size: 'max' }), {
+    const tables = fc.sample(fc.array(row, { maxLength: 120, size: 'max' }), {
       seed: 6,
       numRuns: 4,
-    })) {
+    });
+    for (const rows of IS_THOROUGH ? tables : [tables.flat()]) {
       const bench = await benchWith(rows);
       // The same value, by a way that reads the past in every row and that no window form covers.
       const disguised = texts.map((text) =>

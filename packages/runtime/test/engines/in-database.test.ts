@@ -12,6 +12,6 @@ describe.skipIf(!HAS_POSTGRES)('inside PostgreSQL', () => {
   ]);
   sameRejects(place);
   sameJobs(place);
-  sameGraphs(place, IS_THOROUGH ? 100 : 8);
-  sameValues(place, IS_THOROUGH ? 1 : 5);
+  sameGraphs(place, IS_THOROUGH ? 100 : 5);
+  sameValues(place, IS_THOROUGH ? 1 : 8);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sharedFile } from '@rowloom/testing';
 import { expect, test } from 'vitest';
 import { importFiles } from '../../src/index.ts';
-import { Site } from '../site.ts';
+import { inTurn, load, Site, sql } from '../site.ts';
 
 const FOLDER = sharedFile('data/powercenter');
 const PERSON = 'EMPLOYEE_ID INTEGER, FIRST_NAME TEXT, LAST_NAME TEXT';
@@ -77,16 +77,28 @@ test.skipIf(!FOLDER)('twelve public mappings write the rows that their XML calls
     Object.keys(EXPECTED).map((name) => `viadee/${name}.xml`),
     SOURCES,
   );
-  for (const [name, tables] of Object.entries(EXPECTED)) {
-    for (const table of Object.keys(tables))
-      await site.db.exec(
-        `DROP TABLE IF EXISTS ${table}; CREATE TABLE ${table} (${TARGETS[table]})`,
-      );
-    await site.succeed(name);
-    for (const [table, rows] of Object.entries(tables)) {
-      expect.soft(await linesOf(site, `SELECT * FROM ${table} ORDER BY rowid`), name).toEqual(rows);
-    }
-  }
+  // As one workflow, they share a process. Some write one table, so each puts its own aside.
+  const tasks = Object.entries(EXPECTED).flatMap(([name, tables]) => {
+    const forEach = (statement) => Object.keys(tables).map(statement).join(';');
+    return [
+      sql(
+        `before_${name}`,
+        forEach((table) => `CREATE TABLE ${table} (${TARGETS[table]})`),
+      ),
+      load(name),
+      sql(
+        `after_${name}`,
+        forEach((table) => `ALTER TABLE ${table} RENAME TO ${name}_${table}`),
+      ),
+    ];
+  });
+  site.save('workflow', 'all', inTurn(...tasks));
+  await site.succeed('all');
+  for (const [name, tables] of Object.entries(EXPECTED))
+    for (const [table, rows] of Object.entries(tables))
+      expect
+        .soft(await linesOf(site, `SELECT * FROM ${name}_${table} ORDER BY rowid`), name)
+        .toEqual(rows);
 });
 
 /** Empty tables for all the targets of a mapping, as its export defines them. */
