@@ -12,16 +12,26 @@ import { present } from '@rowloom/values';
 import { inputsOf } from './operator-graph.ts';
 import type { Definition, Operation, Operator, Relation, Stage, UserQuery } from './plan.ts';
 
+interface ByQuery {
+  readonly query: Query;
+  /** A further column, which numbers the rows in the order of the query. */
+  readonly ordinal?: string;
+  /** Gives that column too, for an engine whose tables keep no order. */
+  readonly numbered?: Query;
+}
+
+interface ByUserQuery {
+  readonly userQuery: UserQuery;
+  /** The rows of each of its tables, in order. */
+  readonly inputs: readonly Query[];
+}
+
 export type Materialisation = {
   readonly table: Relation;
   readonly node: string;
   /** Tables that may be dropped once this one is made. */
   readonly frees: readonly Relation[];
-} /** `ordinal` is a further column, which numbers the rows in the order of the query. */ /** `numbered` gives that column too, for an engine whose tables keep no order. */ & (
-  | { readonly query: Query; readonly ordinal?: string; readonly numbered?: Query }
-  /** With the rows of each of its tables, in order. */
-  | { readonly userQuery: UserQuery; readonly inputs: readonly Query[] }
-);
+} & (ByQuery | ByUserQuery);
 
 export function isTable({ kind }: Operation): boolean {
   return kind === 'scan' || kind === 'feedback' || kind === 'materialise' || kind === 'query';

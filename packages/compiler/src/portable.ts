@@ -11,7 +11,7 @@ import type { Operator, Plan, Read, Stage } from './plan.ts';
 import { StageQueries } from './plan-queries.ts';
 
 /** The functions that other engines may compute. Any other goes by a library of DuckDB's, as for patterns or powers. */
-export const PORTABLE_FUNCTIONS: ReadonlySet<string> = new Set(
+const PORTABLE_FUNCTIONS: ReadonlySet<string> = new Set(
   `ABORT ABS ADD_TO_DATE CEIL CHOOSE CHR COALESCE CONCAT DATE_COMPARE DATE_DIFF DECODE ERROR FLOOR
   GET_DATE_PART GREATEST IIF IN INDEXOF INSTR IS_DATE IS_DISTINCT IS_NUMBER IS_SPACES ISNULL LAG LAST_DAY
   LEAD LEAST LENGTH LOWER LPAD LTRIM MAKE_DATE_TIME MD5 MOD NVL REPLACECHR REPLACESTR ROUND RPAD RTRIM

@@ -4,6 +4,7 @@ import { type ChangeColumn, FIELD } from '@rowloom/compiler';
 import type { Batch, RowRange, Rows, SavedRows } from '@rowloom/connectors';
 import { fields, quoteText, type Selected, sql } from '@rowloom/sql';
 import { present } from '@rowloom/values';
+import { awaitedLater } from './awaited-later.ts';
 import { RemoteStore } from './engines/remote-store.ts';
 import { RowsInDatabase } from './engines/rows-in-database.ts';
 import { asText, partOf, type RowStore, SelectedRows, type Selection } from './selected-rows.ts';
@@ -112,12 +113,8 @@ export class ChangeRows extends SelectedRows implements Rows {
     const { executor } = this.source;
     const path = executor.scratchFile();
     const rows = this.sql({ columns: this.columns.map(spell) }, part);
-    const written = executor
-      .run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`)
-      .then((count) => ({ path, count }));
-    // A failure is seen when the part's turn comes. Until then it must not count as unhandled.
-    written.catch(() => {});
-    return written;
+    const copying = executor.run(`COPY (${rows}) TO ${quoteText(path)} (${TAB_SEPARATED})`);
+    return awaitedLater(copying.then((count) => ({ path, count })));
   }
 }
 

@@ -8,7 +8,7 @@ export * from './file-targets/first-lines.ts';
 export type { FileRequest } from './files/file-shape.ts';
 export * from './mapping-tests/index.ts';
 export * from './plans/apply.ts';
-export { type PlannedLoad, planMapping } from './plans/plan.ts';
+export { planMapping } from './plans/plan.ts';
 export * from './plans/plan-rows.ts';
 export type { LoadRequest } from './prepared-load.ts';
 export * from './preview/preview.ts';

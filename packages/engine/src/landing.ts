@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import type { Column, Read } from '@rowloom/compiler';
 import { duckdb, quoteName, quoteNames, quoteText } from '@rowloom/sql';
 import { explainNoRoom, familyOf, messageOf, RowloomError } from '@rowloom/values';
+import { awaitedLater } from './awaited-later.ts';
 import type { Executor } from './executor.ts';
 
 /** DuckDB takes in one part of a read while the next is being fetched. */
@@ -121,9 +122,7 @@ export class Landing {
     this.#part = undefined;
     await this.#loading;
     if (!part) return;
-    this.#loading = this.#load(part);
-    // It is awaited with the next part. Until then its failure must not count as unhandled.
-    this.#loading.catch(() => {});
+    this.#loading = awaitedLater(this.#load(part));
   }
 
   async #load({ path, bytes }: Part): Promise<void> {

@@ -1,5 +1,6 @@
 import { Folder, type Session } from '@rowloom/connectors';
 import type { DataType } from '@rowloom/values';
+import { awaitedLater } from './awaited-later.ts';
 import { connectorIn, type Environment } from './environment.ts';
 
 /** What reading takes of a session. */
@@ -58,9 +59,7 @@ export class Readers {
     if (this.folder(connection)) return;
     const connector = connectorIn(this.#environment, connection);
     if (!connector.isServer || this.#idle.has(connector.identity)) return;
-    const opening = connector.openReader();
-    opening.catch(() => {});
-    this.#idle.set(connector.identity, [opening]);
+    this.#idle.set(connector.identity, [awaitedLater(connector.openReader())]);
   }
 
   async with<T>(connection: string, work: (reader: Reader) => Promise<T>): Promise<T> {

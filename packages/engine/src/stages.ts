@@ -15,6 +15,7 @@ import {
 import type { Bindings } from '@rowloom/sql';
 import { type Cell, type Diagnostic, present, RowloomError } from '@rowloom/values';
 import { adviceOnReads } from './advice.ts';
+import { awaitedLater } from './awaited-later.ts';
 import { RefusedRows } from './bad-rows.ts';
 import { bindingsOf } from './bindings.ts';
 import { describeTables } from './catalogue.ts';
@@ -131,13 +132,11 @@ export class Stages {
   /** Starts the executor of the next stage, if that has none yet. */
   prepare(): Promise<Executor> {
     const { scratch, threads } = this.#parts.request;
-    if (!this.#executor) {
-      this.#executor = mkdtemp(join(scratch, 'stage-')).then((folder) =>
+    this.#executor ??= awaitedLater(
+      mkdtemp(join(scratch, 'stage-')).then((folder) =>
         Executor.open(folder, threads, foldersOf(this.#parts.request)),
-      );
-      // It may be awaited much later. Until then its failure must not count as unhandled.
-      this.#executor.catch(() => {});
-    }
+      ),
+    );
     return this.#executor;
   }
 

@@ -15,7 +15,7 @@ const SYSTEM = new Map(
   Object.entries(SYSTEM_VARIABLES).map(([name, variable]) => [foldName(name), variable]),
 );
 
-export function systemVariable(name: string): SystemVariable | undefined {
+function systemVariable(name: string): SystemVariable | undefined {
   return SYSTEM.get(foldName(name));
 }
 

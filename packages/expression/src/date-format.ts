@@ -4,7 +4,7 @@ import type { Typed } from './typed.ts';
 
 export const DEFAULT_DATE_FORMAT = 'MM/DD/YYYY HH24:MI:SS.US';
 
-export const DATE_UNITS = {
+const DATE_UNITS = {
   year: ['Y', 'YY', 'YYY', 'YYYY', 'RR', 'RRRR'],
   month: ['MM', 'MON', 'MONTH'],
   day: ['D', 'DD', 'DDD', 'DY', 'DAY'],

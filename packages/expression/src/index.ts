@@ -8,7 +8,6 @@ export { MOST_PLACES } from './catalogue/numbers.ts';
 export { sumTypeOf } from './catalogue/other-rows.ts';
 export * from './catalogue/signature.ts';
 export { type CheckResult, checkExpression } from './check.ts';
-export { systemVariable } from './check-name.ts';
 export * from './choices.ts';
 export * from './constants.ts';
 export * from './cursor.ts';

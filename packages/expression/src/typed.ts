@@ -155,7 +155,7 @@ export function portsRead(expression: Typed): Set<string> {
 }
 
 /** The parts of some expressions that are within no aggregate, each once. */
-export function outerParts(expressions: readonly Typed[]): Typed[] {
+function outerParts(expressions: readonly Typed[]): Typed[] {
   const parts = new Set(expressions);
   for (const part of parts)
     if (part.kind !== 'aggregate') for (const operand of operandsOf(part)) parts.add(operand);

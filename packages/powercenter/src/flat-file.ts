@@ -88,7 +88,7 @@ function commonFormat({ flatFile: file = USUAL, settings }: Instance): FileForma
   };
 }
 
-export function formatToRead(instance: Instance): FileFormat {
+function formatToRead(instance: Instance): FileFormat {
   const { flatFile: file = USUAL } = instance;
   if (file.number('SKIPLEADINGBYTES') + file.number('SKIPTRAILINGBYTES') > 0)
     throw new Unsupported(

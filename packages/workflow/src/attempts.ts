@@ -3,12 +3,8 @@ import { RowloomError } from '@rowloom/values';
 export const CANCELLED = 'cancelled';
 
 /** A signal of one's own, so that no one signal has a listener for each of thousands of tasks. */
-function follower(signal: AbortSignal, controller: AbortController): AbortSignal {
-  return AbortSignal.any([signal, controller.signal]);
-}
-
 export function following(signal: AbortSignal): AbortSignal {
-  return follower(signal, new AbortController());
+  return AbortSignal.any([signal]);
 }
 
 export async function within<T>(
@@ -23,7 +19,7 @@ export async function within<T>(
     );
   const timer = seconds === undefined ? undefined : setTimeout(expire, seconds * 1000);
   try {
-    return await work(follower(signal, controller));
+    return await work(AbortSignal.any([signal, controller.signal]));
   } finally {
     clearTimeout(timer);
   }

@@ -23,7 +23,7 @@ export interface SharedWatermark {
   readonly absent: readonly string[];
 }
 
-export function watermarksOf({ task }: Step, load: TaskLoad): string[] {
+function watermarksOf({ task }: Step, load: TaskLoad): string[] {
   const sources = variantsOf(load).flatMap(({ analysis }) => sourcesOf(analysis));
   const listed = task.kind === 'mapping' ? (task.watermarks ?? []) : [];
   return [...new Set([...sources.flatMap((source) => source.load?.watermark ?? []), ...listed])];

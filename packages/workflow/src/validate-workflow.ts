@@ -10,7 +10,7 @@ import { sharedIn } from './sharing.ts';
 import { TaskCheck } from './validate-task.ts';
 
 /** The field by which a problem of a link names that link, at the task where it ends. */
-export function linkField({ from }: Pick<TaskLink, 'from'>): string {
+function linkField({ from }: Pick<TaskLink, 'from'>): string {
   return `links.${from}`;
 }
 

@@ -10,9 +10,9 @@ import {
   targetsOf,
 } from '@rowloom/mapping';
 import { groupBy } from '@rowloom/values';
-import { writerSeenBy } from '../caveats.ts';
 import { connectorIn, type Environment, settingsIn } from '../environment.ts';
 import type { Variant } from '../load-start.ts';
+import { writerSeenBy } from '../unseen-writes.ts';
 
 type Connections = Pick<Environment, 'connections'>;
 

@@ -20,7 +20,6 @@ import {
   targetsOf,
 } from '@rowloom/mapping';
 import { explainNoRoom, formatType, present, RowloomError, toDiagnostic } from '@rowloom/values';
-import { unseenWrites } from '../caveats.ts';
 import type { CountedChanges } from '../changes.ts';
 import type { Clock } from '../clock.ts';
 import type { Computation } from '../computation.ts';
@@ -35,6 +34,7 @@ import type { RunObserver } from '../run.ts';
 import { Sequences } from '../sequences.ts';
 import { type Destination, type StageRequest, Stages } from '../stages.ts';
 import { newMark } from '../transaction.ts';
+import { unseenWrites } from '../unseen-writes.ts';
 import { placesOf } from '../writers.ts';
 import { Effects, insertPart, type Part } from './effects.ts';
 import {

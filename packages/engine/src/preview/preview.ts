@@ -10,10 +10,10 @@ import {
 } from '@rowloom/mapping';
 import { toDiagnostic } from '@rowloom/values';
 import { firstBadRow } from '../bad-rows.ts';
-import { caveatsOf } from '../caveats.ts';
 import type { Computation } from '../computation.ts';
 import { type LoadRequest, shownParameters } from '../prepared-load.ts';
 import { withReaders } from '../readers.ts';
+import { caveatsOf } from './caveats.ts';
 import { changedCells } from './changed-cells.ts';
 import { decidersOf, shownRows } from './shown-rows.ts';
 import { openTrial, type Trial, withComputation } from './trial.ts';

@@ -16,12 +16,12 @@ import {
 import { sql } from '@rowloom/sql';
 import { countOf, formatCount, present, RowloomError } from '@rowloom/values';
 import { showValue } from '../bad-rows.ts';
-import { unseenWrites } from '../caveats.ts';
 import type { Computation, ComputeOptions } from '../computation.ts';
 import type { LoadRequest } from '../prepared-load.ts';
 import { changedCells } from '../preview/changed-cells.ts';
 import { openTrial, type Trial, withComputation } from '../preview/trial.ts';
 import { withReaders } from '../readers.ts';
+import { unseenWrites } from '../unseen-writes.ts';
 import { narrowingTo, takesCounted } from './narrow-read.ts';
 import { MOST_RELATIVES, Relatives } from './relatives.ts';
 import { sightingsOf } from './sightings.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fileHeader, timeZoneSchema } from './names.ts';
 
-export const TLS_MODES = ['verify', 'encrypt', 'off'] as const;
+const TLS_MODES = ['verify', 'encrypt', 'off'] as const;
 
 const filled = z.string().min(1, 'This must not be empty');
 

@@ -10,7 +10,7 @@ export const DEFAULT_CONCURRENCY = 4;
 export const MAX_CONCURRENCY = 32;
 
 /** The tasks of either are ordered by the tables that they read and write. A plan takes in those of its subject areas. */
-export const WORKFLOW_ROLES = ['subjectArea', 'executionPlan'] as const;
+const WORKFLOW_ROLES = ['subjectArea', 'executionPlan'] as const;
 
 export const scheduleSchema = z.strictObject({
   cron: z.string().max(200),

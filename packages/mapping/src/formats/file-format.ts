@@ -36,7 +36,7 @@ const character = (what: string): z.ZodString =>
   z.string().regex(/^[^\r\n]?$/u, `${what} is one character`);
 
 /** How numbers and dates are spelled. A column's own settings come before those of its file. */
-export const spellingSettings = {
+const spellingSettings = {
   decimal: z.enum(DECIMAL_MARKS).optional(),
   thousands: z.enum(THOUSANDS_MARKS).optional(),
   /** As in TO_DATE and TO_CHAR. ISO 8601, when absent. */

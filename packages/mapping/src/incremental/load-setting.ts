@@ -17,7 +17,7 @@ import type { TableColumn } from '../nodes/table-settings.ts';
 export const LOAD_TYPES = ['full', 'conditional', 'incremental'] as const;
 /** In seconds for a time, and in units for a number. */
 export const LOOK_BACK = { time: 3600, number: 1000 };
-export const WATERMARK_NAMES = ['$Watermark', '&LAST_MAX_INCR_LOAD_DT'] as const;
+const WATERMARK_NAMES = ['$Watermark', '&LAST_MAX_INCR_LOAD_DT'] as const;
 
 /** Which rows a source reads. The settings of the other types are kept, so that one can switch back. */
 export const loadSchema = z.strictObject({

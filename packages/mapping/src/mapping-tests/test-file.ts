@@ -6,7 +6,7 @@ import { valuesSchema } from '../parameters/declaration.ts';
 import { errorLimitSchema } from '../tasks/task.ts';
 import { exactCell } from './exact-cell.ts';
 
-export const MAX_TEST_ROWS = 10_000;
+const MAX_TEST_ROWS = 10_000;
 
 /** What "Save as test" takes of each source, and of any table. */
 export const CAPTURE_LIMITS = { source: 100, table: 1000 };

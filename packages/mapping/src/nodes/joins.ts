@@ -12,7 +12,7 @@ export const TABLE_JOIN_TYPES = ['inner', 'left'] as const;
 const MAX_JOINS = 60;
 const PLACE = { field: 'joins' };
 
-export const joinSchema = z.strictObject({
+const joinSchema = z.strictObject({
   schema: tableSettings.schema,
   table: z.string(),
   /** What columns and a native filter call it. Its table, when absent. */

@@ -34,7 +34,7 @@ import {
 import { acceptAllPorts, type PortPair, type Wire } from './wire.ts';
 
 export const LOOKUP_OPERATORS = ['=', '!=', '<', '<=', '>', '>='] as const;
-export const MATCH_POLICIES = ['error', 'first', 'last', 'any', 'all'] as const;
+const MATCH_POLICIES = ['error', 'first', 'last', 'any', 'all'] as const;
 /** Keeps the ports of a lookup's columns apart from its input ports. */
 export const LOOKUP_PREFIX = 'lkp_';
 
