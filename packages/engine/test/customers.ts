@@ -2,7 +2,7 @@ import { Bench, insert, lines } from './support.ts';
 
 /** A type 2 dimension that has been loaded once, and a source in which Bo has since moved and Di has come. */
 export async function customers(kind, options = {}) {
-  const bench = await Bench.on(kind);
+  const bench = Object.assign(await Bench.on(kind), { threads: 1 });
   await bench.src.exec(`CREATE TABLE customer (id INTEGER PRIMARY KEY, name TEXT, city TEXT, at TIMESTAMP);
     ${insert('customer', [
       [1, 'Al', 'Oslo', '2020-01-01 00:00:00'],

@@ -78,7 +78,7 @@ test.each([
   ['nested IIFs that can fail', (inner) => `IIF(1 / 2 > 1, 1 / 0, ${inner})`, 190, '7', '7'],
   ['nested text', (inner) => `REVERSE(SUBSTR(${inner}, -5))`, 99, "'abc'", 'cba'],
   ['a long sum', (inner) => `${inner} + 1e0`, 198, '0', '198'],
-  ['a long list', (inner) => `${inner} OR 1 / 0`, 3000, '1', '1'],
+  ['a long list', (inner) => `${inner} OR 1 / 0`, IS_THOROUGH ? 3000 : 1200, '1', '1'],
 ])('%s up to the limit compile and run', async (_, wrap, depth, core, expected) => {
   const text = Array.from({ length: depth }).reduce(wrap, core);
   expect(await valuesOf([text])).toEqual([expected]);

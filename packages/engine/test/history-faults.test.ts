@@ -1,4 +1,4 @@
-import { DATABASES, POSTGRES, SQLITE } from '@rowloom/testing';
+import { DATABASES, POSTGRES, SOME_DATABASES, SQLITE } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { loadShops, shops } from './shops.ts';
 import { Bench, insert, lines } from './support.ts';
@@ -42,62 +42,6 @@ for (const kind of DATABASES) {
       expect(await lines(bench.dwh, 'SELECT id FROM dim WHERE valid_to IS NULL')).toEqual(['12']);
     });
 
-    test('15. keys that the source has twice stop the run, and are named', async () => {
-      const twice = [
-        [30, null, 'bronze', 900],
-        [30, null, 'silver', 930],
-      ];
-      const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0], ...twice]);
-      expect((await bench.attempt({ errorLimit: 100 })).error).toMatchObject({
-        code: 'aborted',
-        message: expect.stringMatching(
-          /^Row 2 .*'30, NULL' is the key of more than one row\. There/,
-        ),
-      });
-      await bench.src.exec(insert('shop', [...many(12), ...many(12)]));
-      const named = Array.from({ length: 10 }, (_, id) => `'${id}, a'`).join(', ');
-      expect((await bench.attempt()).error.message).toContain(
-        `13 keys are repeated: ${named} and 3 more.`,
-      );
-    });
-
-    test.each(['scd1', 'scd2'])('15. with an order, %s takes the latest row', async (template) => {
-      const bench = await shops(kind, template, [], { orderBy: 'seen' });
-      const rows = [
-        [30, null, 'silver', 930],
-        [30, null, 'unstamped', null],
-        [30, null, 'bronze', 900],
-        [30, null, 'copper', 900],
-        [30, null, 'silver', 930],
-      ];
-      await loadShops(bench, rows);
-      expect(await lines(bench.dwh, 'SELECT id, note FROM dim')).toEqual(['30|silver']);
-      await expect(loadShops(bench, [...rows, [30, null, 'gold', 930]])).rejects.toThrow(
-        /\(id = 30, aisle = NULL\).* differ, but tie on the greatest seen/,
-      );
-    });
-
-    test.each([undefined, 'seen'])(
-      '17. a key that comes back unchanged gets the next version (changed at %s)',
-      async (changedAt) => {
-        const options = { ...BY_ID, deletes: true, changedAt, versionColumn: 'version' };
-        const bench = await shops(kind, 'scd2', [], options);
-        const [route, other] = [
-          [9, 'a', 'x', 1],
-          [1, 'a', 'x', 50_000],
-        ];
-        await loadShops(bench, [route, other], on(1));
-        await loadShops(bench, [other], on(2));
-        await loadShops(bench, [route, other], on(3));
-        expect(
-          await lines(
-            bench.dwh,
-            'SELECT version, valid_from, valid_to FROM dim WHERE id = 9 ORDER BY sk',
-          ),
-        ).toEqual(['1|2025-05-01 00:00:00|2025-05-02 00:00:00', '2|2025-05-03 00:00:00|']);
-      },
-    );
-
     test('17. a key that leaves and comes back within one tick does not overlap itself', async () => {
       const bench = await shops(kind, 'scd2', []);
       await bench.dwh.exec(
@@ -111,14 +55,6 @@ for (const kind of DATABASES) {
       ]);
     });
 
-    test('18(a). an incremental read retires only what the scan of all keys lacks', async () => {
-      const rows = many(50).with(0, [0, 'a', 'x', 50_000]).with(1, [1, 'a', 'x', 50_000]);
-      const bench = await shops(kind, 'scd2', rows, { deletes: true, changedAt: 'seen' });
-      await bench.run();
-      expect(await bench.run()).toMatchObject({ ...NOTHING, counts: { src_shop: 2 } });
-      expect(await loadShops(bench, rows.slice(0, -1))).toMatchObject({ ...NOTHING, updated: 1 });
-    });
-
     test.each(['scd1', 'scd2'])('18(b). an empty source does not empty a %s', async (template) => {
       const bench = await shops(kind, template, many(50), { deletes: true });
       await bench.run();
@@ -126,34 +62,6 @@ for (const kind of DATABASES) {
       await bench.src.exec('DELETE FROM shop');
       expect((await bench.attempt()).error.code).toBe('guard');
       expect(await lines(bench.dwh, 'SELECT * FROM dim ORDER BY sk')).toEqual(before);
-    });
-
-    test('18. a row that is filtered out or bad is not absent, and changes nothing', async () => {
-      const bench = await shops(kind, 'scd2', many(3));
-      await bench.dwh.exec(`CREATE TABLE d (sk BIGINT PRIMARY KEY, id INTEGER, note VARCHAR(4),
-        valid_from TIMESTAMP, valid_to TIMESTAMP)`);
-      await bench.template('scd2', 'shop', 'd', { ...BY_ID, deletes: true });
-      await bench.run();
-      bench.mapping.nodes[0].filter = 'id != 1';
-      await bench.src.exec("UPDATE shop SET note = 'too long' WHERE id = 2");
-      expect(await bench.run({ errorLimit: 5 })).toMatchObject({
-        ...NOTHING,
-        status: 'warning',
-        rejected: 1,
-      });
-    });
-
-    test('19. one instant ends a version and starts the next', async () => {
-      const bench = await shops(kind, 'scd2', []);
-      await loadShops(bench, [[1, 'a', 'old', 800]], on(1, '09:00:00'));
-      await loadShops(bench, [[1, 'a', 'new', 1400]], on(1, '18:00:00'));
-      const validAt = (time) =>
-        lines(
-          bench.dwh,
-          `SELECT note FROM dim WHERE valid_from <= '2025-05-01 ${time}' AND (valid_to IS NULL OR '2025-05-01 ${time}' < valid_to)`,
-        );
-      for (const time of ['14:00:00', '16:00:00']) expect(await validAt(time)).toEqual(['old']);
-      expect(await validAt('18:00:00')).toEqual(['new']);
     });
 
     test('20. a version never ends before it starts, whether it changes or is retired', async () => {
@@ -228,6 +136,103 @@ for (const kind of DATABASES) {
         expect(updated + deleted).toBe(1);
       },
     );
+  });
+}
+
+// The engine decides these, whatever the connector.
+for (const kind of SOME_DATABASES) {
+  describe.skipIf(!kind.available)(`versions of rows from ${kind.name}`, () => {
+    test('15. keys that the source has twice stop the run, and are named', async () => {
+      const twice = [
+        [30, null, 'bronze', 900],
+        [30, null, 'silver', 930],
+      ];
+      const bench = await shops(kind, 'scd2', [[1, 'a', 'x', 0], ...twice]);
+      expect((await bench.attempt({ errorLimit: 100 })).error).toMatchObject({
+        code: 'aborted',
+        message: expect.stringMatching(
+          /^Row 2 .*'30, NULL' is the key of more than one row\. There/,
+        ),
+      });
+      await bench.src.exec(insert('shop', [...many(12), ...many(12)]));
+      const named = Array.from({ length: 10 }, (_, id) => `'${id}, a'`).join(', ');
+      expect((await bench.attempt()).error.message).toContain(
+        `13 keys are repeated: ${named} and 3 more.`,
+      );
+    });
+
+    test.each(['scd1', 'scd2'])('15. with an order, %s takes the latest row', async (template) => {
+      const bench = await shops(kind, template, [], { orderBy: 'seen' });
+      const rows = [
+        [30, null, 'silver', 930],
+        [30, null, 'unstamped', null],
+        [30, null, 'bronze', 900],
+        [30, null, 'copper', 900],
+        [30, null, 'silver', 930],
+      ];
+      await loadShops(bench, rows);
+      expect(await lines(bench.dwh, 'SELECT id, note FROM dim')).toEqual(['30|silver']);
+      await expect(loadShops(bench, [...rows, [30, null, 'gold', 930]])).rejects.toThrow(
+        /\(id = 30, aisle = NULL\).* differ, but tie on the greatest seen/,
+      );
+    });
+
+    test.each([undefined, 'seen'])(
+      '17. a key that comes back unchanged gets the next version (changed at %s)',
+      async (changedAt) => {
+        const options = { ...BY_ID, deletes: true, changedAt, versionColumn: 'version' };
+        const bench = await shops(kind, 'scd2', [], options);
+        const [route, other] = [
+          [9, 'a', 'x', 1],
+          [1, 'a', 'x', 50_000],
+        ];
+        await loadShops(bench, [route, other], on(1));
+        await loadShops(bench, [other], on(2));
+        await loadShops(bench, [route, other], on(3));
+        expect(
+          await lines(
+            bench.dwh,
+            'SELECT version, valid_from, valid_to FROM dim WHERE id = 9 ORDER BY sk',
+          ),
+        ).toEqual(['1|2025-05-01 00:00:00|2025-05-02 00:00:00', '2|2025-05-03 00:00:00|']);
+      },
+    );
+
+    test('18(a). an incremental read retires only what the scan of all keys lacks', async () => {
+      const rows = many(50).with(0, [0, 'a', 'x', 50_000]).with(1, [1, 'a', 'x', 50_000]);
+      const bench = await shops(kind, 'scd2', rows, { deletes: true, changedAt: 'seen' });
+      await bench.run();
+      expect(await bench.run()).toMatchObject({ ...NOTHING, counts: { src_shop: 2 } });
+      expect(await loadShops(bench, rows.slice(0, -1))).toMatchObject({ ...NOTHING, updated: 1 });
+    });
+
+    test('18. a row that is filtered out or bad is not absent, and changes nothing', async () => {
+      const bench = await shops(kind, 'scd2', many(3));
+      await bench.dwh.exec(`CREATE TABLE d (sk BIGINT PRIMARY KEY, id INTEGER, note VARCHAR(4),
+        valid_from TIMESTAMP, valid_to TIMESTAMP)`);
+      await bench.template('scd2', 'shop', 'd', { ...BY_ID, deletes: true });
+      await bench.run();
+      bench.mapping.nodes[0].filter = 'id != 1';
+      await bench.src.exec("UPDATE shop SET note = 'too long' WHERE id = 2");
+      expect(await bench.run({ errorLimit: 5 })).toMatchObject({
+        ...NOTHING,
+        status: 'warning',
+        rejected: 1,
+      });
+    });
+
+    test('19. one instant ends a version and starts the next', async () => {
+      const bench = await shops(kind, 'scd2', []);
+      await loadShops(bench, [[1, 'a', 'old', 800]], on(1, '09:00:00'));
+      await loadShops(bench, [[1, 'a', 'new', 1400]], on(1, '18:00:00'));
+      const validAt = (time) =>
+        lines(
+          bench.dwh,
+          `SELECT note FROM dim WHERE valid_from <= '2025-05-01 ${time}' AND (valid_to IS NULL OR '2025-05-01 ${time}' < valid_to)`,
+        );
+      for (const time of ['14:00:00', '16:00:00']) expect(await validAt(time)).toEqual(['old']);
+      expect(await validAt('18:00:00')).toEqual(['new']);
+    });
 
     test('the unknown member is inserted once, even from an empty source, and stays', async () => {
       const options = { ...BY_ID, deletes: true, unknownMember: true, currentFlag: 'is_current' };

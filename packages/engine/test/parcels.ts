@@ -4,6 +4,8 @@ import { Bench, insert, lines } from './support.ts';
 
 /** A load of the table parcel by its column stamp, as a template writes it. */
 export class Parcels extends Bench {
+  threads = 1;
+
   static async on(kind, { template = 'append', type = 'TIMESTAMP', ...load } = {}) {
     const { src, dwh } = await Bench.on(kind);
     const parcels = new Parcels(src, dwh);

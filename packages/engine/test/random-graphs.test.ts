@@ -54,7 +54,7 @@ test.each([
   ['union', 'sorter', 'dynamicLookup', 'aggregator'],
   ...(IS_THOROUGH ? [['normalizer', 'expression', 'joiner', 'sql']] : []),
 ])(
-  '%s, %s, %s and %s give the same many rows on one thread and on five',
+  '%s, %s, %s and %s keep the order of many rows on five threads',
   { timeout: 120_000 },
-  (...kinds) => expectModelled(graphOf(FIRST_SEED, LARGE, kinds), [1, 5]),
+  (...kinds) => expectModelled(graphOf(FIRST_SEED, LARGE, kinds), IS_THOROUGH ? [1, 5] : [5]),
 );

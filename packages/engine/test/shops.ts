@@ -2,7 +2,7 @@ import { Bench, insert } from './support.ts';
 
 /** A load of the table shop, whose key is (id, aisle), as a template writes it. */
 export async function shops(kind, template, rows, options = {}) {
-  const bench = await Bench.on(kind);
+  const bench = Object.assign(await Bench.on(kind), { threads: 1 });
   await bench.src.exec(
     `CREATE TABLE shop (id INTEGER, aisle TEXT, note TEXT, seen INTEGER); ${insert('shop', rows)}`,
   );

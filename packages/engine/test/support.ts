@@ -55,6 +55,8 @@ export class Bench {
   mapping = emptyMapping();
   functions = [];
   mapplets = [];
+  /** One for each core, when absent. A few rows take less work on one. */
+  threads = undefined;
 
   constructor(src, dwh = src) {
     this.src = src;
@@ -127,6 +129,7 @@ export class Bench {
       connections: this.connections,
       project: { functions: this.functions, mapplets: this.mapplets },
       scratch: temporaryFolder(),
+      threads: this.threads,
       ...options,
     };
   }

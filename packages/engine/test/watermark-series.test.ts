@@ -36,7 +36,7 @@ const rounds = fc.array(
     changes: fc.array(change, { minLength: 1, maxLength: 8, size: 'max' }),
     fails: fc.constantFrom(false, false, false, true),
   }),
-  { minLength: 4, maxLength: 6 },
+  { minLength: 4, maxLength: IS_THOROUGH ? 6 : 4 },
 );
 
 /** Writes the source as an application would, with a clock that never goes back. */

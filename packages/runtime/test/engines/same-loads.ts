@@ -148,6 +148,26 @@ export function sameRejects(place) {
   );
 }
 
+export function sameQuotients(place) {
+  test('a quotient has all the decimal places of its port', TIMEOUT, async () => {
+    const [{ stored }] = await expectSame(place, async ({ bench, run }) => {
+      await bench.src.exec(`CREATE TABLE t (a NUMERIC, b NUMERIC);
+        INSERT INTO t VALUES (2000000000000000, 3), (-0.0000000001, 0.0000000007), (NULL, 0)`);
+      await bench.dwh.exec('CREATE TABLE quotient (q NUMERIC(38,18))');
+      await bench.source('src', 't');
+      const outputs = [{ name: 'q', type: 'decimal(38,18)', expression: 'a / b' }];
+      bench.add('expression', 'exp', { outputs }, 'src');
+      await bench.target('tgt', 'quotient', {}, 'exp');
+      await run();
+    });
+    expect(stored.quotient).toEqual([
+      '["-0.142857142857142857"]',
+      '["666666666666666.666666666666666667"]',
+      '[null]',
+    ]);
+  });
+}
+
 /** @param count of the graphs that are accepted and run to their end */
 export function sameGraphs(place, count) {
   test(

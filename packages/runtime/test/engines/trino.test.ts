@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { lines } from '../../../engine/test/support.ts';
 import { eventually, Site } from '../site.ts';
 import { contentsOf, onTrino } from './places.ts';
-import { sameDimensions, sameGraphs, sameJobs, sameRejects } from './same-loads.ts';
+import { sameDimensions, sameGraphs, sameJobs, sameQuotients, sameRejects } from './same-loads.ts';
 import { sameValues } from './same-values.ts';
 
 describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
@@ -20,6 +20,7 @@ describe.skipIf(!HAS_POSTGRES || !TRINO)('on Trino', () => {
       : [['scd2', {}]],
   );
   if (IS_THOROUGH) sameRejects(place);
+  if (IS_THOROUGH) sameQuotients(place);
   sameJobs(place, IS_THOROUGH ? undefined : 1);
   sameGraphs(place, IS_THOROUGH ? 20 : 1);
   sameValues(place, IS_THOROUGH ? 1 : 40);

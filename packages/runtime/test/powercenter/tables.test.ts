@@ -46,7 +46,7 @@ test.each([
     wire('visit', 'SQ', 'city'),
     wire('SQ', 'copy', 'id city'),
   ]);
-  await site.succeed('m');
+  await site.loadHere();
   expect((await site.rows('copy')).join()).toBe(rows);
 });
 
@@ -68,7 +68,7 @@ test.each([
     tag('SESSION', { NAME: 's', MAPPINGNAME: 'm' }, writer),
   );
   await site.db.exec("INSERT INTO copy VALUES (2, 'old'), (3, 'old')");
-  expect([(await site.succeed('m')).rejected, (await site.rows('copy')).join()]).toEqual([
+  expect([(await site.loadHere()).rejected, (await site.rows('copy')).join()]).toEqual([
     rejected,
     rows,
   ]);
@@ -102,7 +102,7 @@ test('pre-SQL and post-SQL run around their own load order, in its transaction',
   expect((await site.run('m')).error).toContain('Post-SQL of B');
   expect([await site.log(), (await site.rows('customer')).length]).toEqual([[], 3]);
   await site.db.exec('DROP TRIGGER no');
-  await site.succeed('m');
+  await site.loadHere();
   expect(await site.log()).toEqual(['before A 0', 'after A 2', 'before B 2', 'after B 5']);
 });
 
@@ -130,7 +130,7 @@ test.each([
     instance('copy', 'Target Definition', {}, settings({ 'Pre SQL': sql })),
     wire('SQ', 'copy', 'id city'),
   ]);
-  await site.succeed('m');
+  await site.loadHere();
   expect((await site.rows('copy')).join()).toBe(rows);
 });
 

@@ -31,8 +31,8 @@ async function through({ parts, fields = PORTS, folder = [], rows = 'b,1\nA,2\nb
     { isConnected: true },
   );
   site.write('files/IN.dat', `K,N\n${rows}\n`);
-  const lines = async (name = 'm') => {
-    await site.succeed(name);
+  const lines = async (workflow) => {
+    await (workflow ? site.succeed(workflow) : site.loadHere());
     return site.read('files/out.out').trimEnd().replaceAll('\n', ' ');
   };
   return Object.assign(site, { lines });
@@ -175,7 +175,7 @@ test.each([
       wire('UPD', 'OUT', 'K N'),
     ],
   });
-  expect(await site.succeed('m')).toMatchObject({ inserted: 3, rejected });
+  expect(await site.loadHere()).toMatchObject({ inserted: 3, rejected });
 });
 
 test('a mapplet has two Inputs, whose own types mean nothing', async () => {
@@ -441,7 +441,7 @@ test.each(['MS1252', 'Latin1'])(
       Sales: [source, fileTarget('OUT', ports, format), tag('MAPPING', { NAME: 'm' }, parts)],
     });
     site.write('files/IN.dat', 'Łódź “Á”,12 kg\n');
-    await site.succeed('m');
+    await site.loadHere();
     expect(site.read('files/out.out')).toBe('Łódź “Á”,12\n');
   },
 );
