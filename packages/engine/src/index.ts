@@ -19,5 +19,4 @@ export type { Sharing } from './state/load-state.ts';
 export * from './state/state-jobs.ts';
 export * from './trace/trace.ts';
 export * from './undo/undo.ts';
-export type { UndoLimits } from './undo/undo-data.ts';
 export { claimOf, Writers } from './writers.ts';
