@@ -43,6 +43,7 @@ export class TeamUser {
       every(3000, () => this.#call('project.watch', { kind: 'mapping', name: this.name })),
       every(4000, () => this.#call('runs.latest', { mapping: this.name })),
       every(5000, () => this.#call('project.overview')),
+      every(5000, () => this.#call('mappings.nodeSettings', { name: this.name })),
     ]);
   }
 
@@ -70,7 +71,6 @@ export class TeamUser {
     if (round % EDITS_PER_OPENING === 0) {
       this.#file = await this.#read();
       await this.#call('mappings.uses', { name });
-      await this.#call('mappings.nodeSettings', { name });
     }
     const others = (this.#file.content.notes ?? []).filter(({ x }) => x !== position);
     const own = { x: position, y: 0, width: 200, height: 80, text: String(this.saved + 1) };

@@ -57,7 +57,10 @@ export async function inWorkspace(
   work: (workspace: Workspace) => Promise<void> | void,
   project: Project = openProject(command),
 ): Promise<void> {
-  const workspace = new Workspace(project, INSTALLATION);
+  const workspace = new Workspace(project, {
+    ...INSTALLATION,
+    isServing: command.name() === 'start',
+  });
   try {
     await work(workspace);
   } finally {

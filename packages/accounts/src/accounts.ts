@@ -1,8 +1,10 @@
-import { roleSchema, WRONG_PASSWORD } from '@rowloom/mapping';
+import { WRONG_PASSWORD } from '@rowloom/mapping';
 import { ACCOUNTS, openDatabase, type Project } from '@rowloom/project';
 import { RowloomError } from '@rowloom/values';
 import { isAPIError } from 'better-auth/api';
+import type { Database, Statement } from 'better-sqlite3';
 import type { Knex } from 'knex';
+import { LRUCache } from 'lru-cache';
 import { ApiTokens } from './api-tokens.ts';
 import { type Authority, authorityOn } from './authority.ts';
 import { type Member, Users } from './users.ts';
@@ -13,8 +15,14 @@ export class Accounts {
   readonly tokens: ApiTokens;
   readonly authority: Authority;
   readonly #store: Knex;
+  /** By the cookies whose signatures the library has checked, which takes longer than most requests do. */
+  readonly #sessions = new LRUCache<string, string>({ max: 1000 });
+  readonly #holder: Statement<[string, string], Member>;
 
-  private constructor(store: Knex, authority: Authority) {
+  private constructor(store: Knex, connection: Database, authority: Authority) {
+    this.#holder = connection.prepare(
+      'SELECT name, role FROM session JOIN user ON user.id = userId WHERE token = ? AND expiresAt > ?',
+    );
     this.#store = store;
     this.authority = authority;
     this.users = new Users(store, authority);
@@ -29,7 +37,7 @@ export class Accounts {
     await store.client.releaseConnection(connection);
     const secret = project.privateKey('session.key').toString('base64url');
     const prefix = `rowloom-${project.id}`;
-    return new Accounts(store, authorityOn(connection, { secret, prefix, isSecure }));
+    return new Accounts(store, connection, authorityOn(connection, { secret, prefix, isSecure }));
   }
 
   /** Returns the cookies to set. */
@@ -56,10 +64,14 @@ export class Accounts {
 
   /** The session is read each time, so that a change of role or a removal holds at once. */
   async signedIn(cookie: string): Promise<Member | undefined> {
-    const session = await this.authority.api.getSession({ headers: new Headers({ cookie }) });
-    return session
-      ? { name: session.user.name, role: roleSchema.parse(session.user.role) }
-      : undefined;
+    const token = this.#sessions.get(cookie) ?? (await this.#sessionIn(cookie));
+    return token === undefined ? undefined : this.#holder.get(token, new Date().toISOString());
+  }
+
+  async #sessionIn(cookie: string): Promise<string | undefined> {
+    const found = await this.authority.api.getSession({ headers: new Headers({ cookie }) });
+    if (found) this.#sessions.set(cookie, found.session.token);
+    return found?.session.token;
   }
 
   close(): Promise<void> {

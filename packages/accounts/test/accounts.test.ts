@@ -1,7 +1,7 @@
 import { Project } from '@rowloom/project';
 import { PASSWORD, temporaryFolder } from '@rowloom/testing';
 import { getMigrations } from 'better-auth/db/migration';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Accounts } from '../src/index.ts';
 
 const accounts = await Accounts.open(Project.create(temporaryFolder()));
@@ -39,4 +39,19 @@ test('two administrators cannot remove each other', async () => {
     ['one', 'two'].map((name) => accounts.users.remove(name)),
   );
   expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+});
+
+test('a session ends after seven days', async () => {
+  await accounts.users.add({ name: 'reader', role: 'viewer', password: PASSWORD });
+  const [cookie] = (await accounts.signIn('reader', PASSWORD))[0].split(';');
+  const start = Date.now();
+  onTestFinished(() => vi.useRealTimers());
+  const after = (days) => {
+    vi.setSystemTime(start + days * 86_400_000);
+    return accounts.signedIn(cookie);
+  };
+  expect([await after(6.9), await after(7.1)]).toEqual([
+    { name: 'reader', role: 'viewer' },
+    undefined,
+  ]);
 });

@@ -60,7 +60,7 @@ export class Connections {
       const message = `${environment} is the first environment, whose connections the others can share. Choose one of those.`;
       throw new RowloomError('not-allowed', message);
     }
-    this.#project.in().read('connection', name);
+    this.#project.in().view('connection', name);
     if (this.#project.has('connection', name)) {
       const message = `${environment} has a connection ${name} of its own. Remove that first.`;
       throw new RowloomError('name-taken', message);
@@ -70,7 +70,7 @@ export class Connections {
 
   /** The settings as they are in the file, which are safe to show. */
   settings(name: string): ConnectionSettings {
-    const { settings } = this.#homeOf(name).read('connection', name).content;
+    const { settings } = this.#homeOf(name).view('connection', name).content;
     if (settings) return settings;
     throw new RowloomError(
       UNFILLED,
@@ -81,7 +81,7 @@ export class Connections {
   /** What a connection that is yet to be filled in once led to. */
   placeholderOf(name: string): string | undefined {
     try {
-      const { settings, placeholder } = this.#homeOf(name).read('connection', name).content;
+      const { settings, placeholder } = this.#homeOf(name).view('connection', name).content;
       return settings ? undefined : placeholder;
     } catch (error) {
       if (error instanceof RowloomError) return undefined;

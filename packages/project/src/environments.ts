@@ -20,7 +20,7 @@ export interface NewEnvironment {
 export function environmentFileOf(project: Project): EnvironmentFile {
   return project.isFirstEnvironment && !project.has('environment', project.environment)
     ? { formatVersion: FORMAT_VERSION }
-    : project.read('environment', project.environment).content;
+    : project.view('environment', project.environment).content;
 }
 
 export function changeEnvironment(project: Project, changed: Partial<EnvironmentFile>): void {

@@ -4,6 +4,7 @@ export { backUp } from './backup.ts';
 export * from './connections.ts';
 export * from './database.ts';
 export * from './environments.ts';
+export type { Saved } from './file-views.ts';
 export * from './folder-file.ts';
 export * from './history.ts';
 export { MAX_FILE_BYTES, parseJsonFile } from './json-file.ts';

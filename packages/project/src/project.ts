@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   copyFileSync,
   existsSync,
@@ -28,6 +27,7 @@ import {
 import { RowloomError } from '@rowloom/values';
 import writeAtomically from 'write-file-atomic';
 import { ACCOUNTS } from './accounts-schema.ts';
+import { FileViews, revisionOf, type Saved } from './file-views.ts';
 import {
   describeIssue,
   formatByRows,
@@ -41,14 +41,21 @@ import { ownSavedName, RUNNABLE, savedAsIn } from './saved-names.ts';
 
 const MARKER = 'rowloom.json';
 
+const BY_NAME = new Intl.Collator('en').compare;
+const SETTINGS = new FileViews<ProjectSettings>();
+const VIEWS: { readonly [Kind in FileKind]: FileViews<FileContents[Kind]> } = {
+  mapping: new FileViews(),
+  mapplet: new FileViews(),
+  workflow: new FileViews(),
+  connection: new FileViews(),
+  environment: new FileViews(),
+  function: new FileViews(),
+  parameter: new FileViews(),
+  test: new FileViews(),
+};
+
 function isRunnable(kind: FileKind): boolean {
   return RUNNABLE.some((one) => one === kind);
-}
-
-export interface Saved<Content> {
-  readonly content: Content;
-  /** Changes whenever the file does. */
-  readonly revision: string;
 }
 
 export interface SaveOptions {
@@ -58,10 +65,6 @@ export interface SaveOptions {
   readonly keepsCopy?: boolean;
   /** May still refuse, once there is known to be no conflict. */
   check?(): void;
-}
-
-function revisionOf(bytes: Uint8Array | string): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
 }
 
 /**
@@ -113,7 +116,12 @@ export class Project {
 
   /** As they are now, and not as they were when the project was opened. */
   readSettings(): ProjectSettings {
-    return parseJsonFile(readFileSync(join(this.root, MARKER)), projectSchema, MARKER);
+    const path = join(this.root, MARKER);
+    const read = (): Saved<ProjectSettings> => {
+      const bytes = readFileSync(path);
+      return { content: parseJsonFile(bytes, projectSchema, MARKER), revision: revisionOf(bytes) };
+    };
+    return SETTINGS.get(path, read).content;
   }
 
   changeSettings(changed: Pick<ProjectSettings, 'demo' | 'firstEnvironment'>): void {
@@ -176,13 +184,7 @@ export class Project {
     const names = files
       .filter((file) => file.endsWith('.json'))
       .map((file) => file.slice(0, -'.json'.length));
-    return names.filter((name) => !name.startsWith('.')).sort((a, b) => a.localeCompare(b, 'en'));
-  }
-
-  /** Changes whenever the file does, and is quicker to get than its revision. */
-  stampOf(kind: FileKind, name: string): string {
-    const stats = statSync(join(this.root, this.#fileOf(kind, name)), { throwIfNoEntry: false });
-    return [stats?.ino, stats?.size, stats?.mtimeMs].join();
+    return names.filter((name) => !name.startsWith('.')).sort(BY_NAME);
   }
 
   has(kind: FileKind, name: string): boolean {
@@ -202,6 +204,12 @@ export class Project {
     }
     const bytes = readFileSync(path);
     return { content: parseJsonFile(bytes, FILE_SCHEMAS[kind], file), revision: revisionOf(bytes) };
+  }
+
+  /** As `read`, and much quicker the second time, for those who change nothing in it. It is frozen. */
+  view<Kind extends FileKind>(kind: Kind, name: string): Saved<FileContents[Kind]> {
+    const views: FileViews<FileContents[Kind]> = VIEWS[kind];
+    return views.get(this.pathOf(kind, name), () => this.read(kind, name));
   }
 
   revisionOf(kind: FileKind, name: string): string {

@@ -7,7 +7,7 @@ import { RowloomError } from '@rowloom/values';
 export function readFunctions(project: Project): UserFunction[] {
   return project.list('function').map((name) => {
     try {
-      return userFunctionOf(name, project.read('function', name).content);
+      return userFunctionOf(name, project.view('function', name).content);
     } catch (error) {
       if (error instanceof RowloomError) return { name, parameters: [], problem: error.message };
       throw error;

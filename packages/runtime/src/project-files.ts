@@ -40,7 +40,7 @@ export function scopeOf(project: Project): KnownScope {
   const problems: string[] = [];
   const parametersOf = (name: string): readonly ParameterSetting[] => {
     const read = orProblem(() =>
-      sets.includes(name) ? project.read('parameter', name).content : undefined,
+      sets.includes(name) ? project.view('parameter', name).content : undefined,
     );
     if (read && 'problem' in read) problems.push(read.problem);
     return (read && 'parameters' in read && read.parameters) || [];
@@ -60,7 +60,7 @@ export function scopeOf(project: Project): KnownScope {
     mapplets: project.list('mapplet').map((name) => ({
       name,
       ...orProblem(() => {
-        const { parameters, nodes, links } = project.read('mapplet', name).content;
+        const { parameters, nodes, links } = project.view('mapplet', name).content;
         return { graph: { parameters, nodes, links } };
       }),
     })),
@@ -150,10 +150,10 @@ export function filesOf(
     mapping: once((name) =>
       name === mapping?.name
         ? { ...mapping.content, savedAs: project.savedAsOf('mapping', name) }
-        : project.read('mapping', name).content,
+        : project.view('mapping', name).content,
     ),
     workflow: once((name) =>
-      name === workflow?.name ? workflow.content : project.read('workflow', name).content,
+      name === workflow?.name ? workflow.content : project.view('workflow', name).content,
     ),
     parameterFile,
     taskFile: (path) => current.get(path) ?? (wasThere(path) ? parameterFile(path) : undefined),

@@ -27,7 +27,7 @@ export interface ScheduledWorkflow {
 
 /** The schedule of a workflow, if it is for the environment that the project is seen from. */
 export function scheduleIn(project: Project, workflow: string): Schedule | undefined {
-  const { schedule } = project.read('workflow', workflow).content;
+  const { schedule } = project.view('workflow', workflow).content;
   const isHere =
     schedule?.environments?.includes(project.environment) ?? project.isFirstEnvironment;
   return isHere ? schedule : undefined;
@@ -38,7 +38,6 @@ export class Scheduler {
   readonly #workspace: Workspace;
   readonly #monitor: Monitor;
   readonly #onProblem: (message: string) => void;
-  readonly #read = new Map<string, { readonly stamp: string; readonly schedule?: Schedule }>();
   readonly #reported = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
   #looking: Promise<void> = Promise.resolve();
@@ -70,7 +69,7 @@ export class Scheduler {
     for (const workflow of this.#workspace.project.list('workflow')) {
       try {
         idle.delete(PREFIX + workflow);
-        const schedule = this.#scheduleOf(workflow);
+        const schedule = scheduleIn(this.#workspace.project, workflow);
         if (schedule && !schedule.paused)
           await this.#serve({ workflow, schedule }, served[PREFIX + workflow], now);
         else if (served[PREFIX + workflow] !== undefined) idle.add(PREFIX + workflow);
@@ -86,16 +85,6 @@ export class Scheduler {
   #report(message: string): void {
     if (!this.#reported.has(message)) this.#onProblem(message);
     this.#reported.add(message);
-  }
-
-  #scheduleOf(name: string): Schedule | undefined {
-    const { project } = this.#workspace;
-    const stamp = project.stampOf('workflow', name);
-    const known = this.#read.get(name);
-    if (known?.stamp === stamp) return known.schedule;
-    const schedule = scheduleIn(project, name);
-    this.#read.set(name, { stamp, schedule });
-    return schedule;
   }
 
   async #serve(

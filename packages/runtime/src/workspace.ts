@@ -10,12 +10,10 @@ import { Connections, type Project, Store } from '@rowloom/project';
 import { countOf } from '@rowloom/values';
 import { type KnownScope, scopeOf } from './project-files.ts';
 import { testNotices } from './runs/notices.ts';
-import { WorkerPool } from './worker/pool.ts';
+import { type Launch, WorkerPool } from './worker/pool.ts';
 
 /** Where the files that ship with Rowloom are. */
-export interface Installation {
-  /** The built program that calls `serveJobs`. */
-  readonly worker: string;
+export interface Installation extends Launch {
   readonly demo: string;
 }
 
@@ -31,7 +29,7 @@ export class Workspace {
     this.project = project;
     this.installation = installation;
     this.connections = new Connections(project);
-    this.workers = new WorkerPool(installation.worker);
+    this.workers = new WorkerPool(installation);
   }
 
   store(): Promise<Store> {

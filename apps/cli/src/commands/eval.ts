@@ -61,7 +61,7 @@ function forPerson(text: string, result: Evaluated): string {
 async function evaluateGiven(text: string, _options: unknown, command: Command): Promise<void> {
   const { project: folder, json, env } = globalOptions(command);
   const project = Project.exists(folder) ? Project.open(folder, env) : undefined;
-  const workers = new WorkerPool(INSTALLATION.worker);
+  const workers = new WorkerPool(INSTALLATION);
   const evaluate: Evaluate = (expressions) =>
     evaluateExpressions(workers, { expressions, project });
   try {

@@ -9,5 +9,5 @@ export function allowed<Draft extends { readonly name: string; readonly mapping:
   draft: Draft,
 ): Draft {
   if (includesRole(caller.role, 'designer')) return draft;
-  return { ...draft, mapping: workspace.project.read(kind, draft.name).content };
+  return { ...draft, mapping: workspace.project.view(kind, draft.name).content };
 }

@@ -26,7 +26,7 @@ export function fileProcedures<Kind extends FileKind>(
   return {
     get: procedure
       .input(named)
-      .query(({ ctx, input }) => ctx.workspace.project.read(kind, input.name)),
+      .query(({ ctx, input }) => ctx.workspace.project.view(kind, input.name)),
 
     create: procedure.input(withContent).mutation(({ ctx, input: { name, ...input } }) => {
       const content = schema.parse(input.content);

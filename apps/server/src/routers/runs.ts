@@ -45,7 +45,7 @@ function startOptions(context: Context, given: Pick<RunOptions, 'force' | 'choic
 }
 
 async function started(run: ActiveRun, { workers }: Workspace): Promise<RunReport> {
-  workers.warm();
+  workers.warmForRun();
   await run.recorded;
   return run.report;
 }
@@ -94,7 +94,7 @@ export const runs = router({
     .input(runnable.extend({ force, choices: choices.optional() }))
     .mutation(async ({ ctx, input: { kind, name, ...options } }) => {
       const plan = ctx.monitor.plan({ kind, name }, startOptions(ctx, options));
-      ctx.workspace.workers.warm();
+      ctx.workspace.workers.warmForRun();
       await plan.begun;
       return plan.report;
     }),

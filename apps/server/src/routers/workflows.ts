@@ -10,7 +10,7 @@ export const workflows = router({
   ...fileProcedures('workflow', ({ caller, workspace }, name, content) =>
     requireSameCommands(
       caller,
-      () => workspace.project.read('workflow', name).content,
+      () => workspace.project.view('workflow', name).content,
       () => content ?? NO_TASKS,
     ),
   ),

@@ -26,7 +26,7 @@ export interface ValidatedTest extends ListedTest {
 
 function listed(project: Project, name: string): ListedTest {
   try {
-    return { name, mapping: project.read('test', name).content.mapping };
+    return { name, mapping: project.view('test', name).content.mapping };
   } catch (error) {
     if (error instanceof RowloomError) return { name };
     throw error;

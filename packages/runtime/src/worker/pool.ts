@@ -1,32 +1,47 @@
 import type { JobInput, JobName, JobOutput } from './protocol.ts';
 import { Worker } from './worker.ts';
 
-const MOST_IDLE = 2;
 const MOST_SHORT_JOBS = 4;
 /** A job that nobody waits for may still finish, since a new process costs more than a quick job. */
 const GRACE_MILLISECONDS = 1500;
+/** How much each kind of work yields the processor, on a server. */
+const NICENESS = { short: 10, run: 19 };
+
+export interface Launch {
+  /** The built program that calls `serveJobs`. */
+  readonly worker: string;
+  /** People wait for a server's answers, and then for its previews. Its runs come last. */
+  readonly isServing?: boolean;
+}
 
 /** Keeps child processes warm between jobs. */
 export class WorkerPool {
-  readonly #entry: string;
+  readonly #launch: Launch;
   readonly #all = new Set<Worker>();
   readonly #waiting: (() => void)[] = [];
-  #idle: Worker[] = [];
+  readonly #idle: Worker[] = [];
+  /** A server has the process of its next run ready. */
+  #spare: Worker | undefined;
   #shortJobs = 0;
 
-  constructor(entry: string) {
-    this.#entry = entry;
+  constructor(launch: Launch) {
+    this.#launch = launch;
   }
 
-  /** Starts a process before it is needed. */
+  /** Starts a process for a short job before it is needed. */
   warm(): void {
-    if (this.#idle.length === 0) this.#idle.push(this.#spawn());
+    if (this.#idle.length + this.#shortJobs === 0) this.#idle.push(this.#spawn('short'));
   }
 
-  /** A worker for the caller alone, to be retired afterwards. */
+  warmForRun(): void {
+    if (!this.#spare?.isAlive) this.#spare = this.#spawn('run');
+  }
+
+  /** A worker for one run alone, to be retired afterwards. */
   take(): Worker {
-    this.#idle = this.#idle.filter((worker) => worker.isAlive);
-    return this.#idle.pop() ?? this.#spawn();
+    const spare = this.#launch.isServing ? this.#spare : this.#idle.pop();
+    this.#spare = undefined;
+    return spare?.isAlive ? spare : this.#spawn('run');
   }
 
   async retire(worker: Worker): Promise<void> {
@@ -44,7 +59,7 @@ export class WorkerPool {
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     try {
       signal?.throwIfAborted();
-      return await this.#callOn(this.take(), name, input, signal);
+      return await this.#callOn(this.#free(), name, input, signal);
     } finally {
       this.#shortJobs--;
       this.#waiting.shift()?.();
@@ -53,6 +68,12 @@ export class WorkerPool {
 
   async close(): Promise<void> {
     await Promise.all([...this.#all].map((worker) => this.retire(worker)));
+  }
+
+  #free(): Worker {
+    const idle = this.#idle.pop();
+    if (!idle) return this.#spawn('short');
+    return idle.isAlive ? idle : this.#free();
   }
 
   async #callOn<Name extends JobName>(
@@ -71,13 +92,14 @@ export class WorkerPool {
     } finally {
       signal?.removeEventListener('abort', abandon);
       clearTimeout(timer);
-      if (worker.isAlive && this.#idle.length < MOST_IDLE) this.#idle.push(worker);
+      if (worker.isAlive) this.#idle.push(worker);
       else await this.retire(worker);
     }
   }
 
-  #spawn(): Worker {
-    const worker = new Worker(this.#entry);
+  #spawn(work: keyof typeof NICENESS): Worker {
+    const { worker: entry, isServing } = this.#launch;
+    const worker = new Worker(entry, isServing ? NICENESS[work] : undefined);
     this.#all.add(worker);
     return worker;
   }

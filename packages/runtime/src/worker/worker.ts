@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { getPriority, setPriority } from 'node:os';
 import type { Progress, TaskReport } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { FromWorker, JobInput, JobName, JobOutput, ToWorker } from './protocol.ts';
@@ -27,11 +28,14 @@ export class Worker {
   readonly #child: ChildProcess;
   readonly #ended: Promise<RowloomError>;
 
-  constructor(entry: string) {
+  /** @param niceness it is never made less nice than its parent, which would take a privilege */
+  constructor(entry: string, niceness?: number) {
     this.#child = fork(entry, {
       execArgv: NODE_OPTIONS,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
+    const { pid } = this.#child;
+    if (pid && niceness !== undefined && niceness > getPriority()) setPriority(pid, niceness);
     let output = '';
     this.#child.stderr?.on('data', (chunk) => {
       output = (output + chunk).slice(-10_000);
