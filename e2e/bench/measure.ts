@@ -20,8 +20,15 @@ function numberIn(status: string, field: string): number {
   return Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(status)?.[1] ?? 0);
 }
 
-export function residentMegabytes(pid: number | undefined): number {
-  return numberIn(statusOf(String(pid)), 'VmRSS') / 1024;
+/** Of a process now, and of its children together. */
+export function residentMegabytes(pid: number): { own: number; children: number } {
+  const megabytesOf = (one: string | number): number =>
+    numberIn(statusOf(String(one)), 'VmRSS') / 1024;
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+  return {
+    own: megabytesOf(pid),
+    children: children.filter(Boolean).reduce((sum, one) => sum + megabytesOf(one), 0),
+  };
 }
 
 /** Times the whole command. Memory is read from /proc, so this needs Linux. */

@@ -1,6 +1,6 @@
 import { Project, Store } from '../../packages/project/src/index.ts';
+import type { TestDatabase } from '../../packages/testing/src/index.ts';
 import { measureCommand } from './measure.ts';
-import { settle, type Warehouse } from './workload.ts';
 
 export const SIZES = {
   users: 20,
@@ -13,11 +13,19 @@ export const SIZES = {
 
 export const LOADS = Array.from({ length: SIZES.runs }, (_, at) => `load_${at}`);
 
-async function addLoads(site: Warehouse): Promise<void> {
-  const { source, project } = site;
-  await source.exec(`CREATE TABLE customer AS SELECT i AS id, md5(i::text) AS name, i % 97 AS region,
-    (i / 7.0)::numeric(12,2) AS balance FROM generate_series(1, ${SIZES.rows}) i; ALTER TABLE customer ADD PRIMARY KEY (id);
-    CREATE TABLE branch AS SELECT * FROM customer LIMIT 5000; ALTER TABLE branch ADD PRIMARY KEY (id)`);
+const CUSTOMERS = `CREATE TABLE customer (id integer PRIMARY KEY, name varchar(40), region integer, balance decimal(12,2));
+  WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${SIZES.rows})
+  INSERT INTO customer SELECT i, 'Customer number ' || i, i % 97, i % 1000 + 0.25 FROM n;
+  CREATE TABLE branch (id integer PRIMARY KEY, name varchar(40), region integer, balance decimal(12,2));
+  INSERT INTO branch SELECT * FROM customer WHERE id <= 5000`;
+
+/** Each load has a database of its own, so that none waits for another. */
+async function addLoads(project: string, open: () => Promise<TestDatabase>): Promise<void> {
+  for (const name of ['source', 'dimension', ...LOADS]) {
+    const database = await open();
+    if (name === 'source') await database.exec(CUSTOMERS);
+    await measureCommand(project, ['connection', 'add', name, database.url]);
+  }
   const create = (kind: string, name: string, table: string) =>
     measureCommand(project, [
       'new',
@@ -26,13 +34,12 @@ async function addLoads(site: Warehouse): Promise<void> {
       '--source',
       `source:${table}`,
       '--target',
-      `warehouse:${name}`,
+      `${name}:${name}`,
       '--create-target',
     ]);
   for (const name of LOADS) await create('copy', name, 'customer');
   await create('scd2', 'dimension', 'branch');
   await measureCommand(project, ['run', 'dimension']);
-  await settle(site);
 }
 
 function addFiles(root: string): void {
@@ -63,8 +70,12 @@ async function addHistory(root: string): Promise<void> {
   await store.close();
 }
 
-export async function addTeamProject(site: Warehouse): Promise<void> {
-  await addLoads(site);
-  addFiles(site.project);
-  await addHistory(site.project);
+export async function addTeamProject(
+  project: string,
+  open: () => Promise<TestDatabase>,
+): Promise<void> {
+  await measureCommand(project, ['init']);
+  await addLoads(project, open);
+  addFiles(project);
+  await addHistory(project);
 }

@@ -1,4 +1,5 @@
 import { deepStrictEqual, ok } from 'node:assert';
+import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { mergeVersions } from '../../packages/mapping/src/index.ts';
 import type { Visitor } from '../../packages/testing/src/index.ts';
@@ -18,6 +19,7 @@ export class TeamUser {
   saved = 0;
   conflicts = 0;
   #file;
+  #draws = 0;
 
   constructor(visitor: Visitor, name: string, position: number) {
     this.visitor = visitor;
@@ -30,12 +32,10 @@ export class TeamUser {
     this.timings = timings;
     const until = performance.now() + seconds * 1000;
     const every = async (milliseconds: number, act: (round: number) => Promise<unknown>) => {
-      // Spread by the golden ratio, so that users do not act in step.
-      const share = (round: number) => ((this.position + round) * 0.618 + milliseconds / 7) % 1;
-      await setTimeout((share(0) * milliseconds) / pace);
+      await setTimeout((this.#random() * milliseconds) / pace);
       for (let round = 0; performance.now() < until; round++) {
         await act(round);
-        await setTimeout(((0.5 + share(round)) * milliseconds) / pace);
+        await setTimeout(((0.5 + this.#random()) * milliseconds) / pace);
       }
     };
     await Promise.all([
@@ -49,6 +49,17 @@ export class TeamUser {
 
   countIn({ notes = [] }): number {
     return Number(notes.find(({ x }) => x === this.position)?.text ?? 0);
+  }
+
+  /** From 0 to 1, and the same in every run. */
+  #random(): number {
+    return (
+      createHash('md5')
+        .update(`${this.position} ${this.#draws++}`)
+        .digest()
+        .readUInt32LE() /
+      2 ** 32
+    );
   }
 
   async #call(procedure: string, input?: object) {

@@ -1,11 +1,21 @@
 import { deepStrictEqual } from 'node:assert';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { serveProject, Visitor } from '../../packages/testing/src/index.ts';
+import {
+  openPostgres,
+  openSqlite,
+  serveProject,
+  startPostgres,
+  type TestDatabase,
+  temporaryFolder,
+  Visitor,
+} from '../../packages/testing/src/index.ts';
 import { noteGoal } from './goals.ts';
 import { median, residentMegabytes } from './measure.ts';
 import { addTeamProject, LOADS, SIZES } from './team-project.ts';
 import { TeamUser, type Timings } from './team-user.ts';
-import { withWarehouse } from './workload.ts';
+import { SERVER_SETTINGS } from './workload.ts';
 
 const GOAL = 3;
 const WARM_SECONDS = 15;
@@ -51,52 +61,85 @@ function report(idle: Timings, loaded: Timings): void {
   console.table(Object.fromEntries(rows));
 }
 
+function reportMemory(samples: readonly ReturnType<typeof residentMegabytes>[]): void {
+  const size = Math.ceil(samples.length / SLICES);
+  const slices = Array.from({ length: SLICES }, (_, at) =>
+    samples.slice(at * size, (at + 1) * size),
+  );
+  for (const [key, whose] of [
+    ['own', 'the server'],
+    ['children', 'its child processes'],
+  ]) {
+    const medians = slices.map((slice) => Math.round(median(slice.map((one) => one[key]))));
+    console.log(
+      `The memory of ${whose}, in ${SLICES} slices of the time: ${medians.join(', ')} MB.`,
+    );
+  }
+}
+
+async function measure(project: string, seconds: number): Promise<void> {
+  const server = await serveProject(project, 0, '--sign-in');
+  try {
+    const admin = await Visitor.setUp(server.address);
+    const users: TeamUser[] = [];
+    // Each mapping is edited by two.
+    for (let at = 0; at < SIZES.users; at++)
+      users.push(new TeamUser(await admin.addUser(`user${at}`, 'designer'), `m_${at >> 1}`, at));
+    const [idle, loaded] = [new Map(), new Map()];
+    await users[0].work(new Map(), WARM_SECONDS, IDLE_PACE * 3);
+    await users[0].work(idle, IDLE_SECONDS, IDLE_PACE);
+
+    const memory = [];
+    const sampler = setInterval(() => memory.push(residentMegabytes(server.child.pid)), 1000);
+    let isOver = false;
+    const editing = Promise.all(users.map((user) => user.work(loaded, seconds))).finally(() => {
+      isOver = true;
+      clearInterval(sampler);
+    });
+    const [, ...runs] = await Promise.all([
+      editing,
+      ...LOADS.map((name) => keepRunning(admin, name, () => isOver)),
+    ]);
+    for (const user of users)
+      deepStrictEqual(
+        user.countIn((await admin.call('mappings.get', { name: user.name })).content),
+        user.saved,
+      );
+
+    const sum = (values: number[]): number => values.reduce((total, value) => total + value);
+    console.log(`A team on one server for ${seconds} s, in ms:`, SIZES);
+    report(idle, loaded);
+    console.log(
+      `No error. ${sum(users.map(({ saved }) => saved))} saves, of which none was lost, after ${sum(users.map(({ conflicts }) => conflicts))} merges; ${sum(runs)} runs.`,
+    );
+    reportMemory(memory);
+  } finally {
+    await server.stop();
+  }
+}
+
 export async function benchTeam(args: string[]): Promise<void> {
-  const options = { seconds: { type: 'string', default: '180' } } as const;
-  const seconds = Number(parseArgs({ args, options, strict: false }).values.seconds);
-  await withWarehouse(async (site) => {
-    await addTeamProject(site);
-    const server = await serveProject(site.project, 0, '--sign-in');
-    try {
-      const admin = await Visitor.setUp(server.address);
-      const users: TeamUser[] = [];
-      // Each mapping is edited by two.
-      for (let at = 0; at < SIZES.users; at++)
-        users.push(new TeamUser(await admin.addUser(`user${at}`, 'designer'), `m_${at >> 1}`, at));
-      const [idle, loaded] = [new Map(), new Map()];
-      await users[0].work(new Map(), WARM_SECONDS, IDLE_PACE * 3);
-      await users[0].work(idle, IDLE_SECONDS, IDLE_PACE);
-
-      const memory: number[] = [];
-      const sampler = setInterval(() => memory.push(residentMegabytes(server.child.pid)), 1000);
-      let isOver = false;
-      const editing = Promise.all(users.map((user) => user.work(loaded, seconds))).finally(() => {
-        isOver = true;
-        clearInterval(sampler);
-      });
-      const [, ...runs] = await Promise.all([
-        editing,
-        ...LOADS.map((name) => keepRunning(admin, name, () => isOver)),
-      ]);
-      for (const user of users)
-        deepStrictEqual(
-          user.countIn((await admin.call('mappings.get', { name: user.name })).content),
-          user.saved,
-        );
-
-      const sum = (values: number[]): number => values.reduce((total, value) => total + value);
-      const size = Math.ceil(memory.length / SLICES);
-      const slices = Array.from({ length: SLICES }, (_, at) =>
-        Math.round(median(memory.slice(at * size, (at + 1) * size))),
-      );
-      console.log(`A team on one server for ${seconds} s, in ms:`, SIZES);
-      report(idle, loaded);
-      console.log(
-        `No error. ${sum(users.map(({ saved }) => saved))} saves, of which none was lost, after ${sum(users.map(({ conflicts }) => conflicts))} merges; ${sum(runs)} runs.`,
-      );
-      console.log(`The server's memory in ${SLICES} slices of the time: ${slices.join(', ')} MB.`);
-    } finally {
-      await server.stop();
-    }
-  });
+  const options = {
+    seconds: { type: 'string', default: '180' },
+    postgres: { type: 'boolean' },
+  } as const;
+  const { values } = parseArgs({ args, options, strict: false });
+  const [project, databases] = [temporaryFolder(), []];
+  const server = values.postgres && (await startPostgres(SERVER_SETTINGS));
+  const open = async (): Promise<TestDatabase> => {
+    databases.push(
+      server
+        ? await openPostgres(server.port)
+        : openSqlite(join(project, `${databases.length}.db`)),
+    );
+    return databases.at(-1);
+  };
+  try {
+    await addTeamProject(project, open);
+    await measure(project, Number(values.seconds));
+  } finally {
+    await Promise.all(databases.map((database) => database.close()));
+    if (server) server.stop();
+    rmSync(project, { recursive: true });
+  }
 }

@@ -27,6 +27,7 @@ export * from './files/folders.ts';
 export * from './files/function.ts';
 export * from './files/mapping.ts';
 export * from './files/names.ts';
+export * from './files/newer-format.ts';
 export * from './files/references.ts';
 export * from './files/undo-settings.ts';
 export * from './files/windows-names.ts';

@@ -1,4 +1,4 @@
-import { FORMAT_VERSION } from '@rowloom/mapping';
+import { refuseNewer } from '@rowloom/mapping';
 import { present, RowloomError } from '@rowloom/values';
 import compactJson from 'json-stringify-pretty-compact';
 import { getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
@@ -8,14 +8,6 @@ export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const MAX_DEPTH = 50;
 /** A comment is refused, because the next save would drop it. */
 const SYNTAX = { disallowComments: true, allowTrailingComma: true };
-
-/** The version is found in the text, since a later format may have another syntax. */
-export function refuseNewer(text: string, file: string): void {
-  const version = Number(/"formatVersion"\s*:\s*(\d+)/.exec(text)?.[1] ?? 0);
-  if (version <= FORMAT_VERSION) return;
-  const message = `${file} was written by a newer Rowloom (format ${version}). Upgrade to open it.`;
-  throw new RowloomError('newer-format', message, { file });
-}
 
 /** @param file the name by which messages call it */
 export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: string): T {
@@ -28,7 +20,7 @@ export function parseJsonFile<T>(bytes: Uint8Array, schema: z.ZodType<T>, file: 
     throw damaged('is not UTF-8 text. Save it as UTF-8.');
   }
   if (text.trim() === '') throw damaged('is empty.');
-  refuseNewer(text, file);
+  refuseNewer(text, file, file);
   checkSyntax(text, (line, column, cause) => {
     throw damaged(`is damaged at line ${line + 1}, column ${column + 1}: ${cause}.`);
   });

@@ -21,6 +21,7 @@ import {
   nameProblem,
   type ProjectSettings,
   projectSchema,
+  refuseNewer,
   SPECIAL_ON_WINDOWS,
   UNKNOWN_ENVIRONMENT,
 } from '@rowloom/mapping';
@@ -34,7 +35,6 @@ import {
   formatJsonFile,
   MAX_FILE_BYTES,
   parseJsonFile,
-  refuseNewer,
 } from './json-file.ts';
 import { keyAt, PRIVATE_FOLDER, pathInPrivate } from './private-folder.ts';
 import { ownSavedName, RUNNABLE, savedAsIn } from './saved-names.ts';
@@ -301,7 +301,7 @@ export class Project {
     const file = this.#fileOf(kind, name);
     const path = join(this.root, file);
     const text = textOf(kind, content);
-    if (existsSync(path)) refuseNewer(readFileSync(path, 'utf8'), file);
+    if (existsSync(path)) refuseNewer(readFileSync(path, 'utf8'), file, file);
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically.sync(path, text);
     return revisionOf(text);

@@ -3,11 +3,11 @@ import { mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
+import { refuseNewer } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError } from '@rowloom/values';
 import type { Entry, ZipFile } from 'yauzl';
 import { BACKUP_MARK, databaseAt, lastingFiles } from './backup.ts';
 import { openDatabase } from './database.ts';
-import { refuseNewer } from './json-file.ts';
 import { PRIVATE_FOLDER, pathInPrivate } from './private-folder.ts';
 import type { Project } from './project.ts';
 

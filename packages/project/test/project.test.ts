@@ -124,3 +124,12 @@ test.each(['aux', 'COM1', 'nul.old'])(
     project.create('mapping', `${name.replace('.', '')}_load`, emptyMapping());
   },
 );
+
+test('a view follows a change of the same size, made in place and at once', () => {
+  const project = holding(GOOD);
+  const { content } = project.view('mapping', 'm');
+  expect(project.view('mapping', 'm').content).toBe(content);
+  expect(() => content.nodes.pop()).toThrow(TypeError);
+  holding(GOOD.replace('Type 1', 'Type 7'), project);
+  expect(project.view('mapping', 'm').content.description).toMatch(/^Type 7/);
+});

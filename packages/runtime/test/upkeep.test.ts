@@ -141,3 +141,13 @@ test('all is kept by default, and otherwise each kind for its own days', async (
   expect(existsSync(site.project.privatePath('undo', run.runId))).toBe(false);
   expect(await after(7)).toEqual({ runs: 0, rejectFiles: 0, auditEntries: 1 });
 });
+
+test('a saved value from a newer release stops the load, and stays as it is', async () => {
+  const { site } = await siteWithRun();
+  await site.db.exec(
+    `UPDATE rowloom_state SET value = '{"formatVersion":2,"value":null,"serial":1}'`,
+  );
+  const [state, rows] = [await site.rows('rowloom_state'), await site.rows('result')];
+  expect((await site.run('m')).error).toContain('was written by a newer Rowloom (format 2)');
+  expect([await site.rows('rowloom_state'), await site.rows('result')]).toEqual([state, rows]);
+});

@@ -1,5 +1,11 @@
 import { DATABASE_MISSING, readState, writeState } from '@rowloom/connectors';
-import { type Home, type Receipt, type SavedEntry, savedEntrySchema } from '@rowloom/mapping';
+import {
+  type Home,
+  type Receipt,
+  refuseNewer,
+  type SavedEntry,
+  savedEntrySchema,
+} from '@rowloom/mapping';
 import { codeOf, groupBy, RowloomError } from '@rowloom/values';
 import type { Environment } from '../environment.ts';
 import type { Readers } from '../readers.ts';
@@ -13,6 +19,7 @@ export function distinctHomes(homes: readonly Home[]): Home[] {
 }
 
 function parsed(name: string, text: string): SavedEntry {
+  refuseNewer(text, `The saved state ${name}`);
   try {
     return savedEntrySchema.parse(JSON.parse(text));
   } catch {

@@ -4,6 +4,7 @@ import { Worker } from './worker.ts';
 const MOST_SHORT_JOBS = 4;
 /** A job that nobody waits for may still finish, since a new process costs more than a quick job. */
 const GRACE_MILLISECONDS = 1500;
+const QUIET_MILLISECONDS = 60_000;
 /** How much each kind of work yields the processor, on a server. */
 const NICENESS = { short: 10, run: 19 };
 
@@ -23,6 +24,7 @@ export class WorkerPool {
   /** A server has the process of its next run ready. */
   #spare: Worker | undefined;
   #shortJobs = 0;
+  #thinning: NodeJS.Timeout | undefined;
 
   constructor(launch: Launch) {
     this.#launch = launch;
@@ -92,9 +94,19 @@ export class WorkerPool {
     } finally {
       signal?.removeEventListener('abort', abandon);
       clearTimeout(timer);
-      if (worker.isAlive) this.#idle.push(worker);
+      if (worker.isAlive) this.#rest(worker);
       else await this.retire(worker);
     }
+  }
+
+  /** After a quiet while, one process is enough. */
+  #rest(worker: Worker): void {
+    this.#idle.push(worker);
+    clearTimeout(this.#thinning);
+    const thin = (): void => {
+      for (const one of this.#idle.splice(0, this.#idle.length - 1)) void this.retire(one);
+    };
+    this.#thinning = setTimeout(thin, QUIET_MILLISECONDS).unref();
   }
 
   #spawn(work: keyof typeof NICENESS): Worker {

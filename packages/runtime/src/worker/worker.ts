@@ -26,7 +26,10 @@ export interface JobListener {
 /** A child process that does one job at a time. */
 export class Worker {
   readonly #child: ChildProcess;
-  readonly #ended: Promise<RowloomError>;
+  readonly #ended: Promise<void>;
+  #end: RowloomError | undefined;
+  /** A job does not wait on `#ended`, which would hold its result for as long as the process lives. */
+  #onEnd: ((end: RowloomError) => void) | undefined;
 
   /** @param niceness it is never made less nice than its parent, which would take a privilege */
   constructor(entry: string, niceness?: number) {
@@ -45,12 +48,12 @@ export class Worker {
       this.#child.on('error', () => {});
       this.#child.on('close', (code, signal) => {
         const cause = /^.*(?:Error|ERROR):.*$/m.exec(output)?.[0] ?? signal ?? `status ${code}`;
-        resolve(
-          new RowloomError(
-            WORKER_ENDED,
-            `The process that did the work ended unexpectedly (${cause}).`,
-          ),
+        this.#end = new RowloomError(
+          WORKER_ENDED,
+          `The process that did the work ended unexpectedly (${cause}).`,
         );
+        this.#onEnd?.(this.#end);
+        resolve();
       });
     });
   }
@@ -77,9 +80,13 @@ export class Worker {
             () => this.kill(),
           );
       });
-      void this.#ended.then(reject);
+      this.#onEnd = reject;
+      if (this.#end) reject(this.#end);
       send({ kind: 'job', name, input });
-    }).finally(() => this.#child.removeAllListeners('message'));
+    }).finally(() => {
+      this.#child.removeAllListeners('message');
+      this.#onEnd = undefined;
+    });
   }
 
   /** The databases roll back whatever it had not committed. */
