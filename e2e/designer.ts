@@ -2,13 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
-import {
-  CHROMIUM,
-  openSqlite,
-  rowloom,
-  serveProject,
-  temporaryFolder,
-} from '../packages/testing/src/index.ts';
+import { CHROMIUM, demoProject, openSqlite, serveProject } from '../packages/testing/src/index.ts';
 
 /** The designer of a fresh demo project, driven as a user would. */
 export class Designer {
@@ -249,8 +243,7 @@ export const test = base.extend({
   /** What `rowloom start` is given. */
   serverOptions: [[], { option: true }],
   async designer({ page, serverOptions }, use) {
-    const project = join(temporaryFolder(), 'demo');
-    await rowloom(project, 'init', '--demo');
+    const project = await demoProject();
     const designer = new Designer(page, project, await serveProject(project, 0, ...serverOptions));
     const faults = faultsOf(page, new URL(designer.server.address).origin);
     await page.goto(designer.server.address);

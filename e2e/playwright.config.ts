@@ -16,6 +16,10 @@ export default defineConfig({
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
     reducedMotion: 'reduce',
-    launchOptions: { executablePath: CHROMIUM, args: ['--disable-gpu'] },
+    launchOptions: {
+      executablePath: CHROMIUM,
+      // A page is closed before its optimised code has paid for itself.
+      args: ['--disable-gpu', '--js-flags=--no-turbofan --no-maglev'],
+    },
   },
 });

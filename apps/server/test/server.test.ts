@@ -1,12 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rowloom, serveProject, temporaryFolder, Visitor } from '@rowloom/testing';
+import { demoProject, rowloom, serveProject, Visitor } from '@rowloom/testing';
 import { afterAll, expect, test } from 'vitest';
 import { appRouter } from '../src/router.ts';
 import { saveWorkflow } from './team.ts';
 
-const project = temporaryFolder();
-await rowloom(project, 'init', '--demo');
+const project = await demoProject();
 const server = await serveProject(project);
 const { port, searchParams } = new URL(server.address);
 const AUTHORISED = { authorization: `Bearer ${searchParams.get('token')}` };

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rowloom, serveProject, temporaryFolder, Visitor } from '@rowloom/testing';
+import { demoProject, serveProject, Visitor } from '@rowloom/testing';
 import { afterAll } from 'vitest';
 
 export function changeSettings(project, settings) {
@@ -22,8 +22,7 @@ export function held(name) {
 
 /** The demo on a server with sign-in, and a user of each role who is named after it. */
 export async function serveTeam(roles = ['viewer', 'operator', 'designer']) {
-  const project = temporaryFolder();
-  await rowloom(project, 'init', '--demo');
+  const project = await demoProject();
   changeSettings(project, { allowCommands: true });
   const server = await serveProject(project, 0, '--sign-in');
   afterAll(() => server.stop());

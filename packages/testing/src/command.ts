@@ -1,7 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { REPOSITORY } from './folders.ts';
+import { REPOSITORY, temporaryFolder } from './folders.ts';
 
 export const COMMAND: string = join(REPOSITORY, 'apps/cli/bin/rowloom.js');
 
@@ -54,6 +55,20 @@ export function watch(child: ChildProcessWithoutNullStreams): Launched {
 
 export function rowloom(project: string, ...args: readonly string[]): Promise<Finished> {
   return launch(project, args).finished;
+}
+
+let demo: Promise<string> | undefined;
+
+/** A fresh demo project in a folder called `demo`. A process makes it once, and copies it after that. */
+export async function demoProject(): Promise<string> {
+  const made = async (folder: string): Promise<string> => {
+    await rowloom(folder, 'init', '--demo');
+    return folder;
+  };
+  demo ??= made(temporaryFolder());
+  const project = join(temporaryFolder(), 'demo');
+  cpSync(await demo, project, { recursive: true });
+  return project;
 }
 
 export interface Served extends Launched {
