@@ -128,6 +128,15 @@ test('two people edit one mapping, are told, and lose nothing', async ({
   await other.button('Save the copy').click();
   await expect(description(otherPage)).toHaveValue('mine');
   await saved('emp_type1_mine').toHaveProperty('description', 'a third');
+
+  // An edit that is yet to be saved follows its file to a new name.
+  await otherPage.route(/mappings\.save/, (route) => route.abort());
+  await description(otherPage).fill('under way');
+  await expect(other.saveState).toHaveText('Not saved');
+  await admin.call('explorer.rename', { kind: 'mapping', from: 'emp_type1', to: 'moved' });
+  await otherPage.unrouteAll();
+  await expect(otherPage.getByText('admin has renamed emp_type1 to moved.').first()).toBeVisible();
+  await saved('moved').toHaveProperty('description', 'under way');
   await otherPage.close();
   expect(faults).toEqual([]);
 });

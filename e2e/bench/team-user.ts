@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { mergeVersions } from '../../packages/mapping/src/index.ts';
+import { mergeFiles } from '../../packages/mapping/src/index.ts';
 import type { Visitor } from '../../packages/testing/src/index.ts';
 
 const EDITS_PER_OPENING = 5;
@@ -110,7 +110,7 @@ export class TeamUser {
     }
     this.conflicts++;
     this.#file = await this.#read();
-    const merged = mergeVersions(
+    const merged = mergeFiles(
       { base: base.content, mine: content, theirs: this.#file.content },
       'mine',
     );

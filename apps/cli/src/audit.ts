@@ -1,9 +1,9 @@
-import type { Telling } from '@rowloom/mapping';
+import type { AuditAction } from '@rowloom/mapping';
 import { AuditLog, localUser, Project, type Workspace } from '@rowloom/runtime';
 import type { Command, OptionValues } from 'commander';
 import { globalOptions, inWorkspace } from './invocation.ts';
 
-export type Recorder = (telling: Telling) => Promise<void>;
+export type Recorder = (done: AuditAction) => Promise<void>;
 
 /** The log is opened first, so that nothing is done which it could not take. */
 export async function withAudit<Result>(
@@ -17,7 +17,7 @@ export async function withAudit<Result>(
     environment: project.shownEnvironment,
   } as const;
   try {
-    return await work((telling) => log.add({ ...actor, ...telling }), log);
+    return await work((done) => log.add({ ...actor, ...done }), log);
   } finally {
     await log.close();
   }
@@ -32,14 +32,14 @@ export function inAuditedWorkspace(
   );
 }
 
-type Teller = (args: readonly string[], options: OptionValues) => Telling | undefined;
+type Describe = (args: readonly string[], options: OptionValues) => AuditAction | undefined;
 
-function named(action: string, kind: string): Teller {
+function named(action: string, kind: string): Describe {
   return ([name]) => ({ action, subject: `${kind} ${name}` });
 }
 
 /** The commands whose arguments say all that they did. The others record for themselves. */
-const TELLERS = new Map<string, Teller>(
+const ACTIONS = new Map<string, Describe>(
   Object.entries({
     'connection add': ([name], { replace }) => ({
       action: replace ? 'changed' : 'created',
@@ -66,8 +66,7 @@ const TELLERS = new Map<string, Teller>(
     'rowloom test': ([name = 'the project'], { update }) =>
       update && { action: 'updated the tests of', subject: name },
     'rowloom plan': ([name = '']) => ({ action: 'planned', subject: name }),
-    'rowloom cancel': ([runId]) => ({ action: 'cancelled', subject: `run ${runId}`, runId }),
-  } satisfies Record<string, Teller>),
+  } satisfies Record<string, Describe>),
 );
 
 /** The command may add or remove the environment that it was given. */
@@ -77,18 +76,19 @@ function projectAround(command: Command): Project {
   return project.environments().includes(env) ? project.in(env) : project;
 }
 
-function tellingOf(command: Command): Telling | undefined {
-  const teller = TELLERS.get(`${command.parent?.name()} ${command.name()}`);
-  return teller?.(command.args, command.opts());
+function actionOf(command: Command): AuditAction | undefined {
+  const describe = ACTIONS.get(`${command.parent?.name()} ${command.name()}`);
+  return describe?.(command.args, command.opts());
 }
 
 export function recordCommands(program: Command): void {
   program
     .hook('preAction', async (_program, command) => {
-      if (tellingOf(command)) await withAudit(projectAround(command), async () => {});
+      if (actionOf(command) && Project.exists(globalOptions(command).project))
+        await withAudit(projectAround(command), async () => {});
     })
     .hook('postAction', async (_program, command) => {
-      const telling = tellingOf(command);
-      if (telling) await withAudit(projectAround(command), (record) => record(telling));
+      const done = actionOf(command);
+      if (done) await withAudit(projectAround(command), (record) => record(done));
     });
 }

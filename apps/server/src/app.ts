@@ -54,7 +54,7 @@ const refuse: ErrorRequestHandler = (error, request, response, _next) => {
 
 export function appOf(routes: readonly Route[], services: Services, proxying: Proxying): Express {
   const { url, trustProxy = url ? 'loopback' : false } = proxying;
-  const sameSite = sameSiteOnly({ url, hasSignIn: services.door.signIn !== undefined });
+  const sameSite = sameSiteOnly({ url, hasSignIn: services.authentication.signIn !== undefined });
   const app = express()
     .set('trust proxy', trustProxy)
     .set('etag', false)

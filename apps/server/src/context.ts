@@ -1,8 +1,14 @@
-import { CONFIRMED_HEADER, ENVIRONMENT_HEADER, FORBIDDEN } from '@rowloom/mapping';
+import {
+  type AuditEvent,
+  CONFIRMED_HEADER,
+  ENVIRONMENT_HEADER,
+  FORBIDDEN,
+  isInDoubt,
+} from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Request } from 'express';
+import { type Facts, factsOf } from './access/audit-actions.ts';
 import { type Caller, requireRole } from './access/caller.ts';
-import { type Facts, factsOf } from './access/deeds.ts';
 import type { Rule } from './access/rules.ts';
 import { refusalOf } from './refusals.ts';
 import { record, type Services } from './services.ts';
@@ -15,10 +21,12 @@ export interface Context extends Services {
   /** The environment in which the user has agreed to this write. */
   readonly confirmed?: string;
   readonly requestKey?: string;
+  /** Fails on the first fault of an input that is too long for all to be listed. */
+  precheck?(input: unknown): void;
 }
 
 export async function contextOf(services: Services, request: Request): Promise<Context> {
-  const member = await services.door.identify(request);
+  const member = await services.authentication.identify(request);
   const isProgram = member.token !== undefined || request.originalUrl.startsWith('/v1/');
   return {
     ...services,
@@ -28,17 +36,22 @@ export async function contextOf(services: Services, request: Request): Promise<C
   };
 }
 
-function recordCall(context: Context, rule: Rule, facts: Facts, isRefused?: true): Promise<void> {
+function recordCall(
+  context: Context,
+  rule: Rule,
+  facts: Facts,
+  outcome?: Pick<AuditEvent, 'isRefused' | 'detail'>,
+): Promise<void> {
   const { caller, environments, environment } = context;
-  const telling = rule.tell?.(facts);
-  if (!telling) return Promise.resolve();
+  const done = rule.audit?.(facts);
+  if (!done) return Promise.resolve();
   const { shownEnvironment } = environments.served.workspace.project;
   return record(context, {
     user: caller.token ? `${caller.name} (token ${caller.token})` : caller.name,
     via: caller.via,
-    ...telling,
-    environment: shownEnvironment && (telling.environment ?? environment ?? shownEnvironment),
-    isRefused,
+    ...done,
+    environment: shownEnvironment && (done.environment ?? environment ?? shownEnvironment),
+    ...outcome,
   });
 }
 
@@ -54,11 +67,16 @@ export async function underRule<Result extends { readonly data?: unknown }>(
     if (rule.needsSession && context.caller.token)
       throw new RowloomError(FORBIDDEN, 'An API token cannot do this. Sign in.');
     const result = await work();
-    if (rule.tell) await recordCall(context, rule, factsOf(input, result.data));
+    if (rule.audit) await recordCall(context, rule, factsOf(input, result.data));
     return result;
   } catch (error) {
-    if (refusalOf(error).diagnostic.code === FORBIDDEN)
-      await recordCall(context, rule, factsOf(input), true);
+    const { diagnostic } = refusalOf(error);
+    if (diagnostic.code === FORBIDDEN)
+      await recordCall(context, rule, factsOf(input), { isRefused: true });
+    if (isInDoubt({ error: diagnostic }))
+      await recordCall(context, rule, factsOf(input), {
+        detail: 'it failed, and may be partly done',
+      });
     throw error;
   }
 }

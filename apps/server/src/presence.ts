@@ -3,7 +3,7 @@ const PRESENT_FOR = 10_000;
 const EDITING_FOR = 60_000;
 const MOST_FILES = 5000;
 
-export interface Company {
+export interface OtherUsers {
   /** The other people who have the file open. */
   readonly others: readonly { readonly name: string; readonly isEditing: boolean }[];
   /** Who saved the revision that it has, if that went through this server. */
@@ -12,6 +12,8 @@ export interface Company {
 
 interface Visits {
   readonly users: Map<string, { readonly seenAt: number; readonly savedAt: number }>;
+  /** Its new name, and who gave it. */
+  move?: { readonly movedTo: string; readonly movedBy: string };
   lastSave?: { readonly user: string; readonly revision: string };
 }
 
@@ -25,8 +27,18 @@ export class Presence {
     visits.lastSave = { user, revision };
   }
 
-  visit(file: string, user: string, revision: string, now = Date.now()): Company {
-    const { users, lastSave } = this.#visitsOf(file);
+  noteMove(file: string, movedTo: string, movedBy: string): void {
+    this.#visitsOf(file).move = { movedTo, movedBy };
+  }
+
+  moveOf(file: string): Visits['move'] {
+    return this.#files.get(file)?.move;
+  }
+
+  visit(file: string, user: string, revision: string, now = Date.now()): OtherUsers {
+    const visits = this.#visitsOf(file);
+    const { users, lastSave } = visits;
+    visits.move = undefined;
     users.set(user, { savedAt: 0, ...users.get(user), seenAt: now });
     for (const [name, { seenAt }] of users) if (now - seenAt > PRESENT_FOR) users.delete(name);
     const others = [...users]

@@ -3,6 +3,7 @@ import {
   NO_ADMINISTRATOR,
   SIGNED_OUT,
   UNCONFIRMED,
+  UNKNOWN_ENVIRONMENT,
   WRONG_PASSWORD,
 } from '@rowloom/mapping';
 import { QUEUE_FULL, STOPPING } from '@rowloom/runtime';
@@ -13,6 +14,9 @@ import { BAD_REQUEST, TOO_LARGE } from './request-body.ts';
 
 export const TOO_MANY_ATTEMPTS = 'too-many-attempts';
 
+/** A message may quote what was sent. */
+const LONGEST_MESSAGE = 5000;
+
 const STATUS_BY_CODE = new Map([
   [BAD_REQUEST, 400],
   ['no-token', 401],
@@ -21,6 +25,7 @@ const STATUS_BY_CODE = new Map([
   [WRONG_PASSWORD, 401],
   [FORBIDDEN, 403],
   ['not-found', 404],
+  [UNKNOWN_ENVIRONMENT, 404],
   ['conflict', 409],
   ['file-exists', 409],
   ['already-running', 409],
@@ -38,25 +43,27 @@ export interface Refusal {
 }
 
 function plain(status: number, code: string, message: string): Refusal {
-  return { status, diagnostic: { code, severity: 'error', message } };
+  return {
+    status,
+    diagnostic: { code, severity: 'error', message: message.slice(0, LONGEST_MESSAGE) },
+  };
 }
 
 /** What a caller is told of anything that was thrown. */
 export function refusalOf(thrown: unknown): Refusal {
   const error = thrown instanceof TRPCError ? (thrown.cause ?? thrown) : thrown;
   if (error instanceof RowloomError)
-    return { status: STATUS_BY_CODE.get(error.code) ?? 422, diagnostic: toDiagnostic(error) };
+    return {
+      status: STATUS_BY_CODE.get(error.code) ?? 422,
+      diagnostic: { ...toDiagnostic(error), message: error.message.slice(0, LONGEST_MESSAGE) },
+    };
   const issue = error instanceof ZodError ? error.issues[0] : undefined;
   if (issue) {
     const place = issue.path.length > 0 ? `${issue.path.join('.')}: ` : '';
-    return plain(400, 'invalid', `${place}${issue.message.slice(0, 500)}.`);
+    return plain(400, 'invalid', `${place}${issue.message}.`);
   }
   if (thrown instanceof TRPCError && thrown.code !== 'INTERNAL_SERVER_ERROR')
-    return plain(
-      thrown.code === 'NOT_FOUND' ? 404 : 400,
-      BAD_REQUEST,
-      thrown.message.slice(0, 500),
-    );
+    return plain(thrown.code === 'NOT_FOUND' ? 404 : 400, BAD_REQUEST, thrown.message);
   // Express gives its own errors a status. Their words may have a path of the machine.
   const status = error instanceof Error && 'status' in error ? Number(error.status) : 500;
   if (status === 404) return plain(404, 'not-found', 'Nothing has this address.');

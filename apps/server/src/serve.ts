@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { AuditLog, OpenEnvironments, type Workspace } from '@rowloom/runtime';
-import { type Door, signInDoor, tokenDoor } from './access/door.ts';
+import { type Authentication, bySignIn, byToken } from './access/authentication.ts';
 import { appOf, type Proxying } from './app.ts';
 import { followRun, startBackground } from './background.ts';
 import { isLoopback, listen, OWN_MACHINE, originOf } from './listening.ts';
@@ -39,11 +39,15 @@ export interface RunningServer {
   close(deadline: AbortSignal): Promise<void>;
 }
 
-async function doorOf({ project }: Workspace, hasSignIn: boolean, url?: URL): Promise<Door> {
+async function authenticationOf(
+  { project }: Workspace,
+  hasSignIn: boolean,
+  url?: URL,
+): Promise<Authentication> {
   // The token outlives a restart, so that an open tab can go on saving.
-  if (!hasSignIn) return tokenDoor(project.privateKey('token').toString('base64url'));
+  if (!hasSignIn) return byToken(project.privateKey('token').toString('base64url'));
   const { Accounts } = await import('@rowloom/accounts');
-  return signInDoor(await Accounts.open(project, url?.protocol === 'https:'));
+  return bySignIn(await Accounts.open(project, url?.protocol === 'https:'));
 }
 
 async function until(deadline: AbortSignal, work: Promise<unknown>): Promise<void> {
@@ -68,14 +72,14 @@ async function shutDown(
 
 async function openServices(
   workspace: Workspace,
-  door: Door,
+  authentication: Authentication,
   level: LogLevel,
   stopping: AbortSignal,
 ): Promise<Services> {
   const environments = new OpenEnvironments(workspace, (run) => void followRun(services, run));
   const services: Services = {
     environments,
-    door,
+    authentication,
     audit: await AuditLog.open(workspace.project),
     presence: new Presence(),
     metrics: new Metrics(() => environments.queue.counts),
@@ -96,16 +100,16 @@ export async function serve(
   const { logLevel = hasSignIn ? 'info' : 'warn' } = options;
   const stopping = new AbortController();
   await workspace.store();
-  const door = await doorOf(workspace, hasSignIn, url);
+  const authentication = await authenticationOf(workspace, hasSignIn, url);
   let services: Services | undefined;
   try {
-    services = await openServices(workspace, door, logLevel, stopping.signal);
+    services = await openServices(workspace, authentication, logLevel, stopping.signal);
     await use(await begin(services, { ...options, host }, stopping));
   } finally {
     await Promise.all([
       services?.environments.close(),
       services?.audit.close(),
-      door.signIn?.accounts.close(),
+      authentication.signIn?.accounts.close(),
     ]);
   }
 }
@@ -115,27 +119,28 @@ async function begin(
   options: ServeOptions & { host: string },
   stopping: AbortController,
 ): Promise<RunningServer> {
-  const { environments, door, log } = services;
+  const { environments, authentication, log } = services;
   const { designer, host, port, url } = options;
   const { workspace } = environments.served;
   const app = appOf(allRoutes(designer), services, options);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, app);
-  const needsSetUp = door.signIn && !(await door.signIn.accounts.users.hasAdministrator());
-  const bound = await listen(server, workspace, { host, port, mayMove: !door.signIn });
+  const needsSetUp =
+    authentication.signIn && !(await authentication.signIn.accounts.users.hasAdministrator());
+  const bound = await listen(server, workspace, { host, port, mayMove: !authentication.signIn });
   workspace.workers.warm();
   const stopBackground = startBackground(services);
   log.info({ host, port: bound, environment: workspace.project.environment }, 'listening');
   const address = new URL(url ?? originOf(host, bound));
   const parts = {
     env: workspace.project.shownEnvironment,
-    token: door.token,
-    setup: needsSetUp && door.signIn?.setUpCode,
+    token: authentication.token,
+    setup: needsSetUp && authentication.signIn?.setUpCode,
   };
   for (const [name, value] of Object.entries(parts))
     if (value) address.searchParams.set(name, value);
   return {
     address: address.href,
-    access: door.signIn ? (needsSetUp ? 'set-up' : 'sign-in') : 'token',
+    access: authentication.signIn ? (needsSetUp ? 'set-up' : 'sign-in') : 'token',
     isInClear: url ? url.protocol === 'http:' : !isLoopback(host),
     get going() {
       return environments.queue.counts.going;

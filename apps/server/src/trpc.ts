@@ -1,4 +1,4 @@
-import { FORBIDDEN } from '@rowloom/mapping';
+import { FORBIDDEN, includesRole } from '@rowloom/mapping';
 import type { Write } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import { initTRPC } from '@trpc/server';
@@ -22,8 +22,14 @@ export const router = trpc.router;
 export const ruled = trpc.procedure.use(async ({ ctx, path, getRawInput, next }) => {
   const rule = ruleOf(path);
   if (!rule) throw new RowloomError(FORBIDDEN, `${path} has no rule of access.`);
-  return underRule(ctx, rule, await getRawInput(), async () => {
-    const result = await next();
+  const given = await getRawInput();
+  return underRule(ctx, rule, given, async () => {
+    const input =
+      rule.withSaved && !includesRole(ctx.caller.role, 'designer')
+        ? rule.withSaved(given, ctx.environments.served.workspace.project)
+        : given;
+    ctx.precheck?.(input);
+    const result = await next({ getRawInput: async () => input });
     if (!result.ok) throw result.error;
     return result;
   });

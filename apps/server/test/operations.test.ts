@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { mappingSchema } from '@rowloom/mapping';
 import { rowloom, serveProject, Visitor } from '@rowloom/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkShape } from '../src/request-body.ts';
+import { checkShape, parseInput } from '../src/request-body.ts';
 import { changeSettings, held, saveWorkflow, serveTeam } from './team.ts';
 
 const { project, port, administrator } = await serveTeam([]);
@@ -100,6 +101,77 @@ test('runs beyond the limit wait in order, and are refused when the queue is ful
   release('c');
   const restarted = await program.send('POST', `/v1/runs/${c.runId}/restart?wait=60`);
   expect(restarted.body).toMatchObject({ status: 'succeeded', restartOf: c.runId });
+});
+
+const restart = ({ runId }, headers) =>
+  program.send('POST', `/v1/runs/${runId}/restart?wait=60`, {}, headers);
+
+/** Fills the one place for a run, until the returned function is called. */
+async function occupy(name) {
+  saveWorkflow(project, name, { tasks: [held(name)] });
+  await start({ name });
+  return () => release(name);
+}
+
+test('a run is restarted once, and a restart that is sent again starts nothing', async () => {
+  const free = await occupy('e');
+  const { body: run } = await start({ name: 'emp_type1' });
+  await program.send('POST', `/v1/runs/${run.runId}/cancel?wait=60`);
+  free();
+  const key = { 'idempotency-key': 'again' };
+  const { body: first } = await restart(run, key);
+  expect(await restart(run, key)).toMatchObject({ status: 200, body: { runId: first.runId } });
+  expect((await restart(run)).body.error).toContain(
+    `has been restarted already, as run ${first.runId}`,
+  );
+});
+
+test("neither the queue nor a restart lets an operator's value name a connection", async () => {
+  const ask = (connection) => ({
+    parameters: [{ name: 'DB', type: 'string', value: 'hr' }],
+    tasks: [{ kind: 'sql', name: 's', connection, sql: 'SELECT $$DB' }],
+  });
+  const request = { name: 'asking', parameters: { DB: 'erp' } };
+  const free = await occupy('f');
+  saveWorkflow(project, 'asking', ask('$$DB'));
+  expect((await start(request)).status).toBe(403);
+  saveWorkflow(project, 'asking', ask('hr'));
+  const { body: run } = await start(request);
+  saveWorkflow(project, 'asking', ask('$$DB'));
+  free();
+  expect((await follow(run)).error).toContain('only a designer may give it');
+  expect((await restart(run)).body.error).toContain('only a designer may give it');
+});
+
+test('the restart of an apply that wrote nothing goes by its plan', async () => {
+  const { runId } = await program.call('runs.plan', { kind: 'mapping', name: 'emp_type2' });
+  await expect
+    .poll(async () => (await program.call('runs.getPlan', { runId })).status, { timeout: 30_000 })
+    .toBe('succeeded');
+  const free = await occupy('g');
+  const applied = await program.call('runs.applyPlan', { runId });
+  await program.send('POST', `/v1/runs/${applied.runId}/cancel?wait=60`);
+  free();
+  expect((await restart(applied)).body).toMatchObject({ status: 'succeeded', planId: runId });
+});
+
+test('a long input is checked only up to its first fault, and is never recorded whole', async () => {
+  const links = Array(1000).fill({});
+  const faultsOf = (input) => {
+    try {
+      parseInput(mappingSchema.pick({ links: true }), input);
+    } catch ({ issues }) {
+      return issues.length;
+    }
+  };
+  expect(faultsOf({ links })).toBe(1);
+  const long = 'x'.repeat(200_000);
+  const { text } = await administrator.post('mappings.validate', { nodes: [], links, [long]: 1 });
+  expect(text).toContain('links.0.from');
+  await program.post('state.set', { name: long, value: long, environment: long, runId: long });
+  expect(JSON.stringify(await administrator.call('audit.list', { limit: 1 })).length).toBeLessThan(
+    5000,
+  );
 });
 
 async function queuedBehind(name, ...options) {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeDeed, includesRole, ROLES } from '@rowloom/mapping';
+import { describeAuditEntry, includesRole, ROLES } from '@rowloom/mapping';
 import { rowloom, Visitor } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { ruleOf } from '../src/access/rules.ts';
@@ -20,9 +20,9 @@ const refusal = async (answer) => {
   return `${status} ${body.error?.message ?? body.error}`;
 };
 
-async function lastDeeds(count, search) {
+async function lastEntries(count, search) {
   const entries = await administrator.call('audit.list', { limit: count, search });
-  return entries.map((entry) => `${entry.user}: ${describeDeed(entry)}`).reverse();
+  return entries.map((entry) => `${entry.user}: ${describeAuditEntry(entry)}`).reverse();
 }
 
 async function ended(user, { runId }) {
@@ -34,8 +34,10 @@ describe('every procedure and route', () => {
     expect(PROCEDURES.length).toBeGreaterThan(90);
     expect(PROCEDURES.filter(([path]) => !ruleOf(path)).map(([path]) => path)).toEqual([]);
     const changing = PROCEDURES.filter(([, { _def }]) => _def.type === 'mutation');
-    expect(changing.filter(([path]) => !ruleOf(path).tell).map(([path]) => path)).toEqual([]);
-    const served = appOf(ROUTES, { door: {} }, {}).router.stack.map(({ route }) => route?.path);
+    expect(changing.filter(([path]) => !ruleOf(path).audit).map(([path]) => path)).toEqual([]);
+    const served = appOf(ROUTES, { authentication: {} }, {}).router.stack.map(
+      ({ route }) => route?.path,
+    );
     // Without a path are the log, the headers and the handler of errors.
     expect(served).toEqual([undefined, undefined, ...ROUTES.map(({ path }) => path), undefined]);
   });
@@ -50,7 +52,7 @@ describe('every procedure and route', () => {
     ]);
     const changedBy = (role) =>
       PROCEDURES.map(([path]) => path).filter(
-        (path) => ruleOf(path).tell && ruleOf(path).role === role,
+        (path) => ruleOf(path).audit && ruleOf(path).role === role,
       );
     expect(changedBy('viewer')).toEqual(['tokens.add', 'tokens.revoke']);
     expect(changedBy('operator').sort()).toEqual([
@@ -69,13 +71,13 @@ describe('every procedure and route', () => {
   });
 
   test('lets in just the roles of its rule', async () => {
-    const doors = [
+    const addresses = [
       ...PROCEDURES.map(([path]) => ({ method: 'post', path: `/api/${path}`, rule: ruleOf(path) })),
       ...ROUTES.filter(({ rule }) => rule !== 'anyone'),
     ];
     const outcomeOf = (status) => ([401, 403].includes(status) ? status : 'let in');
     saveWorkflow(project, 'idle', { tasks: [] });
-    for (const { method, path, rule: own } of doors) {
+    for (const { method, path, rule: own } of addresses) {
       const isRun = method === 'post' && path.startsWith('/v1/');
       const rule = isRun ? ruleOf('runs.start') : own;
       const input = isRun ? { name: path === '/v1/runs' ? 'idle' : undefined } : 0;
@@ -227,7 +229,7 @@ test('the audit log says who changed, ran, undid and reset what, and holds no pa
     password: 'hunter2hunter2',
   };
   await administrator.call('connections.save', { name: 'pg', settings, isNew: true });
-  expect(await lastDeeds(6)).toEqual([
+  expect(await lastEntries(6)).toEqual([
     'designer: changed mapping emp_type2 (3 times)',
     'viewer: refused: changed mapping emp_type2',
     'operator: ran mapping emp_type2 (full)',
@@ -235,7 +237,7 @@ test('the audit log says who changed, ran, undid and reset what, and holds no pa
     `designer: reset saved value ${name}`,
     'administrator: created connection pg',
   ]);
-  expect(await lastDeeds(9, 'EMP_type2 refused')).toEqual([
+  expect(await lastEntries(9, 'EMP_type2 refused')).toEqual([
     'viewer: refused: changed mapping emp_type2',
   ]);
   await rowloom(project, 'connection', 'remove', 'pg');

@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { REPOSITORY } from '@rowloom/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analyse, mappingSchema, mergeVersions, renameNode } from '../src/index.ts';
+import {
+  analyse,
+  mappingSchema,
+  mergeFiles,
+  mergeVersions,
+  removeNodes,
+  renameNode,
+  renameTask,
+  workflowOf,
+} from '../src/index.ts';
 
 const BASE = mappingSchema.parse(
   JSON.parse(readFileSync(join(REPOSITORY, 'examples/demo/mappings/emp_type1.json'), 'utf8')),
@@ -16,7 +25,7 @@ function edited(base, ...changes) {
 }
 
 const merge = (mine, theirs, winner = 'mine', base = BASE) =>
-  mergeVersions({ base, mine: edited(base, mine), theirs: edited(base, theirs) }, winner);
+  mergeFiles({ base, mine: edited(base, mine), theirs: edited(base, theirs) }, winner);
 const nodeOf = ({ nodes }, name) => nodes.find((node) => node.name === name);
 const flags = (mapping) => nodeOf(mapping, 'exp_flags').outputs;
 const setFlag = (at, expression) => (mapping) => Object.assign(flags(mapping)[at], { expression });
@@ -58,6 +67,29 @@ test.each([
 ])('%s is a clash, which either may win', (_, mine, theirs, place) => {
   expect(merge(mine, theirs, 'mine')).toEqual({ content: edited(BASE, mine), clashes: [place] });
   expect(merge(mine, theirs, 'theirs').content).toEqual(edited(BASE, theirs));
+});
+
+test('an edit follows a node or a task to the name that the other gave it', () => {
+  const rename = (to) => (mapping) => renameNode(mapping, 'exp_flags', to);
+  expect(merge(setFlag(0, 'TRUE'), rename('b'))).toEqual({
+    content: edited(BASE, setFlag(0, 'TRUE'), rename('b')),
+    clashes: [],
+  });
+  expect(merge(rename('a'), rename('b'), 'theirs')).toEqual({
+    content: edited(BASE, rename('b')),
+    clashes: ['exp_flags › name'],
+  });
+  expect(merge(rename('a'), (mapping) => removeNodes(mapping, ['exp_flags'])).clashes).toContain(
+    'exp_flags › name',
+  );
+  const call = (from, to) => (workflow) => renameTask(workflow, from, to);
+  const { content } = merge(
+    call('stage', 'first'),
+    call('mart', 'second'),
+    'mine',
+    workflowOf(['stage', 'mart']),
+  );
+  expect(content.links).toEqual([{ from: 'first', to: 'second' }]);
 });
 
 test('a card that both have moved is no clash', () => {

@@ -1,9 +1,9 @@
-import type { AuditEntry, Deed } from '@rowloom/mapping';
+import type { AuditEntry, AuditEvent } from '@rowloom/mapping';
 import type { Knex } from 'knex';
 import { type DatabaseKind, failureOf, openDatabase } from './database.ts';
 import type { Project } from './project.ts';
 
-/** The designer saves at each pause in typing. A deed that comes again within this time is counted. */
+/** The designer saves at each pause in typing. An event that comes again within this time is counted. */
 const ONE_SITTING = 10 * 60_000;
 const LONGEST_TEXT = 1000;
 
@@ -12,10 +12,10 @@ export const AUDIT_LOG: DatabaseKind = {
   title: 'audit log',
   migrations: [
     (schema) =>
-      schema.createTable('deeds', (table) => {
+      schema.createTable('entries', (table) => {
         table.increments('position');
         table.text('subject').notNullable().index();
-        table.text('deed').notNullable();
+        table.text('event').notNullable();
         table.text('at').notNullable();
         table.text('lastAt').notNullable().index();
         table.integer('times').notNullable();
@@ -25,8 +25,8 @@ export const AUDIT_LOG: DatabaseKind = {
 
 const fail: (error: unknown) => never = failureOf(AUDIT_LOG);
 
-interface DeedRow extends Pick<AuditEntry, 'position' | 'subject' | 'at' | 'lastAt' | 'times'> {
-  readonly deed: string;
+interface EntryRow extends Pick<AuditEntry, 'position' | 'subject' | 'at' | 'lastAt' | 'times'> {
+  readonly event: string;
 }
 
 export interface AuditFilter {
@@ -53,42 +53,47 @@ export class AuditLog {
     return new AuditLog(await openDatabase(project.commonPath(AUDIT_LOG.file), AUDIT_LOG));
   }
 
-  async add(given: Deed, now: Date = new Date()): Promise<void> {
+  async add(given: AuditEvent, now: Date = new Date()): Promise<void> {
     const subject = cut(given.subject);
-    const deed = JSON.stringify({ ...given, subject, detail: given.detail && cut(given.detail) });
+    const event = JSON.stringify(given, (_, value) =>
+      typeof value === 'string' ? cut(value) : value,
+    );
     const at = now.toISOString();
-    const counted = await this.#deeds()
-      .where({ subject, deed })
-      .where('position', this.#deeds().max('position').where({ subject }))
+    const counted = await this.#entries()
+      .where({ subject, event })
+      .where('position', this.#entries().max('position').where({ subject }))
       .where('lastAt', '>', new Date(now.getTime() - ONE_SITTING).toISOString())
       .update({ lastAt: at })
       .increment('times')
       .catch(fail);
     if (counted === 0)
-      await this.#deeds().insert({ subject, deed, at, lastAt: at, times: 1 }).catch(fail);
+      await this.#entries().insert({ subject, event, at, lastAt: at, times: 1 }).catch(fail);
   }
 
   /** Newest first. */
   async list({ search = '', before, limit }: AuditFilter): Promise<AuditEntry[]> {
-    const query = this.#deeds().orderBy('position', 'desc').limit(limit);
+    const query = this.#entries().orderBy('position', 'desc').limit(limit);
     if (before !== undefined) query.where('position', '<', before);
     const text = "iif(key = 'isRefused', 'refused', lower(value))";
     for (const word of search.split(/\s+/).filter(Boolean))
-      query.whereRaw(`exists (select 1 from json_each(deed) where instr(${text}, lower(?)))`, word);
+      query.whereRaw(
+        `exists (select 1 from json_each(event) where instr(${text}, lower(?)))`,
+        word,
+      );
     const rows = await query.catch(fail);
-    return rows.map(({ deed, ...row }) => ({ ...row, ...JSON.parse(deed) }));
+    return rows.map(({ event, ...row }) => ({ ...row, ...JSON.parse(event) }));
   }
 
   /** Returns how many entries went. */
   removeBefore(time: Date): Promise<number> {
-    return this.#deeds().where('lastAt', '<', time.toISOString()).delete().catch(fail);
+    return this.#entries().where('lastAt', '<', time.toISOString()).delete().catch(fail);
   }
 
   close(): Promise<void> {
     return this.#store.destroy();
   }
 
-  #deeds(): Knex.QueryBuilder<DeedRow, DeedRow[]> {
-    return this.#store<DeedRow, DeedRow[]>('deeds');
+  #entries(): Knex.QueryBuilder<EntryRow, EntryRow[]> {
+    return this.#store<EntryRow, EntryRow[]>('entries');
   }
 }

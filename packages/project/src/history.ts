@@ -56,6 +56,18 @@ async function checkAlone(store: Knex, { name, runId }: RunReport): Promise<void
   throw new RowloomError('already-running', message);
 }
 
+/** A second restart would make again all that the first has made. */
+async function checkOnlyRestart(store: Knex, { runId, restartOf }: RunReport): Promise<void> {
+  const other = await store<RunRow>('runs')
+    .where('position', '>', store('runs').select('position').where({ id: restartOf }))
+    .whereNot({ id: runId })
+    .whereRaw("summary ->> 'restartOf' = ? and summary ->> 'neverBegan' is null", [restartOf ?? ''])
+    .first('id');
+  if (other === undefined) return;
+  const message = `Run ${restartOf} has been restarted already, as run ${other.id}. If that has failed, restart that.`;
+  throw new RowloomError('already-running', message);
+}
+
 async function addTasks(store: Knex, position: unknown, { tasks }: RunReport): Promise<void> {
   const rows = tasks.map((task, rank) => ({
     position,
@@ -91,9 +103,13 @@ export class History {
         ...columnsOf(run),
       });
       if (workflow !== null && run.status === 'running') await checkAlone(store, run);
+      if (run.restartOf) await checkOnlyRestart(store, run);
       await addTasks(store, position, run);
     };
-    await this.#store.transaction(write).catch(fail);
+    await this.#store.transaction(write).catch((error) => {
+      OWN.delete(run.runId);
+      fail(error);
+    });
   }
 
   /** Records a run that has left the queue, and only now knows its tasks. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from './project.ts';
+import type { ItemFiles } from './item-files.ts';
 
 /** These are run by name, so they share one set of names, and have saved state. */
 export const RUNNABLE = ['mapping', 'workflow'] as const;
@@ -19,7 +19,7 @@ function deletedClaims(folder: string): string[] {
 }
 
 /** What a new file must call its saved state, if that of another goes by its name. A deleted file may come back. */
-export function ownSavedName(project: Project, name: string): string | undefined {
+export function ownSavedName(project: ItemFiles, name: string): string | undefined {
   const isClaimed =
     deletedClaims(project.commonPath('deleted')).includes(name) ||
     RUNNABLE.some((kind) =>

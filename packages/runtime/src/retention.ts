@@ -49,5 +49,12 @@ export async function prune(project: Project, audit: AuditLog, now = Date.now())
     if (shortest < Infinity) pruned.rejectFiles += await pruneRejects(own, since(shortest));
   }
   if (auditDays) pruned.auditEntries = await audit.removeBefore(since(auditDays));
+  const { runs, rejectFiles, auditEntries } = pruned;
+  const detail = `${runs} runs, ${rejectFiles} files of rejects, ${auditEntries} entries of this log`;
+  if (runs + rejectFiles + auditEntries > 0)
+    await audit.add(
+      { user: 'Rowloom', via: 'schedule', action: 'removed', subject: 'old records', detail },
+      new Date(now),
+    );
   return pruned;
 }

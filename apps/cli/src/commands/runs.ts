@@ -2,6 +2,7 @@ import type { RunSummary, TaskReport } from '@rowloom/mapping';
 import { findRunnable, listSchedules, Monitor, nextTimes, type Workspace } from '@rowloom/runtime';
 import { formatCount } from '@rowloom/values';
 import type { Command } from 'commander';
+import { inAuditedWorkspace } from '../audit.ts';
 import { inWorkspace, printResult, wholeNumber } from '../invocation.ts';
 import { secondsOf, summaryLines } from '../run-summary.ts';
 import { printable, textTable } from '../text-table.ts';
@@ -77,8 +78,9 @@ function show(runId: string, _options: unknown, command: Command): Promise<void>
 }
 
 function cancel(runId: string, _options: unknown, command: Command): Promise<void> {
-  return inWorkspace(command, async (workspace) => {
-    await new Monitor(workspace).cancel(runId);
+  return inAuditedWorkspace(command, async (workspace, record) => {
+    const run = await new Monitor(workspace).cancel(runId);
+    if (run) await record({ action: 'cancelled', subject: `${run.kind} ${run.name}`, runId });
     printResult(command, { runId }, [`Asked run ${runId} to stop.`]);
   });
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { describeDeed } from '@rowloom/mapping';
+import { describeAuditEntry } from '@rowloom/mapping';
 import { backUp, prune, restoreBackup } from '@rowloom/runtime';
 import { countOf } from '@rowloom/values';
 import type { Command } from 'commander';
@@ -14,10 +14,13 @@ function audit(words: string[], { limit }: { limit: number }, command: Command):
       `${entry.at.slice(0, 19)}Z`,
       entry.user,
       entry.via === 'designer' ? 'browser' : entry.via,
-      [describeDeed(entry), entry.runId ?? []].flat().join(' · '),
+      entry.runId ?? '',
+      describeAuditEntry(entry),
     ]);
     const lines =
-      rows.length > 0 ? textTable(['when', 'who', 'from', 'what'], rows) : ['Nothing is recorded.'];
+      rows.length > 0
+        ? textTable(['when', 'who', 'from', 'run', 'what'], rows, Number.POSITIVE_INFINITY)
+        : ['Nothing is recorded.'];
     printResult(command, { entries }, lines);
   });
 }

@@ -1,9 +1,15 @@
 import type { Member } from '@rowloom/accounts';
-import { type Deed, FORBIDDEN, includesRole, type Role, roleWithArticle } from '@rowloom/mapping';
+import {
+  type AuditEvent,
+  FORBIDDEN,
+  includesRole,
+  type Role,
+  roleWithArticle,
+} from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 
 export interface Caller extends Member {
-  readonly via: Deed['via'];
+  readonly via: AuditEvent['via'];
 }
 
 /** @param what such as `change a command` */

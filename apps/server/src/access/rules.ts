@@ -1,23 +1,39 @@
-import { type Role, savedValueDeed, type Telling } from '@rowloom/mapping';
+import { type AuditAction, type Role, savedValueAction } from '@rowloom/mapping';
 import type { AppRouter } from '../router.ts';
-import { type Facts, named, ofRun, ofTable, ofToken, renamed, withChoices } from './deeds.ts';
+import {
+  type Facts,
+  named,
+  ofRun,
+  ofTable,
+  ofToken,
+  renamed,
+  withChoices,
+} from './audit-actions.ts';
+import {
+  type WithSaved,
+  withSavedContent,
+  withSavedGraph,
+  withSavedMappingOfTest,
+} from './drafts.ts';
 
 /** Who may call a procedure, and what the audit log says of it. A procedure may ask for more, by its input. */
 export interface Rule {
   readonly role: Role;
   /** Absent if it changes nothing. */
-  tell?(facts: Facts): Telling;
+  audit?(facts: Facts): AuditAction | undefined;
   /** An API token may not, so that one which leaks cannot make itself last. */
   readonly needsSession?: boolean;
+  /** Set if its input has a draft, which only a designer's may. */
+  readonly withSaved?: WithSaved;
 }
 
 type Routers = AppRouter['_def']['record'];
 type Path = { [Name in keyof Routers]: `${Name}.${keyof Routers[Name] & string}` }[keyof Routers];
 
 const viewer: Rule = { role: 'viewer' };
-const operator = (tell?: Rule['tell']): Rule => ({ role: 'operator', tell });
-const designer = (tell?: Rule['tell']): Rule => ({ role: 'designer', tell });
-const administrator = (tell?: Rule['tell']): Rule => ({ role: 'administrator', tell });
+const operator = (audit?: Rule['audit']): Rule => ({ role: 'operator', audit });
+const designer = (audit?: Rule['audit']): Rule => ({ role: 'designer', audit });
+const administrator = (audit?: Rule['audit']): Rule => ({ role: 'administrator', audit });
 const inPerson = (rule: Rule): Rule => ({ ...rule, needsSession: true });
 
 type FileRules<Kind extends string> = Record<
@@ -87,16 +103,16 @@ const RULES: Record<Path, Rule> = {
   'mappings.refresh': designer(named('refreshed', 'mapping')),
   'mappings.uses': viewer,
   'mappings.nodeSettings': viewer,
-  'mappings.validate': viewer,
+  'mappings.validate': designer(),
   'mappings.queryColumns': designer(),
-  'mappings.preview': viewer,
-  'mappings.trace': viewer,
+  'mappings.preview': { ...viewer, withSaved: withSavedGraph('mapping') },
+  'mappings.trace': { ...viewer, withSaved: withSavedGraph() },
 
   ...ofFiles('mapplet'),
-  'mapplets.preview': viewer,
+  'mapplets.preview': { ...viewer, withSaved: withSavedGraph('mapplet') },
 
   ...ofFiles('workflow'),
-  'workflows.outline': viewer,
+  'workflows.outline': { ...viewer, withSaved: withSavedContent('workflow') },
   'workflows.subjectAreas': viewer,
   'workflows.nextTimes': viewer,
   'workflows.taskHistory': viewer,
@@ -109,15 +125,18 @@ const RULES: Record<Path, Rule> = {
 
   ...ofFiles('test'),
   'tests.list': viewer,
-  'tests.tables': viewer,
-  'tests.run': operator((facts) => named(facts.update ? 'updated' : 'ran', 'test')(facts)),
+  'tests.tables': { ...viewer, withSaved: withSavedMappingOfTest },
+  'tests.run': {
+    ...operator((facts) => named(facts.update ? 'updated' : 'ran', 'test')(facts)),
+    withSaved: withSavedMappingOfTest,
+  },
   'tests.capture': designer(named('tested', 'mapping')),
   'tests.rename': designer((facts) => renamed('renamed', 'test')({ ...facts, from: facts.name })),
 
   'state.entities': viewer,
   'state.values': viewer,
   'state.changes': viewer,
-  'state.set': designer(({ name, value }) => savedValueDeed(name, value)),
+  'state.set': designer(({ name, value }) => savedValueAction(name, value)),
 
   'runs.get': viewer,
   'runs.latest': viewer,
@@ -130,13 +149,15 @@ const RULES: Record<Path, Rule> = {
   'runs.plan': operator(withChoices('planned')),
   'runs.applyPlan': operator(ofRun('applied a plan of')),
   'runs.restart': operator(ofRun('restarted')),
-  'runs.cancel': operator(ofRun('cancelled')),
+  'runs.cancel': operator((facts) =>
+    facts.runId?.startsWith('plan-') && !facts.name ? undefined : ofRun('cancelled')(facts),
+  ),
   'runs.undo': operator(ofRun('undid')),
 
   'lineage.columns': viewer,
   'lineage.column': viewer,
   'lineage.committed': viewer,
-  'lineage.sheet': viewer,
+  'lineage.sheet': { ...viewer, withSaved: withSavedContent('mapping') },
 
   'migration.report': viewer,
   // An export brings connections and commands.
@@ -152,8 +173,8 @@ const RULES: Record<Path, Rule> = {
   'users.remove': inPerson(administrator(named('deleted', 'user'))),
 
   'tokens.list': viewer,
-  'tokens.add': inPerson({ role: 'viewer', tell: ofToken('created') }),
-  'tokens.revoke': inPerson({ role: 'viewer', tell: ofToken('revoked') }),
+  'tokens.add': inPerson({ role: 'viewer', audit: ofToken('created') }),
+  'tokens.revoke': inPerson({ role: 'viewer', audit: ofToken('revoked') }),
 
   'audit.list': administrator(),
 };

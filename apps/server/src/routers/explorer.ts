@@ -28,7 +28,11 @@ export const explorer = router({
     .input(item)
     .query(({ ctx, input }) => usersOf(ctx.workspace.project, input.kind, input.name)),
 
-  rename: procedure.input(renaming).mutation(({ ctx, input }) => renameItem(ctx.workspace, input)),
+  rename: procedure.input(renaming).mutation(async ({ ctx, input }) => {
+    const followers = await renameItem(ctx.workspace, input);
+    ctx.presence.noteMove(`${input.kind} ${input.from}`, input.to, ctx.caller.name);
+    return followers;
+  }),
 
   duplicate: procedure.input(renaming).mutation(
     ({

@@ -2,6 +2,7 @@ import { FILE_SCHEMAS, type FileContents, type FileKind } from '@rowloom/mapping
 import type { Workspace } from '@rowloom/runtime';
 import { z } from 'zod';
 import type { Caller } from '../access/caller.ts';
+import { parseInput } from '../request-body.ts';
 import { procedure } from '../trpc.ts';
 import { named } from './inputs.ts';
 
@@ -29,7 +30,7 @@ export function fileProcedures<Kind extends FileKind>(
       .query(({ ctx, input }) => ctx.workspace.project.view(kind, input.name)),
 
     create: procedure.input(withContent).mutation(({ ctx, input: { name, ...input } }) => {
-      const content = schema.parse(input.content);
+      const content = parseInput(schema, input.content);
       check?.(ctx, name, content);
       return ctx.workspace.project.create(kind, name, content);
     }),
@@ -38,7 +39,7 @@ export function fileProcedures<Kind extends FileKind>(
       .input(withContent.extend({ revision, keepsCopy: z.boolean().optional() }))
       .mutation(({ ctx, input: { name, ...input } }) => {
         const { project } = ctx.workspace;
-        const content = schema.parse(input.content);
+        const content = parseInput(schema, input.content);
         const saved = project.save(kind, name, content, {
           ...input,
           check: () => check?.(ctx, name, content),

@@ -23,7 +23,6 @@ import {
   usesOf,
 } from '@rowloom/runtime';
 import { z } from 'zod';
-import { allowed } from '../access/drafts.ts';
 import { procedure, router } from '../trpc.ts';
 import { fileProcedures } from './files.ts';
 import { graph, named, tableAddress } from './inputs.ts';
@@ -93,16 +92,12 @@ export const mappings = router({
 
   preview: procedure
     .input(previewInput)
-    .query(({ ctx, input, signal }) =>
-      previewDraft(ctx.workspace, allowed(ctx, 'mapping', input), signal),
-    ),
+    .query(({ ctx, input, signal }) => previewDraft(ctx.workspace, input, signal)),
 
   /** Why a row of a mapping or a mapplet ends as it does. */
   trace: procedure
     .input(traceInput)
-    .query(({ ctx, input, signal }) =>
-      traceDraft(ctx.workspace, allowed(ctx, input.kind, input), signal),
-    ),
+    .query(({ ctx, input, signal }) => traceDraft(ctx.workspace, input, signal)),
 });
 
 export const mapplets = router({
@@ -110,7 +105,5 @@ export const mapplets = router({
 
   preview: procedure
     .input(previewInput)
-    .query(({ ctx, input, signal }) =>
-      previewMapplet(ctx.workspace, allowed(ctx, 'mapplet', input), signal),
-    ),
+    .query(({ ctx, input, signal }) => previewMapplet(ctx.workspace, input, signal)),
 });

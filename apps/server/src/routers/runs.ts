@@ -19,7 +19,7 @@ import type { Context } from '../context.ts';
 import { procedure, router, writing } from '../trpc.ts';
 import { choices, runnable } from './inputs.ts';
 
-const byId = z.object({ runId: z.string() });
+const byId = z.object({ runId: z.string().max(100) });
 const subject = z.object({
   mapping: itemNameSchema.optional(),
   workflow: itemNameSchema.optional(),
@@ -34,9 +34,9 @@ const page = byId.extend({
 });
 
 /** Who asks for a run, having checked that they may override its guards. */
-function askedBy({ caller, door, requestKey }: Context, force = false): RunOptions {
+function askedBy({ caller, authentication, requestKey }: Context, force = false): RunOptions {
   if (force) requireRole(caller, 'designer', 'override a guard');
-  return { trigger: caller.via, user: door.signIn && caller.name, requestKey };
+  return { trigger: caller.via, user: authentication.signIn && caller.name, requestKey };
 }
 
 function startOptions(context: Context, given: Pick<RunOptions, 'force' | 'choices'>): RunOptions {

@@ -1,4 +1,4 @@
-import { includesRole, itemNameSchema, testSchema } from '@rowloom/mapping';
+import { itemNameSchema, testSchema } from '@rowloom/mapping';
 import { captureTest, listTests, renameTest, runMappingTest, tablesOfTest } from '@rowloom/runtime';
 import { z } from 'zod';
 import { requireRole } from '../access/caller.ts';
@@ -24,11 +24,10 @@ export const tests = router({
     .input(onDraft.extend({ update: z.boolean().optional() }))
     .mutation(({ ctx, input: { name, mapping, update }, signal }) => {
       if (update) requireRole(ctx.caller, 'designer', 'change a test');
-      const drafts = includesRole(ctx.caller.role, 'designer') ? { mapping } : {};
       return runMappingTest(
         ctx.workspace,
         { name, mapping: mapping.name },
-        { update, signal, drafts },
+        { update, signal, drafts: { mapping } },
       );
     }),
 

@@ -22,12 +22,12 @@ export function designerRoutes(folder: string): OpenRoute[] {
       method: 'all',
       path: '/{*page}',
       rule: 'anyone',
-      handle({ method, path }, response, { environments, door }) {
+      handle({ method, path }, response, { environments, authentication }) {
         const isPage = !INTERFACES.some((one) => `${path}/`.startsWith(`${one}/`));
         if (!isPage || !['GET', 'HEAD'].includes(method))
           throw new RowloomError('not-found', `Rowloom has no ${method} ${path.slice(0, 200)}.`);
         const { id } = environments.served.workspace.project;
-        const meta = `<meta name="project" content="${id}"><meta name="access" content="${door.signIn ? 'sign-in' : 'token'}">`;
+        const meta = `<meta name="project" content="${id}"><meta name="access" content="${authentication.signIn ? 'sign-in' : 'token'}">`;
         const page = readFileSync(join(folder, 'index.html'), 'utf8');
         response.type('html').send(page.replace('</head>', `${meta}</head>`));
       },

@@ -10,7 +10,10 @@ export const upload: RuledRoute = {
   path: '/uploads/:connection/:name',
   rule: {
     role: 'designer',
-    tell: ({ connection, name }) => ({ action: 'uploaded', subject: `file ${connection}:${name}` }),
+    audit: ({ connection, name }) => ({
+      action: 'uploaded',
+      subject: `file ${connection}:${name}`,
+    }),
   },
   async handle(request, response, { environments, environment, confirmed, caller }) {
     const { workspace } = environments.get(environment);

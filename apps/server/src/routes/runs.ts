@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { isSameContent, itemNameSchema, type RunSummary } from '@rowloom/mapping';
-import { findRunnable } from '@rowloom/runtime';
+import { findRunnable, type Workspace } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
@@ -20,7 +20,8 @@ const value = z.union([z.string(), z.null(), z.int().transform(String)], {
   error: 'A value is text, a whole number or null. Put a decimal in quotes',
 });
 const agreement = z.strictObject({ force: flag, confirm: flag });
-const start = agreement.extend({
+const restartSchema = agreement.extend({ repeat: flag });
+const startSchema = agreement.extend({
   name: itemNameSchema,
   ...choices.shape,
   parameters: z.record(z.string(), value).optional(),
@@ -34,7 +35,7 @@ const listing = query.omit({ wait: true }).extend({
   limit: z.coerce.number().default(50),
   offset: z.coerce.number().optional(),
 });
-const requestKey = z.string().min(1).max(200, 'An Idempotency-Key has at most 200 characters');
+const keySchema = z.string().min(1).max(200, 'An Idempotency-Key has at most 200 characters');
 
 type Procedures = ReturnType<typeof appRouter.createCaller>['runs'];
 
@@ -45,7 +46,12 @@ function proceduresFor(given: Context, env: string | undefined, confirm = false)
   return appRouter.createCaller(context).runs;
 }
 
-function shown<Run extends RunSummary>({ isQueued, requestKey: _, ...run }: Run): object {
+function shown<Run extends RunSummary>({
+  isQueued,
+  requestKey: _key,
+  isValuesOnly: _limit,
+  ...run
+}: Run): object {
   return { ...run, status: isQueued ? 'queued' : run.status, hasEnded: run.status !== 'running' };
 }
 
@@ -64,45 +70,71 @@ async function answer(
   response.json(shown(run));
 }
 
-function created(response: Response, runId: string, env: string | undefined): Response {
-  const query = env === undefined ? '' : `?${new URLSearchParams({ env })}`;
-  return response.status(201).location(`/v1/runs/${runId}${query}`);
+interface Start {
+  readonly confirm?: boolean;
+  begin(runs: Procedures, workspace: Workspace): Promise<RunSummary>;
+  /** Whether a run is what the request asks for. */
+  isAnswer(run: RunSummary): boolean;
 }
 
-/** Requests with one key take turns, so that the second finds the run of the first. */
-const STARTING = new Map<string, Promise<unknown>>();
-
-async function inTurn<Result>(
-  key: string | undefined,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  if (key === undefined) return work();
-  const own = (STARTING.get(key) ?? Promise.resolve()).then(work, work);
-  STARTING.set(key, own);
-  return own.finally(() => STARTING.get(key) === own && STARTING.delete(key));
-}
-
-async function startRun(request: Request, response: Response, given: Context): Promise<void> {
+/** A request that is sent again with its key gets the run that it started before. */
+async function startOnce(
+  request: Request,
+  response: Response,
+  context: Context,
+  start: Start,
+): Promise<void> {
   const { env, wait } = query.parse(request.query);
-  const { name, force, confirm, ...own } = start.parse(await readJson(request, MOST_KILOBYTES));
-  const key = requestKey.optional().parse(request.get('idempotency-key'));
-  const scoped = key && `${given.caller.name} ${key}`;
-  const runs = proceduresFor({ ...given, requestKey: scoped }, env, confirm);
-  const { workspace } = given.environments.get(env);
-  const runId = await inTurn(scoped, async () => {
-    const earlier = scoped && (await (await workspace.store()).history.startedBy(scoped));
-    if (earlier) return sameRun(await runs.get({ runId: earlier }), name, own);
-    const run = await runs.start({ ...findRunnable(workspace, name), force, choices: own });
-    created(response, run.runId, env);
-    return run.runId;
-  });
-  await answer(runs, runId, wait, response);
+  const given = keySchema.optional().parse(request.get('idempotency-key'));
+  const requestKey = given && `${context.caller.name} ${given}`;
+  const runs = proceduresFor({ ...context, requestKey }, env, start.confirm);
+  const { workspace } = context.environments.get(env);
+  const { history } = await workspace.store();
+  const earlier = async (): Promise<RunSummary | undefined> => {
+    const runId = requestKey && (await history.startedBy(requestKey));
+    const run = runId ? await runs.get({ runId }) : undefined;
+    if (!run || start.isAnswer(run)) return run;
+    throw new RowloomError(
+      'conflict',
+      `This Idempotency-Key started run ${runId}, with another request.`,
+    );
+  };
+  const begin = async (): Promise<RunSummary> => {
+    const run = await start.begin(runs, workspace);
+    const place = env === undefined ? '' : `?${new URLSearchParams({ env })}`;
+    response.status(201).location(`/v1/runs/${run.runId}${place}`);
+    return run;
+  };
+  // Of two requests at once, the history takes the run of only one.
+  const recover = async (error: unknown): Promise<RunSummary> => {
+    const run = await earlier();
+    if (!run) throw error;
+    return run;
+  };
+  const run = (await earlier()) ?? (await begin().catch(recover));
+  await answer(runs, run.runId, wait, response);
 }
 
-function sameRun(run: RunSummary, name: string, own: RunSummary['choices']): string {
-  if (run.name === name && isSameContent(run.choices, own)) return run.runId;
-  const message = `This Idempotency-Key started run ${run.runId}, with another request.`;
-  throw new RowloomError('conflict', message);
+async function startRun(request: Request, response: Response, context: Context): Promise<void> {
+  const { name, force, confirm, ...given } = startSchema.parse(
+    await readJson(request, MOST_KILOBYTES),
+  );
+  const own = { ...given, full: given.full || undefined };
+  await startOnce(request, response, context, {
+    confirm,
+    begin: (runs, workspace) =>
+      runs.start({ ...findRunnable(workspace, name), force, choices: own }),
+    isAnswer: (run) => run.name === name && !run.restartOf && isSameContent(run.choices, own),
+  });
+}
+
+async function restartRun(request: Request, response: Response, context: Context): Promise<void> {
+  const { confirm, ...options } = restartSchema.parse(await readJson(request, MOST_KILOBYTES));
+  await startOnce(request, response, context, {
+    confirm,
+    begin: (runs) => runs.restart({ ...options, runId: partOf(request, 'runId') }),
+    isAnswer: (run) => run.restartOf !== undefined || run.planId !== undefined,
+  });
 }
 
 /** What needs more than this is refused by its procedure. */
@@ -145,17 +177,5 @@ export const RUN_ROUTES: readonly RuledRoute[] = [
       await answer(runs, runId, wait, response);
     },
   },
-  {
-    method: 'post',
-    path: '/v1/runs/:runId/restart',
-    rule: viewer,
-    async handle(request, response, context) {
-      const { env, wait } = query.parse(request.query);
-      const body = await readJson(request, MOST_KILOBYTES);
-      const { confirm, ...options } = agreement.extend({ repeat: flag }).parse(body);
-      const runs = proceduresFor(context, env, confirm);
-      const { runId } = await runs.restart({ ...options, runId: partOf(request, 'runId') });
-      await answer(runs, runId, wait, created(response, runId, env));
-    },
-  },
+  { method: 'post', path: '/v1/runs/:runId/restart', rule: viewer, handle: restartRun },
 ];

@@ -2,7 +2,7 @@ import { FORBIDDEN, passwordSchema, userNameSchema, WRONG_PASSWORD } from '@rowl
 import { codeOf, RowloomError } from '@rowloom/values';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
-import { isSameSecret } from '../access/door.ts';
+import { isSameSecret } from '../access/authentication.ts';
 import { readJson } from '../request-body.ts';
 import { record, type Services, signInOf } from '../services.ts';
 import type { OpenRoute, Route, RuledRoute } from './route.ts';
@@ -20,16 +20,16 @@ async function admit(
   services: Services,
 ): Promise<void> {
   const { accounts, attempts } = signInOf(services);
-  const deed = { via: 'designer', action: 'signed in as', detail: `from ${ip}` } as const;
+  const event = { via: 'designer', action: 'signed in as', detail: `from ${ip}` } as const;
   try {
     const cookies = await attempts.make(name, ip, () => accounts.signIn(name, password));
-    await record(services, { ...deed, user: name, subject: `user ${name}` });
+    await record(services, { ...event, user: name, subject: `user ${name}` });
     response.set('set-cookie', cookies).sendStatus(204);
   } catch (error) {
     if (codeOf(error) !== WRONG_PASSWORD) throw error;
     // A name that nobody has may be a password in the wrong field.
     const subject = (await accounts.users.has(name)) ? `user ${name}` : 'an unknown user';
-    await record(services, { ...deed, user: 'somebody', subject, isRefused: true });
+    await record(services, { ...event, user: 'somebody', subject, isRefused: true });
     throw error;
   }
 }
@@ -60,8 +60,8 @@ const setUp: OpenRoute = {
     await accounts.users.add({ ...user, role: 'administrator' }).finally(() => {
       signIn.isSettingUp = false;
     });
-    const deed = { action: 'created', subject: `user ${user.name}`, detail: 'administrator' };
-    await record(services, { user: user.name, via: 'designer', ...deed });
+    const event = { action: 'created', subject: `user ${user.name}`, detail: 'administrator' };
+    await record(services, { user: user.name, via: 'designer', ...event });
     await admit(user, request, response, services);
   },
 };
@@ -72,7 +72,7 @@ const changePassword: RuledRoute = {
   rule: {
     role: 'viewer',
     needsSession: true,
-    tell: () => ({ action: 'changed', subject: 'their own password' }),
+    audit: () => ({ action: 'changed', subject: 'their own password' }),
   },
   async handle(request, response, context) {
     const { present, password } = change.parse(await readJson(request, MOST_KILOBYTES));

@@ -1,13 +1,14 @@
 import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
+import { commandsOf, workflowSchema } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { client, describeError, problemOf, UNREACHABLE } from '../api.ts';
 import { askForName } from '../explorer/name-dialog.tsx';
 import { Banner } from '../shell/parts.tsx';
-import { useMay } from '../team/rights.tsx';
+import { may, useMay } from '../team/rights.tsx';
 import type { Document } from './document.ts';
-import { type DocumentKind, listPlaces, useCompany } from './shelf.ts';
+import { type DocumentKind, listPlaces, useOtherUsers } from './shelf.ts';
 
 interface DocumentBannerProps<Content> {
   readonly kind: DocumentKind;
@@ -39,6 +40,15 @@ function keepBoth<Content>({ kind, name, document }: DocumentBannerProps<Content
   });
 }
 
+/** A set of parameters has no other name to go by, and only an administrator copies a command. */
+function mayCopy(kind: DocumentKind, content: unknown): boolean {
+  const workflow = kind === 'workflow' ? workflowSchema.safeParse(content).data : undefined;
+  return (
+    kind !== 'parameter' &&
+    (may('administrator') || commandsOf(workflow ?? { tasks: [] }).length === 0)
+  );
+}
+
 /** A copy of a workflow is not to run beside it. */
 function asCopy(content: unknown): unknown {
   const isScheduled = content instanceof Object && 'schedule' in content && content.schedule;
@@ -49,7 +59,7 @@ function asCopy(content: unknown): unknown {
 export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): ReactNode {
   const { kind, name, document, readError } = props;
   const { state, message, clashes } = useStore(document.status);
-  const { savedBy } = useCompany(kind, name);
+  const { savedBy } = useOtherUsers(kind, name);
   const mayEdit = useMay('designer');
   if (state === 'failed')
     return <Banner severity="warning">{message} Your edits are kept in this browser.</Banner>;
@@ -58,7 +68,9 @@ export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): Re
       <>
         <Choice onClick={() => document.settle('mine')}>Keep mine</Choice>
         <Choice onClick={() => document.settle('theirs')}>Take theirs</Choice>
-        {kind !== 'parameter' && <Choice onClick={() => keepBoth(props)}>Keep both</Choice>}
+        {mayCopy(kind, document.content) && (
+          <Choice onClick={() => keepBoth(props)}>Keep both</Choice>
+        )}
       </>
     );
     return (
@@ -70,7 +82,12 @@ export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): Re
   }
   if (state !== 'conflict' && !readError) return null;
   const isStuck = readError && [UNREACHABLE, 'newer-format'].includes(problemOf(readError).code);
-  const keep = <Choice onClick={() => document.overwrite()}>Keep my version</Choice>;
+  const isGone = readError && problemOf(readError).code === 'not-found';
+  const keep = (
+    <Choice onClick={() => document.overwrite()}>
+      {isGone ? 'Bring it back as it is here' : 'Keep my version'}
+    </Choice>
+  );
   return (
     <Banner severity="warning" actions={mayEdit && !isStuck && keep}>
       {message ?? describeError(readError)}

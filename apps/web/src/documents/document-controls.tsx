@@ -5,7 +5,7 @@ import { describeError, problemOf } from '../api.ts';
 import { useCommands } from '../commands/registry.ts';
 import { Page } from '../shell/page.tsx';
 import { IconButton, Placeholder } from '../shell/parts.tsx';
-import { Company } from '../team/company.tsx';
+import { OtherUsers } from '../team/other-users.tsx';
 import { useMay } from '../team/rights.tsx';
 import type { Document, SaveState } from './document.ts';
 import { finishTyping } from './open-documents.ts';
@@ -38,7 +38,7 @@ export function DocumentControls<Content>({
       ) : (
         <span className="hint">Read only</span>
       )}
-      <Company kind={kind} name={name} />
+      <OtherUsers kind={kind} name={name} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { mergeVersions, SIGNED_OUT, type Side } from '@rowloom/mapping';
+import { mergeFiles, mergeVersions, SIGNED_OUT, type Side } from '@rowloom/mapping';
 import { produce } from 'immer';
 import { temporal } from 'zundo';
 import { createStore } from 'zustand';
@@ -15,6 +15,11 @@ const UNDO_STEPS = 300;
 export interface Saved<Content> {
   readonly content: Content;
   readonly revision: string;
+}
+
+export interface Draft<Content> {
+  readonly content: Content;
+  readonly base: Saved<Content>;
 }
 
 export interface SaveState {
@@ -50,7 +55,7 @@ export class Document<Content> {
   readonly store;
   readonly status = createStore<SaveState>(() => ({ state: 'saved' }));
   readonly asides = createStore<{ after: Content; undo(): void }[]>(() => []);
-  readonly #drafts: Drafts<{ readonly content: Content; readonly base: Saved<Content> }>;
+  readonly #drafts: Drafts<Draft<Content>>;
   readonly #file: DocumentFile<Content>;
   /** What the edits here started from. */
   #saved: Saved<Content>;
@@ -128,8 +133,8 @@ export class Document<Content> {
     return this.#inTurn(async () => {
       const theirs = await this.#file.read();
       const versions = { base: this.#saved.content, mine: this.content, theirs: theirs.content };
-      this.#takeIn(theirs, mergeVersions(versions, 'mine').content);
-      if (winner === 'theirs') this.replace(mergeVersions(versions, 'theirs').content);
+      this.#takeIn(theirs, mergeFiles(versions, 'mine').content);
+      if (winner === 'theirs') this.replace(mergeFiles(versions, 'theirs').content);
       await this.#write({ revision: theirs.revision, keepsCopy: winner === 'mine' });
     });
   }
@@ -224,7 +229,7 @@ export class Document<Content> {
       throw new Clash({ message: describeError(error) });
     });
     const versions = { base: this.#saved.content, mine: this.content, theirs: theirs.content };
-    const { content, clashes } = mergeVersions(versions, 'mine');
+    const { content, clashes } = mergeFiles(versions, 'mine');
     if (clashes.length > 0) throw new Clash({ clashes });
     this.#takeIn(theirs, content);
   }

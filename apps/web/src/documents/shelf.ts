@@ -1,16 +1,22 @@
 import { notifications } from '@mantine/notifications';
 import type { FileKind } from '@rowloom/mapping';
+import { RowloomError } from '@rowloom/values';
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { client, type Outputs, queryClient } from '../api.ts';
+import { navigate } from 'wouter/use-browser-location';
+import { client, type Outputs, problemOf, queryClient } from '../api.ts';
 import { refuseUnless } from '../team/rights.tsx';
-import { Document, type DocumentFile, type Replaced, type Saved } from './document.ts';
+import { Document, type DocumentFile, type Draft, type Replaced, type Saved } from './document.ts';
+import { Drafts } from './drafts.ts';
 
 const CHECK_DISK_EVERY = 3000;
 const PLACES_NAMED = 3;
 
 export type DocumentKind = Exclude<FileKind, 'connection' | 'environment'>;
 
-export type Company = Omit<Outputs['project']['watch'], 'revision'>;
+export type OtherUsers = Omit<
+  Extract<Outputs['project']['watch'], { revision: string }>,
+  'revision'
+>;
 
 export interface Files<Content> {
   read(name: string): Promise<Saved<Content>>;
@@ -41,6 +47,28 @@ export class Shelf<Content> {
     return document;
   }
 
+  /** Opens a file that is gone from the edits that this browser has kept of it, if any. */
+  recover(name: string): void {
+    const draft = this.documents.has(name) ? undefined : this.#draftsOf(name).take();
+    if (draft) this.open(name, draft.base);
+  }
+
+  /** Unsaved edits go with a file to its new name, and are merged there. */
+  follow(name: string, movedTo: string): void {
+    this.documents.get(name)?.keepDraft();
+    const draft = this.#draftsOf(name).take();
+    this.documents.get(name)?.discard();
+    this.#draftsOf(name).drop();
+    this.documents.delete(name);
+    if (!draft) return;
+    this.documents.delete(movedTo);
+    this.#draftsOf(movedTo).keep(draft);
+  }
+
+  #draftsOf(name: string): Drafts<Draft<Content>> {
+    return new Drafts(this.#fileOf(name).key);
+  }
+
   #fileOf(name: string): DocumentFile<Content> {
     const { kind, files } = this;
     return {
@@ -50,7 +78,7 @@ export class Shelf<Content> {
       allows: (before, after) =>
         refuseUnless('designer', 'edit') && (files.allows?.(before, after) ?? true),
       onOverwritten(places) {
-        const who = queryClient.getQueryData<Company>(companyKey(kind, name))?.savedBy;
+        const who = queryClient.getQueryData<OtherUsers>(otherUsersKey(kind, name))?.savedBy;
         const by = who ? `by ${who}` : 'outside this tab';
         const message = `${name} was changed ${by}, where you had edited it: ${listPlaces(places)}. Undo brings yours back.`;
         notifications.show({ color: 'yellow', message, autoClose: false });
@@ -59,13 +87,16 @@ export class Shelf<Content> {
   }
 }
 
-function companyKey(kind: DocumentKind, name: string): readonly string[] {
-  return ['company', kind, name];
+function otherUsersKey(kind: DocumentKind, name: string): readonly string[] {
+  return ['other users', kind, name];
 }
 
 /** Who else has a file open, as `useDocument` last heard. */
-export function useCompany(kind: DocumentKind, name: string): Company {
-  const { data } = useQuery<Company>({ queryKey: companyKey(kind, name), queryFn: skipToken });
+export function useOtherUsers(kind: DocumentKind, name: string): OtherUsers {
+  const { data } = useQuery<OtherUsers>({
+    queryKey: otherUsersKey(kind, name),
+    queryFn: skipToken,
+  });
   return data ?? { others: [] };
 }
 
@@ -75,19 +106,37 @@ export interface Opened<Content> {
   readonly error: unknown;
 }
 
+/** Returns the file's revision. If somebody has renamed it, the page goes after it. */
+async function watch<Content>(shelf: Shelf<Content>, name: string): Promise<string> {
+  const { kind } = shelf;
+  const news = await client.project.watch.query({ kind, name }).catch((error) => {
+    if (problemOf(error).code === 'not-found') shelf.recover(name);
+    throw error;
+  });
+  if ('revision' in news) {
+    queryClient.setQueryData(otherUsersKey(kind, name), {
+      others: news.others,
+      savedBy: news.savedBy,
+    });
+    return news.revision;
+  }
+  const message = `${news.movedBy} has renamed ${name} to ${news.movedTo}.`;
+  shelf.follow(name, news.movedTo);
+  if (location.pathname === `/${kind}s/${encodeURIComponent(name)}`) {
+    notifications.show({ id: message, message, autoClose: 8000 });
+    navigate(`/${kind}s/${encodeURIComponent(news.movedTo)}${location.search}`, { replace: true });
+  }
+  throw new RowloomError('not-found', message);
+}
+
 async function follow<Content>(
   shelf: Shelf<Content>,
   name: string,
   signal: AbortSignal,
 ): Promise<Document<Content>> {
-  const [{ kind, files }, askedAt] = [shelf, Date.now()];
-  const known = shelf.documents.get(name);
-  const watching = client.project.watch.query({ kind, name }).then(({ revision, ...company }) => {
-    queryClient.setQueryData(companyKey(kind, name), company);
-    return revision;
-  });
-  if (known && (await watching) === known.revision) return known;
-  const [saved] = await Promise.all([files.read(name), watching]);
+  const [known, askedAt] = [shelf.documents.get(name), Date.now()];
+  if ((await watch(shelf, name)) === known?.revision) return known;
+  const saved = await shelf.files.read(name);
   signal.throwIfAborted();
   known?.offer(saved, askedAt);
   return shelf.open(name, saved);

@@ -1,4 +1,4 @@
-import { mergeVersions } from '@rowloom/mapping';
+import { mergeFiles } from '@rowloom/mapping';
 
 /** Each costs a merge, and people undo the last few. */
 const MOST_REBASED = 50;
@@ -16,7 +16,7 @@ export function rebased<Content>(
 ): Content[] {
   const kept: Content[] = [];
   for (const mine of past.slice(-MOST_REBASED).reverse()) {
-    const { content, clashes } = mergeVersions({ base: before, mine, theirs: after }, 'theirs');
+    const { content, clashes } = mergeFiles({ base: before, mine, theirs: after }, 'theirs');
     if (clashes.length > 0) break;
     kept.unshift(content);
   }
@@ -29,7 +29,7 @@ export function overwritten<Content>(
   { before, after }: Change<Content>,
 ): { readonly places: readonly string[]; readonly restored: Content } | undefined {
   if (base === undefined) return undefined;
-  const { content: restored, clashes: places } = mergeVersions(
+  const { content: restored, clashes: places } = mergeFiles(
     { base, mine: before, theirs: after },
     'mine',
   );

@@ -1,6 +1,6 @@
 import { Anchor, Button, Stack, Table, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { type AuditEntry, describeDeed } from '@rowloom/mapping';
+import { type AuditEntry, describeAuditEntry } from '@rowloom/mapping';
 import { IconListDetails, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -39,7 +39,7 @@ function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
         {momentOf(at)}
       </Table.Td>
       <Table.Td fw={600}>{user}</Table.Td>
-      <Table.Td c={isRefused ? 'var(--danger)' : undefined}>{describeDeed(entry)}</Table.Td>
+      <Table.Td c={isRefused ? 'var(--danger)' : undefined}>{describeAuditEntry(entry)}</Table.Td>
       <Table.Td className="hint">
         {[via === 'designer' ? 'browser' : via, environment ?? []].flat().join(' · ')}
       </Table.Td>

@@ -11,19 +11,34 @@ import {
 } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { notifyError } from '../api.ts';
+import { describeError, notifyError } from '../api.ts';
 import { saveAll } from '../documents/open-documents.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { useOverview } from '../shell/overview.ts';
+import { Confirm } from '../shell/parts.tsx';
 import { NewPassword } from './new-password.tsx';
 import { OnlyFor } from './rights.tsx';
 import { sendJson } from './session.ts';
 
-async function signOut(): Promise<void> {
-  await saveAll('You are still signed in');
+async function leave(): Promise<void> {
   await sendJson('DELETE', '/session');
   location.assign('/');
+}
+
+function signOut(): Promise<void> {
+  return saveAll('You are still signed in').then(leave, (error) =>
+    openDialog((close) => (
+      <Confirm
+        title="Sign out"
+        verb="Sign out anyway"
+        onConfirm={() => leave().catch(notifyError)}
+        onClose={close}
+      >
+        {describeError(error)} They stay in this browser until you are back.
+      </Confirm>
+    )),
+  );
 }
 
 function OwnPasswordDialog({ name, onClose }: { name: string; onClose(): void }): ReactNode {

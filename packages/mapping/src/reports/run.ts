@@ -2,7 +2,7 @@ import type { Cell, Diagnostic } from '@rowloom/values';
 import type { Home } from '../incremental/saved-state.ts';
 import type { TableAddress } from '../nodes/table-settings.ts';
 import type { TaskKind } from '../tasks/task.ts';
-import type { Deed } from '../team/audit.ts';
+import type { AuditEvent } from '../team/audit.ts';
 import type { Engine, EngineChoice } from './engines.ts';
 
 export interface Totals {
@@ -225,13 +225,17 @@ export interface RunSummary extends Totals {
   readonly name: string;
   /** Absent if the project had only one. */
   readonly environment?: string;
-  readonly trigger: Deed['via'];
+  readonly trigger: AuditEvent['via'];
   /** Who started it, on a server with sign-in. */
   readonly user?: string;
   /** What its caller named the request, so that sending it again starts nothing. */
   readonly requestKey?: string;
   /** It waits for other runs to end. Its status is `running` meanwhile. */
   readonly isQueued?: boolean;
+  /** It was refused or cancelled before its first task. */
+  readonly neverBegan?: boolean;
+  /** Its parameters may not name a connection, a table, a column or a file. */
+  readonly isValuesOnly?: boolean;
   readonly choices: RunChoices;
   readonly restartOf?: string;
   /** The plan that it applies. */

@@ -1,5 +1,5 @@
 /** Something that somebody did, or was kept from doing. */
-export interface Deed {
+export interface AuditEvent {
   readonly user: string;
   readonly via: 'designer' | 'API' | 'command line' | 'schedule';
   /** Such as `changed` or `ran`. */
@@ -12,12 +12,12 @@ export interface Deed {
   readonly isRefused?: boolean;
 }
 
-export type Telling = Omit<Deed, 'user' | 'via' | 'isRefused'>;
+export type AuditAction = Omit<AuditEvent, 'user' | 'via' | 'isRefused'>;
 
-export interface AuditEntry extends Deed {
+export interface AuditEntry extends AuditEvent {
   readonly position: number;
   readonly at: string;
-  /** The same deed, done again and again, is one entry. */
+  /** The same event, done again and again, is one entry. */
   readonly times: number;
   readonly lastAt: string;
 }
@@ -36,16 +36,22 @@ export function describeChoices(choices: object): string | undefined {
   return words.join('; ') || undefined;
 }
 
-export function describeDeed({ action, subject, detail, isRefused, times }: AuditEntry): string {
+export function describeAuditEntry({
+  action,
+  subject,
+  detail,
+  isRefused,
+  times,
+}: AuditEntry): string {
   const notes = [detail ?? [], times > 1 ? `${times} times` : []].flat().join('; ');
   return `${isRefused ? 'refused: ' : ''}${action} ${subject}${notes && ` (${notes})`}`;
 }
 
 /** @param value NULL clears it */
-export function savedValueDeed(
+export function savedValueAction(
   name: string | undefined,
   value: string | null | undefined,
-): Telling {
+): AuditAction {
   const subject = `saved value ${name}`;
   return value === null
     ? { action: 'reset', subject }

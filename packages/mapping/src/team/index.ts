@@ -1,5 +1,6 @@
 export * from './audit.ts';
 export * from './commands.ts';
 export * from './merge.ts';
+export * from './merge-files.ts';
 export * from './roles.ts';
 export * from './settings.ts';

@@ -21,7 +21,7 @@ import { requireFresh } from '../plans/fresh-plan.ts';
 import { trimUndoData } from '../undo/retention.ts';
 import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
-import { admittedPlan, sqlTaskIn } from './admission.ts';
+import { admittedPlan, requireAllowed, sqlTaskIn } from './admission.ts';
 import { Branches } from './branches.ts';
 import { settleCrashes } from './crashes.ts';
 import type { RunQueue, Turn } from './queue.ts';
@@ -60,7 +60,7 @@ export class ActiveRun {
   constructor(workspace: Workspace, item: Runnable, options: RunOptions, queue: RunQueue) {
     const turn = queue.enter(this.#controller.signal);
     const startedAt = new Date().toISOString();
-    const { trigger, user, requestKey, choices = {}, restartOf } = options;
+    const { trigger, user, requestKey, isValuesOnly, choices = {}, restartOf } = options;
     this.#workspace = workspace;
     this.#options = options;
     this.#branches = new Branches(workspace.workers);
@@ -75,6 +75,7 @@ export class ActiveRun {
       trigger,
       user,
       requestKey,
+      isValuesOnly: isValuesOnly || undefined,
       isQueued: turn.wait && true,
       choices,
       restartOf: restartOf?.runId,
@@ -116,6 +117,7 @@ export class ActiveRun {
 
   async #enqueue(item: Runnable): Promise<undefined> {
     const { history } = await this.#workspace.store();
+    requireAllowed(this.#workspace, item, this.#options);
     this.#tasks = () => tasksOf(item, { status: 'waiting' });
     await history.add(this.report);
     return undefined;
@@ -154,7 +156,7 @@ export class ActiveRun {
     if (!(thrown instanceof RowloomError)) throw thrown;
     const error = toDiagnostic(thrown);
     this.#tasks = () => tasksOf(item, { status: 'failed', error });
-    this.#summary = this.#ended('failed', error);
+    this.#summary = { ...this.#ended('failed', error), neverBegan: true };
     return error;
   }
 

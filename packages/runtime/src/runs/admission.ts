@@ -1,5 +1,6 @@
 import {
   asRunProblem,
+  FORBIDDEN,
   incrementalSourcesOf,
   NO_VALUE,
   type ParameterFile,
@@ -80,6 +81,16 @@ export function admittedPlan(
   const obstacle = obstacleTo(plan, problemsOf(item, plan));
   if (obstacle) throw RowloomError.from(obstacle);
   return plan;
+}
+
+/** For a run that is to wait. Its other faults may be mended by then. */
+export function requireAllowed(workspace: Workspace, item: Runnable, options: RunOptions): void {
+  try {
+    if (options.isValuesOnly && options.choices?.parameters)
+      admittedPlan(workspace, item, options, {});
+  } catch (error) {
+    if (!(error instanceof RowloomError) || error.code === FORBIDDEN) throw error;
+  }
 }
 
 /** What a SQL task changes is not known, so it keeps a whole run from being undone. As a clause. */

@@ -132,7 +132,13 @@ function isWhole(tasks: readonly TaskReport[]): boolean {
 async function settledRun(run: RunReport, workspace: Workspace): Promise<RunReport> {
   const tasks: TaskReport[] = [];
   for (const task of run.tasks) tasks.push(await settledTask(task, run.endedAt, workspace));
-  const settled = { ...run, ...totalsOfRun(tasks), tasks, isQueued: undefined };
+  const settled = {
+    ...run,
+    ...totalsOfRun(tasks),
+    tasks,
+    isQueued: undefined,
+    neverBegan: run.isQueued,
+  };
   if (!run.isQueued && isWhole(tasks))
     return {
       ...settled,

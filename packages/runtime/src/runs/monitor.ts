@@ -1,4 +1,5 @@
 import {
+  isInDoubt,
   obstacleToApply,
   type PlanReport,
   type RunReport,
@@ -106,7 +107,10 @@ export class Monitor {
         `Run ${runId} has not failed, so there is nothing to restart.`,
       );
     // A restart that was refused has changed nothing.
-    if (run.restartOf && run.tasks.length === 0) return this.restart(run.restartOf, options);
+    if (run.restartOf && run.neverBegan) return this.restart(run.restartOf, options);
+    // What was agreed to is the plan, and none of it has been written.
+    if (run.planId && !run.tasks.some((task) => task.committed || isInDoubt(task)))
+      return this.apply(run.planId, options);
     const workspace = this.#workspace;
     const tasks = await tasksToResume(run, workspace, options.repeat);
     const recheck = async (): Promise<void> => {
@@ -121,6 +125,7 @@ export class Monitor {
       ...options,
       recheck,
       choices: run.choices,
+      isValuesOnly: run.isValuesOnly,
       restartOf: { ...run, tasks },
     });
   }
@@ -140,13 +145,14 @@ export class Monitor {
     return run && this.get(run.runId);
   }
 
-  async cancel(runId: string): Promise<void> {
+  /** Returns the run. A plan that has ended is left as it is, and nothing is returned. */
+  async cancel(runId: string): Promise<RunSummary | undefined> {
     const own = this.#active.get(runId) ?? this.#planning.get(runId);
-    if (own) return own.cancel();
-    if (isPlanId(runId)) return;
-    await this.get(runId);
-    if (!(await (await this.#workspace.store()).history.askToCancel(runId)))
-      throw new RowloomError('not-running', `Run ${runId} has ended.`);
+    own?.cancel();
+    if (own || isPlanId(runId)) return own?.report;
+    const run = await this.get(runId);
+    if (await (await this.#workspace.store()).history.askToCancel(runId)) return run;
+    throw new RowloomError('not-running', `Run ${runId} has ended.`);
   }
 
   /** Resolves when the runs and plans that it has started have ended. */

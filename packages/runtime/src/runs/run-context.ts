@@ -5,9 +5,8 @@ import type { LoadRequests } from '../load-requests.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Branches } from './branches.ts';
 
-export interface RunOptions extends Pick<RunSummary, 'trigger' | 'user' | 'requestKey'> {
-  /** Its parameters may not name a connection, a table, a column or a file. */
-  readonly isValuesOnly?: boolean;
+export interface RunOptions
+  extends Pick<RunSummary, 'trigger' | 'user' | 'requestKey' | 'isValuesOnly'> {
   readonly choices?: RunChoices;
   readonly restartOf?: RunReport;
   /** The plan to apply. */

@@ -1,7 +1,7 @@
 import { Badge, Group } from '@mantine/core';
 import { IconEye, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { type DocumentKind, useCompany } from '../documents/shelf.ts';
+import { type DocumentKind, useOtherUsers } from '../documents/shelf.ts';
 
 const MOST_NAMED = 2;
 
@@ -31,8 +31,8 @@ function People({
 }
 
 /** The other people who have a file open. */
-export function Company({ kind, name }: { kind: DocumentKind; name: string }): ReactNode {
-  const { others } = useCompany(kind, name);
+export function OtherUsers({ kind, name }: { kind: DocumentKind; name: string }): ReactNode {
+  const { others } = useOtherUsers(kind, name);
   const namesOf = (isEditing: boolean): string[] =>
     others.filter((one) => one.isEditing === isEditing).map((one) => one.name);
   if (others.length === 0) return null;

@@ -1,7 +1,11 @@
-import { describeChoices, type Telling } from '@rowloom/mapping';
+import { type AuditAction, describeChoices } from '@rowloom/mapping';
 import { z } from 'zod';
 
+const MOST_ITEMS = 100;
+
 const text = z.string().optional().catch(undefined);
+/** A request that is refused may have any number. */
+const few = z.custom<unknown[]>(Array.isArray).transform((all) => all.slice(0, MOST_ITEMS));
 const flag = z.boolean().optional().catch(undefined);
 
 /** All that the audit log may take from a request or its answer. So no password or row can get there. */
@@ -24,17 +28,20 @@ const factsSchema = z.object({
   keepsCopy: flag,
   isProtected: flag,
   update: flag,
-  names: z.array(z.string()).optional().catch(undefined),
-  exports: z
-    .array(z.object({ name: z.string() }))
+  names: few.pipe(z.array(z.string())).optional().catch(undefined),
+  exports: few
+    .pipe(z.array(z.object({ name: z.string() })))
     .optional()
     .catch(undefined),
-  choices: z.record(z.string(), z.unknown()).optional().catch(undefined),
+  choices: z
+    .custom<object>((value) => value instanceof Object)
+    .optional()
+    .catch(undefined),
 });
 
 export type Facts = z.infer<typeof factsSchema>;
 
-type Teller = (facts: Facts) => Telling;
+type Describe = (facts: Facts) => AuditAction;
 
 /** A request may be refused before its input is checked. An answer tells what a run was of. */
 export function factsOf(input: unknown, output?: unknown): Facts {
@@ -43,7 +50,7 @@ export function factsOf(input: unknown, output?: unknown): Facts {
   return runId === undefined ? given : { ...given, runId, kind, name };
 }
 
-export function named(action: string, kind?: string): Teller {
+export function named(action: string, kind?: string): Describe {
   return ({ kind: given, name, role, environment }) => ({
     action,
     subject: `${kind ?? given} ${name}`,
@@ -52,7 +59,7 @@ export function named(action: string, kind?: string): Teller {
   });
 }
 
-export function renamed(action: string, kind?: string): Teller {
+export function renamed(action: string, kind?: string): Describe {
   return ({ kind: given, from, to }) => ({
     action,
     subject: `${kind ?? given} ${from}`,
@@ -60,11 +67,11 @@ export function renamed(action: string, kind?: string): Teller {
   });
 }
 
-export function ofTable(action: string): Teller {
+export function ofTable(action: string): Describe {
   return ({ connection, table }) => ({ action, subject: `table ${connection}:${table}` });
 }
 
-export function ofToken(action: string): Teller {
+export function ofToken(action: string): Describe {
   return ({ name, user, role }) => ({
     action,
     subject: `token ${name}`,
@@ -72,7 +79,7 @@ export function ofToken(action: string): Teller {
   });
 }
 
-export function ofRun(action: string): Teller {
+export function ofRun(action: string): Describe {
   return ({ kind, name, runId, force }) => ({
     action,
     subject: name === undefined ? `run ${runId}` : `${kind} ${name}`,
@@ -81,7 +88,7 @@ export function ofRun(action: string): Teller {
   });
 }
 
-export function withChoices(action: string): Teller {
+export function withChoices(action: string): Describe {
   return (facts) => ({
     ...ofRun(action)(facts),
     detail: describeChoices({ ...facts.choices, force: facts.force }),

@@ -16,7 +16,7 @@ export interface SignIn {
 }
 
 /** How a server tells who is asking. */
-export interface Door {
+export interface Authentication {
   /** It has one of these two. */
   readonly token?: string;
   readonly signIn?: SignIn;
@@ -34,7 +34,7 @@ function bearerOf({ headers }: Request): string | undefined {
 }
 
 /** For one person on their own machine. The token travels in a header, as a cookie would go to every other port too. */
-export function tokenDoor(token: string): Door {
+export function byToken(token: string): Authentication {
   const owner: Member = { name: localUser(), role: 'administrator' };
   return {
     token,
@@ -46,7 +46,7 @@ export function tokenDoor(token: string): Door {
   };
 }
 
-export function signInDoor(accounts: Accounts): Door {
+export function bySignIn(accounts: Accounts): Authentication {
   return {
     signIn: {
       accounts,
