@@ -1,12 +1,12 @@
 import { FIELD } from '@rowloom/compiler';
 import type { RowRange, SavedRows } from '@rowloom/connectors';
-import { duckdb, fromTable, Printer, quoteName, quoteText, select, sql } from '@rowloom/sql';
+import { duckdb, fromTable, Printer, quoteName, quotePath, select, sql } from '@rowloom/sql';
 import { embeddedStore } from './engines/store.ts';
 import type { Executor } from './executor.ts';
 import type { RowStore, Selection } from './selected-rows.ts';
 
 export function readingFile(path: string): string {
-  return `read_parquet(${quoteText(path.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`;
+  return `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
 }
 
 export function storeOf(executor: Executor): RowStore {

@@ -124,6 +124,10 @@ test.each([
   expect(() => statementsOf(script)).toThrow(message),
 );
 
+test("SQLite's block comments do not nest", () => {
+  expect(statementsOf('SELECT 1 /* a /* b */; SELECT 2 /* */', 'sqlite')).toHaveLength(2);
+});
+
 test('any text is spliced and cut, or refused with a reason', () => {
   const words = [...MARKS, ' ', 'e', 'ARRAY', '$a$', '&V', 'CREATE TRIGGER BEGIN ', 'END', '😀'];
   const text = fc.string({ unit: fc.constantFrom(...words), maxLength: 14 });

@@ -18,7 +18,7 @@ function schemaOf(
 
 /** The text with blanks in place of its quotes and comments. */
 function codeIn(text: string): string {
-  const cursor = new SqlCursor(text);
+  const cursor = new SqlCursor(text, 'sqlite');
   let code = '';
   while (cursor.at < text.length) {
     const wasInCode = cursor.isInCode;

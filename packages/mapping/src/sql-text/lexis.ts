@@ -21,7 +21,7 @@ export interface Lexis {
 const QUOTES = { "'": "'", '"': '"' };
 const DASHES = /--/y;
 
-/** PostgreSQL's, DuckDB's and SQLite's together. */
+/** PostgreSQL's and DuckDB's, with SQLite's quotes for when the database is not known. */
 const USUAL: Lexis = {
   closers: { ...QUOTES, '`': '`', '[': ']' },
   hasPostgresMarks: true,
@@ -30,6 +30,7 @@ const USUAL: Lexis = {
 };
 
 const OTHERS: Partial<Record<ConnectionKind, Lexis>> = {
+  sqlite: { closers: USUAL.closers, lineComment: DASHES },
   mysql: {
     closers: { ...QUOTES, '`': '`' },
     lineComment: /#|--(?=[\s\p{Cc}]|$)/uy,
