@@ -57,9 +57,39 @@ test('only a table that is yet to be created gains a carried column', () => {
   ]);
   expect(mapping).toEqual(demo('emp_type2'));
   targetsOf(mapping)[0].createTable = true;
-  expect(carryPorts(mapping, SOURCE, ['MGR']).notes.join()).toContain('does not compare MGR');
+  expect(carryPorts(mapping, SOURCE, ['MGR']).notes.join()).toContain('now compares MGR');
   for (const { columns } of targetsOf(mapping))
     expect(columns.at(-1)).toEqual({ name: 'MGR', type: 'bigint' });
+  expect(analyse(mapping).valid).toBe(true);
+});
+
+test.each(['emp_type1', 'emp_type2'])(
+  '%s compares a carried column, in the type that it stores',
+  (name) => {
+    const mapping = demo(name);
+    const source = mapping.nodes.find(({ kind }) => kind === 'source');
+    source.columns.push({ name: 'BONUS', type: 'decimal(9,4)' });
+    for (const { columns } of targetsOf(mapping))
+      columns.push({ name: 'BONUS', type: 'decimal(7,2)' });
+    carryPorts(mapping, { node: source.name, group: '' }, ['BONUS']);
+    const { inputs, outputs } = nodeNamed(mapping, 'exp_flags');
+    expect(
+      outputs.map(({ expression }) => expression).filter((text) => text.includes('BONUS')),
+    ).toEqual([
+      expect.stringMatching(/^NOT ISNULL.*\)\n {2}OR IS_DISTINCT\(BONUS, lkp_BONUS\)\n\)$/s),
+    ]);
+    expect(inputs).toContainEqual({ name: 'BONUS', type: 'decimal(7,2)' });
+    expect(analyse(mapping).valid).toBe(true);
+  },
+);
+
+test('a dimension that compared nothing compares a carried column', () => {
+  const mapping = demo('emp_type2');
+  const [, isChanged] = nodeNamed(mapping, 'exp_flags').outputs;
+  isChanged.expression = 'FALSE';
+  targetsOf(mapping)[0].createTable = true;
+  carryPorts(mapping, SOURCE, ['MGR']);
+  expect(isChanged.expression).toBe('NOT (ISNULL(lkp_SID)) AND (\n  IS_DISTINCT(MGR, lkp_MGR)\n)');
   expect(analyse(mapping).valid).toBe(true);
 });
 

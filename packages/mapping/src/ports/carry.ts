@@ -10,6 +10,7 @@ import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
 import { inputsIn } from '../nodes/index.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import { creatorOf, type TargetNode } from '../nodes/target.ts';
+import { compareColumns } from './change-test.ts';
 import { type Route, routesFrom } from './routes.ts';
 
 export interface Carried {
@@ -22,6 +23,31 @@ export interface Carried {
 
 function listed(names: readonly string[]): string {
   return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+}
+
+/** Makes a load that writes only changed rows compare the columns that it has gained, and returns notes on that. */
+function trackChanges(
+  graph: Graph,
+  filled: ReadonlyMap<TargetNode, readonly string[]>,
+  around: Surroundings,
+): string[] {
+  const instances = [...filled.keys()];
+  if (instances.length === 0) return [];
+  const analysis = analyse(graph, around);
+  const compared = new Map<TargetNode, string[]>();
+  for (const [target, names] of filled) {
+    const columns = target.columns.filter(({ name }) => names.includes(name));
+    compared.set(target, compareColumns(graph, analysis, target, columns));
+  }
+  return [...filled].flatMap(([target, names]) => {
+    const alike = instances.filter((one) => isSameTable(one, target));
+    const tracked = alike.flatMap((one) => compared.get(one) ?? []);
+    if (tracked.length > 0)
+      return `The test for changes now compares ${listed(tracked)}, so the next run writes the rows that differ in that.`;
+    return target.history
+      ? `No test for changes was found that could compare ${listed(names)} with ${target.table}. To track it, add it to yours.`
+      : [];
+  });
 }
 
 /** Links outputs on to the targets that take their neighbours, with an input at each node on the way. */
@@ -40,6 +66,7 @@ export function carryPorts(
   );
   const [reached, targets, notes] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const fed = new Set(graph.links.map(({ to }) => to));
+  const filled = new Map<TargetNode, string[]>();
   const made = new Map<string, string>();
   const taken = new Map<string, string[]>();
   const link = (start: PortRef, end: PortRef): void => {
@@ -108,10 +135,7 @@ export function carryPorts(
       notes.add(
         `${node.table} has no column for ${listed(missing)}. Add it to the table, then refresh the target's columns.`,
       );
-    if (loaded.length > 0 && alike.some(({ history }) => history))
-      notes.add(
-        `The dimension ${node.table} does not compare ${listed(loaded)}: a change in that alone writes nothing. To track it, add it to the lookup and to the test for changes.`,
-      );
+    if (loaded.length > 0) filled.set(node, loaded);
     for (const { to } of loaded.length > 0 ? hops : []) {
       const passed = nodeNamed(graph, to.node);
       if (passed.kind === 'aggregator')
@@ -122,6 +146,7 @@ export function carryPorts(
   };
 
   routes.forEach(follow);
+  for (const note of trackChanges(graph, filled, around)) notes.add(note);
   if (routes.length === 0)
     notes.add(
       `No target takes the ports of ${groupKey(from)}. Wire it to one. Through a SQL node or a mapplet, link the port by hand.`,
