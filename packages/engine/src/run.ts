@@ -20,6 +20,7 @@ import {
 } from '@rowloom/mapping';
 import { explainNoRoom, present, RowloomError, toDiagnostic } from '@rowloom/values';
 import { adviceOnWrites } from './advice.ts';
+import { refuseAppendingAgain } from './appended-rows.ts';
 import { Engines } from './engines/engines.ts';
 import { atNode } from './environment.ts';
 import {
@@ -127,6 +128,7 @@ class Run {
     void this.#stages.prepare();
     for (const { connection } of sourcesOf(variants[0].analysis)) readers.expect(connection);
     await transaction.lock(variants.flatMap(claimsOf));
+    await refuseAppendingAgain(request, access);
     const unfinished = await this.#pending.unfinished(access);
     if (unfinished) return { report: this.reportSoFar(), unsavedState: {}, unfinished };
 
@@ -212,7 +214,7 @@ class Run {
     const isResumable =
       this.#pending.keep(ending, outcome(), transaction.writers.places) || undefined;
     await this.#observer.beforeCommit?.({ ...outcome(), isResumable });
-    await transaction.writers.commit();
+    await transaction.commit(outcome());
     this.#pending.forget();
     return { report: outcome(), unsavedState };
   }

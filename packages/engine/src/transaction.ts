@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Applied, Changes, Staged } from '@rowloom/connectors';
 import type { TargetNode, TaskReport } from '@rowloom/mapping';
 import { groupBy, present } from '@rowloom/values';
+import { type AppendRequest, notingAppends } from './appended-rows.ts';
 import { RefusedRows } from './bad-rows.ts';
 import type { Clock } from './clock.ts';
 import { atNode, type Environment } from './environment.ts';
@@ -12,8 +13,7 @@ import { type StateOutcome, writeOutcome } from './state/outcome.ts';
 import { UndoData, type UndoRequest } from './undo/undo-data.ts';
 import { type Claim, Writers } from './writers.ts';
 
-export interface WriteRequest extends Environment {
-  readonly force?: boolean;
+export interface WriteRequest extends Environment, AppendRequest {
   readonly lockTimeoutMilliseconds?: number;
   /** Nothing is kept to undo the load, when absent. */
   readonly undo?: UndoRequest;
@@ -100,6 +100,15 @@ export class Transaction {
       notUndoable: undo?.journal.obstacle,
       unsavedState: { ...unsavedSequences, ...unsaved },
     };
+  }
+
+  /** @param only tells the connections that do not have the load yet */
+  commit(outcome: TaskReport, only = (_connection: string): boolean => true): Promise<void> {
+    const { writers } = this;
+    const tables = outcome.tables.filter(
+      (one) => writers.databaseCount > 0 && only(one.connection),
+    );
+    return notingAppends(this.#request, { ...outcome, tables }, () => writers.commit({ only }));
   }
 
   async #stage(all: readonly Changes[], clock?: Clock): Promise<Staged[] | undefined> {

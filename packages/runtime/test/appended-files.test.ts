@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findRunnable } from '../src/index.ts';
 import { outcomeOf } from '../src/runs/crashes.ts';
 import { copy, Site, target, wired } from './site.ts';
 
@@ -17,4 +18,30 @@ test('a load that died between its appended file and its database is in doubt', 
     message: 'It died. It was committing, so its rows may have been appended to log.csv.',
   });
   expect((await outcomeOf(task, '', site.workspace)).committed).toBe(true);
+});
+
+test('rows that were appended before the database refused to commit are not appended again unasked', async () => {
+  const site = await Site.open();
+  site.connect('out', 'file:out');
+  await site.db.exec(`CREATE TABLE known (id INTEGER PRIMARY KEY);
+    CREATE TABLE copied (id INTEGER REFERENCES known DEFERRABLE INITIALLY DEFERRED, city TEXT)`);
+  const { nodes, links } = copy('customer', 'copied');
+  site.save('mapping', 'm', {
+    nodes: [...nodes, target('log.csv', { name: 'file', connection: 'out', append: true })],
+    links: [...links, ...wired('src', 'file')],
+  });
+  expect((await site.run('m')).tasks[0].error.code).toBe('partly-committed');
+  const once = site.read('out/log.csv');
+  await site.db.exec('INSERT INTO known VALUES (1), (2), (3)');
+  expect((await site.run('m')).error).toContain('may have appended to log.csv');
+  expect(site.read('out/log.csv')).toBe(once);
+
+  site.write('out/log.csv');
+  const forced = site.monitor.start(findRunnable(site.workspace, 'm'), {
+    trigger: 'designer',
+    force: true,
+  });
+  expect((await forced.finished).error).toBeUndefined();
+  expect(site.read('out/log.csv')).toBe(once);
+  await site.succeed('m');
 });

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Applied } from '@rowloom/connectors';
 import { STALE_PLAN, type TableReport, type TaskReport } from '@rowloom/mapping';
 import { explainNoRoom, formatCount, present, RowloomError, toDiagnostic } from '@rowloom/values';
+import { refuseAppendingAgain } from '../appended-rows.ts';
 import { causeOf, RefusedRows } from '../bad-rows.ts';
 import type { CountedChanges } from '../changes.ts';
 import { Executor } from '../executor.ts';
@@ -64,6 +65,7 @@ class Applying {
       ...load.targets.map((target) => ({ connection: target.connection, target })),
       ...counterClaims(sequences, load.targets),
     ]);
+    await refuseAppendingAgain(request, this.#access);
     this.#phases.enter('reading');
     const isDue = await this.#dueIn(load);
     transaction.addFiles(load.targets.filter(({ connection }) => isDue(connection)));
@@ -90,7 +92,7 @@ class Applying {
       ...this.#phases.times(),
     });
     await observer.beforeCommit?.(outcome());
-    await transaction.writers.commit({ only: isDue });
+    await transaction.commit(outcome(), isDue);
     const written = load.report.tables.filter(({ connection }) => isDue(connection));
     return { report: outcome(), unsavedState, written };
   }

@@ -11,6 +11,7 @@ import {
   type TaskLoad,
 } from '@rowloom/workflow';
 import type { Workspace } from '../workspace.ts';
+import { needsRepeat } from './restarts.ts';
 import type { RunContext } from './run-context.ts';
 
 function clusterOf({ connections }: Workspace, scope: ProjectScope): RunRequest['cluster'] {
@@ -44,6 +45,8 @@ export async function requestFor(
   const request = {
     ...load,
     pendingFolder: workspace.project.privatePath('pending', owner),
+    appendingFolder: workspace.project.privatePath('appending', owner),
+    isRepeat: options.restartOf?.tasks.some((one) => one.name === step.path && needsRepeat(one)),
     facts: { ...facts, task: name },
     force: options.force,
     engine,

@@ -27,6 +27,11 @@ async function askedAgain(task: TaskReport, workspace: Workspace): Promise<TaskR
   return { ...(await outcomeOf(task, '', workspace)), status: 'failed' };
 }
 
+/** Whether a restart would do again what a task may have committed. */
+export function needsRepeat(task: TaskReport): boolean {
+  return isInDoubt(task) && !(task.isResumable && task.error?.code === PARTLY_COMMITTED);
+}
+
 /** @param repeat whether a task that may have committed is to be made again */
 export async function tasksToResume(
   run: RunReport,
@@ -35,9 +40,7 @@ export async function tasksToResume(
 ): Promise<TaskReport[]> {
   const tasks: TaskReport[] = [];
   for (const task of run.tasks) tasks.push(await askedAgain(task, workspace));
-  const doubtful = tasks.find(
-    (task) => isInDoubt(task) && !(task.isResumable && task.error?.code === PARTLY_COMMITTED),
-  );
+  const doubtful = tasks.find(needsRepeat);
   if (!doubtful || repeat) return tasks;
   const message = `${doubtful.name} may have committed some of its work, which a restart would do again. Look at its targets, and then restart with --repeat or start a new run.`;
   throw new RowloomError('in-doubt', message);
