@@ -6,7 +6,7 @@ export * from './file/folder.ts';
 export * from './file/reading/index.ts';
 export { fileContent } from './file/writing/content.ts';
 export { withRepertoire } from './file/writing/encoding.ts';
-export { FileLocks } from './file/writing/file-locks.ts';
+export { DEFAULT_LOCK_TIMEOUT, FileLocks } from './file/writing/file-locks.ts';
 export { givenRows } from './file/writing/file-rows.ts';
 export { indexAdvice } from './index-advice.ts';
 export * from './postgres/fitness.ts';

@@ -58,7 +58,7 @@ export function counterClaims(
 
 /**
  * Saves each next value beside all the tables that its sequence leads to. Returns those that the
- * project is to keep: what no database can, and what loads into other databases share.
+ * project is to keep, since no database can. It keeps the shared ones in any case.
  */
 export async function saveSequences(
   ends: readonly SequenceEnd[],
@@ -66,14 +66,18 @@ export async function saveSequences(
 ): Promise<Record<string, string>> {
   const unsaved: Record<string, string> = {};
   for (const { name, next, tables, isShared } of ends) {
-    if (isShared) unsaved[name] = next;
     for (const { connection, table } of tables) {
       const session = writers.sessionOf(connection);
-      if (!session || !(await writeState(session, table, new Map([[name, next]]))))
-        unsaved[name] = next;
+      const isKept = session && (await writeState(session, table, new Map([[name, next]])));
+      if (!isKept && !isShared) unsaved[name] = next;
     }
   }
   return unsaved;
+}
+
+export function sharedEnds(ends: readonly SequenceEnd[]): Record<string, string> | undefined {
+  const entries = ends.filter(({ isShared }) => isShared).map(({ name, next }) => [name, next]);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** The sequences of one run or preview. */

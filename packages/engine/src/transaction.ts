@@ -8,7 +8,7 @@ import { RefusedRows } from './bad-rows.ts';
 import type { Clock } from './clock.ts';
 import { atNode, type Environment } from './environment.ts';
 import type { PhaseClock } from './phase-clock.ts';
-import { type SequenceEnd, saveSequences } from './sequences.ts';
+import { type SequenceEnd, saveSequences, sharedEnds } from './sequences.ts';
 import { type StateOutcome, writeOutcome } from './state/outcome.ts';
 import { UndoData, type UndoRequest } from './undo/undo-data.ts';
 import { type Claim, Writers } from './writers.ts';
@@ -27,7 +27,7 @@ export interface Ending {
   readonly mark: string;
 }
 
-export interface Ready extends Pick<TaskReport, 'receipt' | 'notUndoable'> {
+export interface Ready extends Pick<TaskReport, 'receipt' | 'notUndoable' | 'counters'> {
   /** State that no database could keep, for the project to save. */
   readonly unsavedState: Readonly<Record<string, string>>;
 }
@@ -97,6 +97,7 @@ export class Transaction {
     undo?.keep(state, mark, writers.places);
     return {
       receipt,
+      counters: sharedEnds(sequences),
       notUndoable: undo?.journal.obstacle,
       unsavedState: { ...unsavedSequences, ...unsaved },
     };

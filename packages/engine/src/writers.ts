@@ -1,5 +1,6 @@
 import {
   type Connector,
+  DEFAULT_LOCK_TIMEOUT,
   FileLocks,
   FileWriter,
   Folder,
@@ -18,8 +19,6 @@ import { groupBy, messageOf, present, RowloomError } from '@rowloom/values';
 import { atNode, connectorIn, type Environment } from './environment.ts';
 import { lockNameOf } from './file-targets/names.ts';
 import { rowsInFile } from './file-targets/stored-rows.ts';
-
-const DEFAULT_LOCK_TIMEOUT = 60_000;
 
 /** A connection to write to, and the target that asks for it, if one does. */
 export interface Claim {

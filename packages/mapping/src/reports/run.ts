@@ -155,6 +155,8 @@ export interface TaskReport extends Totals {
   readonly places?: Readonly<Record<string, string>>;
   /** If only some of its databases commit, the next run writes the rest. */
   readonly isResumable?: boolean;
+  /** The next value of each shared sequence that it drew from, by its name in the state. */
+  readonly counters?: Readonly<Record<string, string>>;
   /** Its load is committed, even if something after that failed. */
   readonly committed?: boolean;
   readonly receipt?: Receipt;

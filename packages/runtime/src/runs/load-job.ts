@@ -60,7 +60,7 @@ export class LoadJob {
     if (options.plan) return this.#applyPlan(options.plan.runId, listener);
     const notes: Diagnostic[] = [];
     for (;;) {
-      const request = { ...this.#request, savedState: await (await workspace.store()).state.all() };
+      const request = await this.#freshRequest();
       const result = await withScratch(project, (scratch) =>
         branches.call('run', { ...request, scratch }, this.#signal, listener),
       );
@@ -78,9 +78,20 @@ export class LoadJob {
     }
   }
 
-  #apply(folder: string, isRest: boolean, listener: JobListener): Promise<RunResult> {
+  /** Another load may have saved state while this one waited. */
+  async #freshRequest(): Promise<Omit<RunRequest, 'scratch'>> {
+    const { state } = await this.#context.workspace.store();
+    return { ...this.#request, savedState: await state.all() };
+  }
+
+  async #apply(folder: string, isRest: boolean, listener: JobListener): Promise<RunResult> {
     const { workspace, branches } = this.#context;
-    const request = { ...this.#request, folder, isRest, force: isRest || this.#request.force };
+    const request = {
+      ...(await this.#freshRequest()),
+      folder,
+      isRest,
+      force: isRest || this.#request.force,
+    };
     return withScratch(workspace.project, (scratch) =>
       branches.call('applySaved', { ...request, scratch }, this.#signal, listener),
     );

@@ -6,22 +6,35 @@ import { LoadJob } from './load-job.ts';
 import { assigning, newsOf, requestFor } from './load-request.ts';
 import { placesOf } from './places.ts';
 import type { RunContext } from './run-context.ts';
+import { advanceCounters, withSharedCounters } from './shared-counters.ts';
 
 /** Runs the mapping of a task, and notes what it did. */
 export async function load(
   step: MappingStep,
-  { signal, note, reportOf }: Attempt,
+  attempt: Attempt,
+  context: RunContext,
+): Promise<void> {
+  const asked = await requestFor(step, attempt.reportOf, context);
+  await withSharedCounters(asked.task, attempt.signal, context, () =>
+    write(step, asked, attempt, context),
+  );
+}
+
+async function write(
+  step: MappingStep,
+  { task, request }: Awaited<ReturnType<typeof requestFor>>,
+  { signal, note }: Attempt,
   context: RunContext,
 ): Promise<void> {
   const { workspace, facts } = context;
   const store = await workspace.store();
-  const { task, request } = await requestFor(step, reportOf, context);
   note({ places: placesOf(request.connections) });
   let pending: TaskReport | undefined;
   const listener = {
     onProgress: (progress: NonNullable<TaskReport['progress']>): void =>
       note({ progress, counts: progress.counts }),
     async beforeCommit(outcome?: TaskReport): Promise<void> {
+      if (outcome) await advanceCounters(outcome, context);
       pending = outcome && assigning(step, task, outcome);
       const remark = step.task.commandAfter?.trim() ? 'Its command follows.' : undefined;
       if (pending) note({ ...newsOf(pending), committed: undefined, remark });

@@ -35,7 +35,7 @@ function loaderOf({ project, workspace }) {
       rejectPrefix: join(temporaryFolder(), 'rejects'),
     });
     expect(report.error).toBeUndefined();
-    Object.assign(savedState, unsavedState);
+    Object.assign(savedState, unsavedState, report.counters);
     return report;
   };
 }

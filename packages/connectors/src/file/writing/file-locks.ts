@@ -8,6 +8,7 @@ import type Database from 'better-sqlite3';
 import { identityOf } from '../../real-path.ts';
 import { withSlashes } from '../file-names.ts';
 
+export const DEFAULT_LOCK_TIMEOUT = 60_000;
 const ASK_EVERY = 25;
 
 /** Apart from the files, since others collect whatever appears in their folder. */
@@ -32,7 +33,11 @@ function takes(lock: Database.Database): boolean {
 export class FileLocks {
   readonly #held: Database.Database[] = [];
 
-  async take(paths: readonly string[], timeoutMilliseconds: number): Promise<void> {
+  async take(
+    paths: readonly string[],
+    timeoutMilliseconds: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
     const deadline = Date.now() + timeoutMilliseconds;
     const files = new Map(paths.map((path) => [identityOf(normalize(withSlashes(path))), path]));
     for (const file of [...files.keys()].sort()) {
@@ -40,6 +45,7 @@ export class FileLocks {
       const lock = new Lock(lockFileOf(file), { timeout: 0 });
       this.#held.push(lock);
       while (!takes(lock)) {
+        signal?.throwIfAborted();
         if (Date.now() > deadline) {
           const message = `Another run is writing ${basename(files.get(file) ?? file)}. Try again when it has ended, or wait longer with --lock-timeout.`;
           throw new RowloomError('lock-timeout', message);
