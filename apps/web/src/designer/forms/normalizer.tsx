@@ -11,6 +11,7 @@ import { AddButton, Section } from '../inspector/inputs.tsx';
 import { PortName, RemovePort } from '../inspector/port-lists.tsx';
 import { PortPicker } from '../inspector/port-select.tsx';
 import { Option } from './option.tsx';
+import { WholeNumber } from './whole-number.tsx';
 
 export function NormalizerForm({ node }: { node: NormalizerNode }): ReactNode {
   const editor = useEditor();
@@ -53,6 +54,7 @@ export function NormalizerForm({ node }: { node: NormalizerNode }): ReactNode {
       {first && (
         <Section title="Generated key">
           <span className="hint">{generatedKeyPort(first.name)} numbers the arriving rows.</span>
+          <WholeNumber node={node} setting="start" label="Start" placeholder="1" />
           <Option
             node={node}
             setting="reset"

@@ -1,40 +1,26 @@
-import { Group, NumberInput } from '@mantine/core';
-import { type SequenceNode, sequenceSchema } from '@rowloom/mapping';
+import { Group, TextInput } from '@mantine/core';
+import type { SequenceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useEditor } from '../editor.ts';
 import { Section, useDraft } from '../inspector/inputs.tsx';
 import { Option } from './option.tsx';
+import { WholeNumber } from './whole-number.tsx';
 
-function WholeNumber({
-  node,
-  setting,
-  label,
-  placeholder,
-}: {
-  node: SequenceNode;
-  setting: 'start' | 'increment' | 'end' | 'cycleTo';
-  label: string;
-  placeholder?: string;
-}): ReactNode {
+function SharedName({ node }: { node: SequenceNode }): ReactNode {
   const editor = useEditor();
-  const numberIn = (typed: string): number | undefined =>
-    typed === '' ? undefined : Number(typed);
-  const check = (typed: string): string | undefined =>
-    sequenceSchema.shape[setting].safeParse(numberIn(typed)).error?.issues[0]?.message;
-  const { text, problem, setText, finish, onKeyDown } = useDraft(
-    String(node[setting] ?? ''),
-    check,
-    (typed) => editor.set(node, { [setting]: numberIn(typed) }),
+  const { text, setText, finish, onKeyDown } = useDraft(
+    node.shared ?? '',
+    () => undefined,
+    (typed) => editor.set(node, { shared: typed || undefined }),
   );
   return (
-    <NumberInput
-      label={label}
-      placeholder={placeholder}
-      hideControls
-      allowDecimal={false}
+    <TextInput
+      label="Shared name"
+      description="Sequences with the same name here draw from one counter, in any mapping."
+      placeholder="Not shared"
+      spellCheck={false}
       value={text}
-      error={problem}
-      onChange={(typed) => setText(String(typed))}
+      onChange={(event) => setText(event.target.value)}
       onBlur={() => finish()}
       onKeyDown={onKeyDown}
     />
@@ -57,6 +43,7 @@ export function SequenceForm({ node }: { node: SequenceNode }): ReactNode {
           placeholder="Fail the run"
         />
       </Group>
+      <SharedName node={node} />
       <Option
         node={node}
         setting="reset"
