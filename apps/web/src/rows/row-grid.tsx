@@ -14,6 +14,12 @@ import './rows.css';
 const ROW_HEIGHT = 26;
 const HEAD_HEIGHT = { plain: 36, profiled: 76 };
 
+/** Where a grid has been scrolled to. The grid writes to it, so that a later one can start there. */
+export interface ScrollPlace {
+  top: number;
+  left: number;
+}
+
 interface RowGridProps<Row> {
   readonly label: string;
   readonly columns: Grid['columns'];
@@ -25,6 +31,7 @@ interface RowGridProps<Row> {
   readonly longest?: number;
   /** A first column that says something about each row. */
   readonly lead?: { readonly title: string; readonly width: number; render(row: Row): ReactNode };
+  readonly place?: ScrollPlace;
   isPicked?(row: Row): boolean;
   onPick?(row: NoInfer<Row>): void;
 }
@@ -54,7 +61,7 @@ function spoken({ at }: Cursor, layout: readonly ColumnLayout[], rows: readonly 
 
 /** Only the rows and columns in view are drawn. Empty cells of the right size stand for the rest. */
 export function RowGrid<Row extends GridRow>(props: RowGridProps<Row>): ReactNode {
-  const { label, columns, rows, whole, view, lead, longest = 44, isPicked, onPick } = props;
+  const { label, columns, rows, whole, view, lead, longest = 44, place, isPicked, onPick } = props;
   const { pinned, hidden, showsProfiles, sought } = view;
   const scroller = useRef<HTMLDivElement>(null);
   const getScrollElement = (): HTMLDivElement | null => scroller.current;
@@ -72,6 +79,7 @@ export function RowGrid<Row extends GridRow>(props: RowGridProps<Row>): ReactNod
     estimateSize: () => ROW_HEIGHT,
     paddingStart: headHeight,
     scrollPaddingStart: headHeight,
+    initialOffset: place?.top,
     overscan: 6,
   });
   const across = useVirtualizer({
@@ -83,6 +91,7 @@ export function RowGrid<Row extends GridRow>(props: RowGridProps<Row>): ReactNod
     getItemKey: useCallback((index: number) => layout[index]?.name ?? index, [layout]),
     paddingStart: fixedWidth,
     scrollPaddingStart: fixedWidth,
+    initialOffset: place?.left,
     overscan: 3,
   });
   const cursor = useCursor(rows.length, layout.length);
@@ -174,6 +183,9 @@ export function RowGrid<Row extends GridRow>(props: RowGridProps<Row>): ReactNod
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move a cursor in it
         tabIndex={0}
         data-picks={onPick && true}
+        onScroll={({ currentTarget: { scrollTop: top, scrollLeft: left } }) =>
+          place && Object.assign(place, { top, left })
+        }
         {...handlers}
       >
         <table

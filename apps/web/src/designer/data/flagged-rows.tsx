@@ -12,7 +12,7 @@ import { FlagChips, wordFor } from '../../rows/flag-chips.tsx';
 import { FlagBadge } from '../../rows/flags.tsx';
 import { GridTools } from '../../rows/grid-tools.tsx';
 import { useArranged, useGridView } from '../../rows/grid-view.ts';
-import { RowGrid } from '../../rows/row-grid.tsx';
+import { RowGrid, type ScrollPlace } from '../../rows/row-grid.tsx';
 import { Placeholder } from '../../shell/parts.tsx';
 import { ask, useInquiry } from '../../trace/inquiry.ts';
 import { useEditor } from '../editor.ts';
@@ -51,6 +51,7 @@ interface FlaggedRowsProps {
   readonly isSample: boolean;
   /** The rows are those with this mark among all. */
   readonly seek?: Sought;
+  readonly place: ScrollPlace;
   /** Buttons. */
   readonly children: ReactNode;
 }
@@ -60,6 +61,7 @@ export function FlaggedRows({
   sample,
   isSample,
   seek,
+  place,
   children,
 }: FlaggedRowsProps): ReactNode {
   const editor = useEditor();
@@ -136,6 +138,7 @@ export function FlaggedRows({
           whole={shown.rows}
           view={view}
           lead={lead}
+          place={place}
           isPicked={({ ordinal }) =>
             asked?.ordinal === ordinal && asked.node === group.node && asked.group === group.group
           }

@@ -2,7 +2,7 @@ import { Button, Loader } from '@mantine/core';
 import { groupKey, MAX_SAMPLE } from '@rowloom/mapping';
 import { type Diagnostic, describeDiagnostic } from '@rowloom/values';
 import { IconAlertCircle, IconEye, IconRefresh, IconRouteSquare } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Banner, IconButton, Placeholder } from '../../shell/parts.tsx';
 import { SaveAsTest } from '../../tests/save-as-test.tsx';
 import { askForKey } from '../../trace/side-panel.tsx';
@@ -33,6 +33,9 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
   const { group, preview, problem, isFetching, refresh } = state;
   const { kind, name } = useEditor();
   const seek = useView((view) => view.seek);
+  const subject = group && groupKey(group);
+  // The grid is gone while an expression is invalid, and comes back where it was.
+  const place = useMemo(() => ({ subject, top: 0, left: 0 }), [subject]);
   if (!group)
     return (
       <Placeholder icon={IconEye}>
@@ -108,6 +111,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
         sample={sample}
         isSample={preview.sample !== undefined}
         seek={preview.seek}
+        place={place}
       >
         <IconButton
           icon={IconRouteSquare}
