@@ -1,9 +1,10 @@
-import { Anchor, Stack, Table, TextInput } from '@mantine/core';
-import { IconClockBolt, IconSearch } from '@tabler/icons-react';
+import { Anchor, Stack, Table } from '@mantine/core';
+import { IconClockBolt } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { describeError, trpc } from '../api.ts';
 import { Value } from '../parameters/shown.tsx';
+import { PageSearch } from '../rows/page-search.tsx';
 import { Listing } from '../shell/listing.tsx';
 import { Page } from '../shell/page.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
@@ -71,16 +72,7 @@ export function IncrementalPage(): ReactNode {
         </Table.Td>
       </Table.Tr>
     ));
-  const find = (
-    <TextInput
-      aria-label="Search"
-      placeholder="Search"
-      ml="sm"
-      leftSection={<IconSearch size={13} />}
-      value={search}
-      onChange={(event) => setSearch(event.target.value)}
-    />
-  );
+  const find = <PageSearch value={search} onChange={setSearch} />;
   return (
     <Page title="Incremental loads" status={find}>
       {error && <Banner severity="error">{describeError(error)}</Banner>}

@@ -1,12 +1,13 @@
-import { Anchor, Button, FileButton, Stack, Table, TextInput } from '@mantine/core';
+import { Anchor, Button, FileButton, Stack, Table } from '@mantine/core';
 import { type MigratedItem, type MigrationReport, READINESS, readinessOf } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
-import { IconFileImport, IconSearch } from '@tabler/icons-react';
+import { IconFileImport } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { describeError, trpc } from '../api.ts';
 import { openConnectionDialog } from '../connections/connection-dialog.tsx';
+import { PageSearch } from '../rows/page-search.tsx';
 import { Listing } from '../shell/listing.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
@@ -126,16 +127,7 @@ export function MigrationPage(): ReactNode {
     trpc.migration.report.queryOptions(undefined, { refetchOnWindowFocus: false }),
   );
   const [search, setSearch] = useState('');
-  const find = (
-    <TextInput
-      aria-label="Search"
-      placeholder="Search"
-      ml="sm"
-      leftSection={<IconSearch size={13} />}
-      value={search}
-      onChange={(event) => setSearch(event.target.value)}
-    />
-  );
+  const find = <PageSearch value={search} onChange={setSearch} />;
   const choose = (
     <OnlyFor least="administrator">
       <FileButton multiple onChange={(files) => files.length > 0 && importExports(files)}>
