@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   analyse,
+  carryPorts,
   inputListsOf,
   mappingSchema,
   refuseStrayOptions,
@@ -173,4 +174,20 @@ describe("a target's history", () => {
     keeper.retires = true;
     expect(messages()).toEqual(['It is to retire keys, but no row arrives flagged to update.']);
   });
+});
+
+test('a type 1 dimension that had only its key updates a carried column', () => {
+  const request = {
+    source: table('colour', 'id bigint!', ['id']),
+    target: TARGETS[0],
+    createTarget: true,
+  };
+  const mapping = TEMPLATES.scd1(request);
+  const [read] = mapping.nodes;
+  read.columns.push({ name: 'shade', type: 'string' });
+  const { notes } = carryPorts(mapping, { node: read.name, group: '' }, ['shade']);
+  expect(notes.at(-1)).toContain('now compares shade');
+  expect(mapping.links).toContainEqual({ from: 'upd_update.shade', to: 'tgt_update.shade' });
+  expect(Object.keys(mapping.layout)).toContain('tgt_update');
+  expect(analyse(mapping).diagnostics).toEqual([]);
 });

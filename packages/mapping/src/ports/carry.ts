@@ -4,7 +4,6 @@ import { analyse } from '../analysis/analyse.ts';
 import type { Surroundings } from '../analysis/project-scope.ts';
 import { nodeNamed } from '../editing/edit-nodes.ts';
 import { takenPortNames } from '../editing/edit-ports.ts';
-import type { Graph } from '../files/mapping.ts';
 import { freeName } from '../files/names.ts';
 import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
 import { inputsIn } from '../nodes/index.ts';
@@ -12,6 +11,7 @@ import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import { creatorOf, type TargetNode } from '../nodes/target.ts';
 import { compareColumns } from './change-test.ts';
 import { type Route, routesFrom } from './routes.ts';
+import { addUpdateBranch, type DrawnGraph } from './update-branch.ts';
 
 export interface Carried {
   /** The ports that reached a target. */
@@ -27,20 +27,25 @@ function listed(names: readonly string[]): string {
 
 /** Makes a load that writes only changed rows compare the columns that it has gained, and returns notes on that. */
 function trackChanges(
-  graph: Graph,
+  graph: DrawnGraph,
   filled: ReadonlyMap<TargetNode, readonly string[]>,
   around: Surroundings,
 ): string[] {
-  const instances = [...filled.keys()];
-  if (instances.length === 0) return [];
-  const analysis = analyse(graph, around);
-  const compared = new Map<TargetNode, string[]>();
+  if (filled.size === 0) return [];
+  const linked = analyse(graph, around);
+  const written = new Map(filled);
   for (const [target, names] of filled) {
+    const updates = addUpdateBranch(graph, linked, target, names);
+    if (updates) written.set(updates, names);
+  }
+  const analysis = written.size > filled.size ? analyse(graph, around) : linked;
+  const compared = new Map<TargetNode, string[]>();
+  for (const [target, names] of written) {
     const columns = target.columns.filter(({ name }) => names.includes(name));
     compared.set(target, compareColumns(graph, analysis, target, columns));
   }
   return [...filled].flatMap(([target, names]) => {
-    const alike = instances.filter((one) => isSameTable(one, target));
+    const alike = [...written.keys()].filter((one) => isSameTable(one, target));
     const tracked = alike.flatMap((one) => compared.get(one) ?? []);
     if (tracked.length > 0)
       return `The test for changes now compares ${listed(tracked)}, so the next run writes the rows that differ in that.`;
@@ -52,7 +57,7 @@ function trackChanges(
 
 /** Links outputs on to the targets that take their neighbours, with an input at each node on the way. */
 export function carryPorts(
-  graph: Graph,
+  graph: DrawnGraph,
   from: GroupRef,
   ports: readonly string[],
   around: Surroundings = {},

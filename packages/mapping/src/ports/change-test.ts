@@ -16,7 +16,8 @@ import type { TargetNode } from '../nodes/target.ts';
 const COMPARISON =
   /(?<=(?:^|\(|\bOR)\s*)IS_DISTINCT\([^(),]+,\s*([^\s(),]+)\s*\)(?=\s*(?:$|[),]|OR\b))/gi;
 /** The test of a dimension that has had no column to compare. */
-const NEVER = 'FALSE';
+export const NEVER = 'FALSE';
+export const NEW_ROWS = 'NEW';
 
 interface Flag {
   readonly node: ExpressionNode;
@@ -44,7 +45,12 @@ function trailOf(analysis: Analysis, input: PortRef): PortRef[] {
   return port === undefined ? [from] : [from, ...trailOf(analysis, portAt(from.node, port))];
 }
 
-function flagOf(graph: Graph, analysis: Analysis, router: string, test = ''): Flag | undefined {
+export function flagOf(
+  graph: Graph,
+  analysis: Analysis,
+  router: string,
+  test = '',
+): Flag | undefined {
   const maker = trailOf(analysis, portAt(router, test.trim())).at(-1);
   const node = maker && nodeNamed(graph, maker.node);
   if (node?.kind !== 'expression') return undefined;
@@ -74,7 +80,7 @@ function changeTestAt(
 ): ChangeTest | undefined {
   const router = nodeNamed(graph, exit.node);
   if (router.kind !== 'router') return undefined;
-  const [flag, isNew] = [exit.group, 'NEW'].map((group) => {
+  const [flag, isNew] = [exit.group, NEW_ROWS].map((group) => {
     const { condition } = router.groups.find(({ name }) => name === group) ?? {};
     return flagOf(graph, analysis, router.name, condition);
   });

@@ -16,7 +16,9 @@ export function useCarry(): (
     const copy = structuredClone(editor.document.content);
     const { ports, targets, notes } = carryPorts(copy, from, wanted, project, onlyTo);
     if (ports.length > 0)
-      editor.edit((mapping) => Object.assign(mapping, { nodes: copy.nodes, links: copy.links }));
+      editor.edit((mapping) =>
+        Object.assign(mapping, { nodes: copy.nodes, links: copy.links, layout: copy.layout }),
+      );
     notifications.show({
       title:
         ports.length > 0
