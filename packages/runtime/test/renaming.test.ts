@@ -95,3 +95,15 @@ test('only the headings of a parameter file follow a rename', () => {
   );
   expect(followInHeadings('[F.WF:W] ; for w', renaming)).toBe('[F.WF:v] ; for w');
 });
+
+test('a copy by hand of a renamed mapping does not run on its saved values', async () => {
+  const site = await Site.open();
+  site.save('mapping', 'm', copy('customer', 'result'));
+  await renameItem(site.workspace, { kind: 'mapping', from: 'm', to: 'n' });
+  site.write('mappings/twin.json', site.read('mappings/n.json'));
+  expect((await site.run('twin')).error).toContain(
+    'twin and n would both keep their saved values as m',
+  );
+  site.write('mappings/twin.json', site.read('mappings/n.json').replace('"m"', '"m-2"'));
+  expect([...site.problems('twin'), ...site.problems('n')]).toEqual([]);
+});
