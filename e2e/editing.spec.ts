@@ -64,6 +64,8 @@ test('edits made while the server is down outlive the tab', async ({ designer, p
   await designer.server.stop();
   await describeAs(page, 'offline');
   await expect(page.getByRole('alert')).toContainText('The Rowloom server does not answer');
+  await designer.select('exp_flags');
+  await expect(designer.settings.locator('.code-input textarea')).toHaveValue('ISNULL(lkp_SK)');
   await page.goto('about:blank');
 
   designer.server = await serveProject(designer.project, Number(new URL(address).port));

@@ -1,6 +1,7 @@
 import { nameProblem, nameSchema } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { NameInput } from '../designer/inspector/inputs.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { type Look, Tile } from './card.tsx';
 
 const NAME_STYLE = {
@@ -35,7 +36,7 @@ export function SettingsHead(props: SettingsHeadProps): ReactNode {
           {kind}
         </div>
       </div>
-      {children}
+      <OnlyFor least="designer">{children}</OnlyFor>
     </div>
   );
 }

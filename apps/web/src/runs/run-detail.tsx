@@ -170,7 +170,7 @@ export function RunDetail(props: RunDetailProps): ReactNode {
           <UndoButton run={run} />
           {canRestart(run) && (
             <Tooltip
-              label={`Carries on from what failed${run.planId ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
+              label={`Carries on from what failed${run.planId && !wroteNothing(run) ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
             >
               <Button
                 size="compact-xs"

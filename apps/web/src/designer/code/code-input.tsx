@@ -1,11 +1,14 @@
+import { Textarea } from '@mantine/core';
 import type { Reach } from '@rowloom/expression';
 import { type Diagnostic, type Fix, isError } from '@rowloom/values';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ComponentType, lazy, type ReactNode, Suspense, useState } from 'react';
 import { SEVERITIES } from '../../shell/parts.tsx';
 import './code.css';
 import { FixButtons } from './fix-buttons.tsx';
 
-const MonacoInput = lazy(() => import('./monaco-input.tsx'));
+const MonacoInput = lazy<ComponentType<CodeInputProps & { fixCount: number }>>(() =>
+  import('./monaco-input.tsx').catch(() => ({ default: PlainInput })),
+);
 const MOST_SHOWN = 4;
 
 export interface CodeInputProps {
@@ -20,6 +23,22 @@ export interface CodeInputProps {
   readonly autoFocus?: boolean;
   onChange(value: string): void;
   onFix(problem: Diagnostic, fix: Fix): void;
+}
+
+/** Stands in if the editor cannot be fetched, as while the server is down or after its upgrade. */
+function PlainInput({ label, value, onChange }: CodeInputProps): ReactNode {
+  return (
+    <Textarea
+      aria-label={label}
+      variant="unstyled"
+      px={8}
+      autosize
+      minRows={2}
+      classNames={{ input: 'mono' }}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
 }
 
 export function worstOf(problems: readonly Diagnostic[]): Diagnostic['severity'] | undefined {

@@ -11,6 +11,7 @@ import { formatType, parseType } from '@rowloom/values';
 import { IconPlus } from '@tabler/icons-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { SectionTitle } from '../../shell/parts.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 
 const COMMON_TYPES = [
   'string',
@@ -67,14 +68,16 @@ export function Fold({ title, isSet, children }: FoldProps): ReactNode {
 
 export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
   return (
-    <Button
-      variant="subtle"
-      size="compact-xs"
-      leftSection={<IconPlus size={13} />}
-      onClick={onClick}
-    >
-      {label}
-    </Button>
+    <OnlyFor least="designer">
+      <Button
+        variant="subtle"
+        size="compact-xs"
+        leftSection={<IconPlus size={13} />}
+        onClick={onClick}
+      >
+        {label}
+      </Button>
+    </OnlyFor>
   );
 }
 

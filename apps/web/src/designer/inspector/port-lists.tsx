@@ -21,6 +21,7 @@ import type { ReactNode } from 'react';
 import { notifyError } from '../../api.ts';
 import { useIsFile } from '../../files/use-is-file.ts';
 import { IconButton } from '../../shell/parts.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { AddButton, NameInput, Section, TypeInput } from './inputs.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
@@ -68,7 +69,11 @@ export function RemovePort(port: PortProps): ReactNode {
   const editor = useEditor();
   const remove = (): void =>
     editor.editNode(node, (draft, mapping) => removePorts(mapping, draft, [name], group));
-  return <IconButton icon={IconX} label={`Remove ${portLabel(port)}`} onClick={remove} />;
+  return (
+    <OnlyFor least="designer">
+      <IconButton icon={IconX} label={`Remove ${portLabel(port)}`} onClick={remove} />
+    </OnlyFor>
+  );
 }
 
 /** Output ports that are nothing but a name and a type. */

@@ -11,6 +11,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { client, describeError } from '../../api.ts';
 import { ValueCell } from '../../rows/cell-text.tsx';
+import { useMay } from '../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 
 const AFTER_TYPING = 150;
@@ -86,9 +87,11 @@ function SampleTable({
 export function SampleValues({ node, field }: { node: MappingNode; field: string }): ReactNode {
   const { kind, name } = useEditor();
   const { graph, analysis, project, use } = useAnalysed();
+  // A probe is a draft, which the server takes only from a designer.
+  const mayEdit = useMay('designer');
   const probe = useMemo(
-    () => (kind === 'mapping' ? probeOf(graph, analysis, node.name, field) : undefined),
-    [kind, graph, analysis, node.name, field],
+    () => (kind === 'mapping' && mayEdit ? probeOf(graph, analysis, node.name, field) : undefined),
+    [kind, mayEdit, graph, analysis, node.name, field],
   );
   const fingerprint = useMemo(() => probe && JSON.stringify([probe, project]), [probe, project]);
   const [settled] = useDebouncedValue(fingerprint, AFTER_TYPING);
