@@ -85,8 +85,9 @@ const Furniture = memo(function Furniture({
   onTidy(): void;
   onMap(): void;
 }): ReactNode {
+  const mayEdit = useMay('designer');
   const buttons = [
-    ['Tidy', IconSitemap, onTidy],
+    ...(mayEdit ? [['Tidy', IconSitemap, onTidy] as const] : []),
     ['Minimap', IconMap, onMap],
     ['Commands', IconCommand, openPalette],
   ] as const;

@@ -7,6 +7,7 @@ import { type Outputs, refreshAll } from '../api.ts';
 import { useDraft } from '../designer/inspector/inputs.tsx';
 import { MAPPINGS } from '../documents/open-documents.ts';
 import { pathOf } from '../shell/overview.ts';
+import { useMay } from '../team/rights.tsx';
 import { CONDITION_OF, changedLoad, LOAD_CHOICES } from './load-types.ts';
 
 type Entity = Outputs['state']['entities'][number];
@@ -52,6 +53,7 @@ export function EntityRow({
   const choices = LOAD_CHOICES.map((one) =>
     isFiltered && one.value === 'full' ? { ...one, label: 'Filtered' } : one,
   );
+  const mayEdit = useMay('designer');
   return (
     <Table.Tr>
       <Table.Td>
@@ -63,6 +65,7 @@ export function EntityRow({
       <Table.Td>
         <Select
           aria-label={`Load type of ${subject}`}
+          readOnly={!mayEdit}
           data={choices}
           value={load?.type ?? 'full'}
           onChange={(type) => type && set({ type })}
@@ -76,6 +79,7 @@ export function EntityRow({
       <Table.Td>
         <Select
           aria-label={`Date column of ${subject}`}
+          readOnly={!mayEdit}
           placeholder="None"
           searchable
           data={cursors}
@@ -87,6 +91,7 @@ export function EntityRow({
         {field && (
           <TextInput
             aria-label={`Condition of ${subject}`}
+            readOnly={!mayEdit}
             classNames={{ input: 'mono' }}
             placeholder={field === 'condition' ? 'The rows to read' : 'None beside the watermark'}
             spellCheck={false}

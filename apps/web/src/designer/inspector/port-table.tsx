@@ -15,6 +15,7 @@ import { notifyError } from '../../api.ts';
 import { tracePort } from '../../lineage/port-lineage.tsx';
 import { clipboard } from '../../shell/clipboard.ts';
 import { IconButton } from '../../shell/parts.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useEditor, useView } from '../editor.ts';
 import { LongList } from './long-list.tsx';
 import { useCarry } from './use-carry.ts';
@@ -175,7 +176,7 @@ export function PortTable<Item>({
           />
         ) : (
           <span className="hint port-tools-hint">
-            {chosen.size === 0 && 'Paste from a spreadsheet'}
+            <OnlyFor least="designer">{chosen.size === 0 && 'Paste from a spreadsheet'}</OnlyFor>
           </span>
         )}
         {chosen.size > 0 && (
@@ -193,15 +194,17 @@ export function PortTable<Item>({
             <IconButton icon={IconTrash} label="Delete the selected ports" onClick={remove} />
           </>
         )}
-        <IconButton
-          icon={IconClipboard}
-          label={`Paste ${table.list} from a spreadsheet`}
-          onClick={() =>
-            clipboard()
-              .then((board) => board.readText())
-              .then((text) => edits.paste(text), notifyError)
-          }
-        />
+        <OnlyFor least="designer">
+          <IconButton
+            icon={IconClipboard}
+            label={`Paste ${table.list} from a spreadsheet`}
+            onClick={() =>
+              clipboard()
+                .then((board) => board.readText())
+                .then((text) => edits.paste(text), notifyError)
+            }
+          />
+        </OnlyFor>
       </div>
       {heading}
       <LongList className={className} items={shown} always={needed} render={row} />
