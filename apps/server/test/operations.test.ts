@@ -164,7 +164,9 @@ test('a long input is checked only up to its first fault, and is never recorded 
       return issues.length;
     }
   };
-  expect(faultsOf({ links })).toBe(1);
+  expect(
+    [links, links.map(() => ({ from: 'a', to: 'b' }))].map((one) => faultsOf({ links: one })),
+  ).toEqual([1, 1]);
   const long = 'x'.repeat(200_000);
   const { text } = await administrator.post('mappings.validate', { nodes: [], links, [long]: 1 });
   expect(text).toContain('links.0.from');
