@@ -1,3 +1,4 @@
+import { present } from '@rowloom/values';
 import { quoteText } from '../quote.ts';
 import type { Operand, Spelling } from './engine-dialect.ts';
 
@@ -55,6 +56,11 @@ export function withPattern(
     const pattern = literal === undefined ? undefined : plainPattern(around(literal), end);
     return pattern === undefined ? undefined : spell(quoteText(pattern), ...rest);
   };
+}
+
+/** As SQL, a pattern for a whole text that may have blanks around it. */
+export function amidBlanks(pattern: string, end: string): string {
+  return quoteText(present(plainPattern(`^\\s*(?:${pattern})\\s*$`, end)));
 }
 
 export function whole(pattern: string): string {

@@ -1,8 +1,8 @@
-import { asDecimal, type DataType, present, type TypeKind, wholeDigits } from '@rowloom/values';
+import { asDecimal, type DataType, type TypeKind, wholeDigits } from '@rowloom/values';
 import { postgres } from '../dialects/postgres.ts';
 import { quoteText } from '../quote.ts';
 import { type EngineDialect, GIVES_UP, type LetterCases, type Spelling } from './engine-dialect.ts';
-import { PLAIN_NUMBER, plainPattern, REAL_TIME, whole, withPattern } from './patterns.ts';
+import { amidBlanks, PLAIN_NUMBER, REAL_TIME, whole, withPattern } from './patterns.ts';
 import { DAY, doubleText, formatPieces, sharedSpellings } from './shared.ts';
 
 /** What a text is cast to, to have the value again that it was made of. */
@@ -33,7 +33,7 @@ export function raising(value: string, type: string): string {
 }
 
 function matching(pattern: string): string {
-  return `$1 ~ ${quoteText(present(plainPattern(`^\\s*(?:${pattern})\\s*$`, '$')))}`;
+  return `$1 ~ ${amidBlanks(pattern, '$')}`;
 }
 
 /** From 1e15 on, the two choose different digits and forms. */

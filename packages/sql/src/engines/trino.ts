@@ -1,8 +1,8 @@
-import { type DataType, present, type TypeKind } from '@rowloom/values';
+import type { DataType, TypeKind } from '@rowloom/values';
 import { standardValueType } from '../dialects/standard-types.ts';
 import { quoteText } from '../quote.ts';
 import { type EngineDialect, GIVES_UP, type LetterCases, type Spelling } from './engine-dialect.ts';
-import { PLAIN_NUMBER, plainPattern, REAL_TIME, whole, withPattern } from './patterns.ts';
+import { amidBlanks, PLAIN_NUMBER, REAL_TIME, whole, withPattern } from './patterns.ts';
 import { DAY, doubleText, formatPieces, sharedSpellings } from './shared.ts';
 
 const END = '\\z';
@@ -31,7 +31,7 @@ function raising(type: string): string {
 }
 
 function matching(pattern: string): string {
-  return `regexp_like($1, ${quoteText(present(plainPattern(`^\\s*(?:${pattern})\\s*$`, END)))})`;
+  return `regexp_like($1, ${amidBlanks(pattern, END)})`;
 }
 
 const SHOWN_DOUBLE = doubleText(
