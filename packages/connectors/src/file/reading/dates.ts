@@ -34,15 +34,8 @@ function daysIn(text: string): readonly [dayFirst: Day, monthFirst?: Day] {
   return [groups ? [groups.year, monthNamed(groups.month), groups.day] : []];
 }
 
-function timeIn([
-  ,
-  hour,
-  minute,
-  second = '00',
-  fraction,
-  half,
-  zone = '',
-]: RegExpExecArray): string {
+function timeIn(match: RegExpExecArray): string {
+  const [, hour, minute, second = '00', fraction, half, zone = ''] = match;
   const afternoon = half?.toLowerCase() === 'pm' ? 12 : 0;
   const hours = half && Number(hour) <= 12 ? (Number(hour) % 12) + afternoon : hour;
   const offset = /^[zu]/i.test(zone) ? 'Z' : zone;

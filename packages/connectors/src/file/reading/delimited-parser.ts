@@ -1,6 +1,5 @@
 import type { FileFormat } from '@rowloom/mapping';
-import type { Cell } from '@rowloom/values';
-import { literalPattern } from '@rowloom/values';
+import { type Cell, literalPattern } from '@rowloom/values';
 import type { Row } from './table.ts';
 import { isBlank, LINE_END } from './text.ts';
 

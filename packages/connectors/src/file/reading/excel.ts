@@ -14,6 +14,14 @@ import {
 } from './table.ts';
 import { type Listener, unescaped, Workbook } from './workbook.ts';
 
+interface OpenRow {
+  readonly line: number;
+  readonly cells: Cell[];
+  readonly numeric: boolean[];
+  failed?: boolean[];
+  problem?: string;
+}
+
 interface OpenCell {
   readonly at: number;
   readonly kind: string;
@@ -31,14 +39,7 @@ function columnOf(reference: string): number {
 
 function sheetListener(file: InputFile, workbook: Workbook, onRow: (row: Row) => void): Listener {
   const looks = workbook.formats.map(lookOf);
-  let row: {
-    line: number;
-    cells: Cell[];
-    numeric: boolean[];
-    failed?: boolean[];
-    problem?: string;
-  };
-  row = { line: 0, cells: [], numeric: [] };
+  let row: OpenRow = { line: 0, cells: [], numeric: [] };
   let cell: OpenCell = { at: -1, kind: '', style: 0 };
   const contentOf = ({ kind, style }: OpenCell, text: string): [Cell, boolean] => {
     if (kind === 's') return [workbook.texts[Number(text)] ?? null, false];
@@ -106,9 +107,10 @@ export async function openExcel(file: InputFile, expected: Expectation): Promise
     best = { ...heading, table };
     if (score >= enough) break;
   }
-  if (best) refuseStray(file, best);
-  if (best) return best.table;
-  throw badFile(
-    `${file.name} has no sheet ${settings.sheet ?? 'that is shown'}. It has ${sheets.join(', ')}.`,
-  );
+  if (!best)
+    throw badFile(
+      `${file.name} has no sheet ${settings.sheet ?? 'that is shown'}. It has ${sheets.join(', ')}.`,
+    );
+  refuseStray(file, best);
+  return best.table;
 }

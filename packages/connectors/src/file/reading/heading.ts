@@ -125,9 +125,13 @@ function looksLikeData(first: Row, others: readonly Row[]): boolean {
   return likeness.length > 0 && likeness.every(Boolean);
 }
 
+function withoutHeader(length: number, score = 0): Heading {
+  return { names: Array.from({ length }, (_, at) => unnamed(at)), lastLine: 0, score };
+}
+
 function guessed(rows: readonly Row[], { settings }: Expectation): Heading {
   const first = settings.skipRows === undefined ? firstOfTable(rows) : rows[0];
-  if (!first) return { names: [], lastLine: 0, score: 0 };
+  if (!first) return withoutHeader(0);
   const others = rows.filter(({ line }) => line > first.line);
   const width = first.cells.length;
   const alike = others.filter(({ cells, problem }) => cells.length === width && !problem);
@@ -138,7 +142,7 @@ function guessed(rows: readonly Row[], { settings }: Expectation): Heading {
   const widest = Math.max(...rows.map(({ cells }) => cells.length));
   const isRagged = settings.padShortRows || settings.kind === 'excel';
   const length = isRagged ? widest : median(rows.map(({ cells }) => cells.length));
-  return { names: Array.from({ length }, (_, at) => unnamed(at)), lastLine: 0, score };
+  return withoutHeader(length, score);
 }
 
 /** Finds the header among the first rows: by the columns that are expected, or else by its looks. */
@@ -149,7 +153,7 @@ export function headingOf(head: readonly Row[], expected: Expectation): Heading 
   if (wanted === 0) return guessed(rows, expected);
   if (!hasHeader(settings)) {
     const length = Math.max(settings.rowLength ?? 0, ...fields.map((one) => one.position ?? 0));
-    return { names: Array.from({ length }, (_, at) => unnamed(at)), lastLine: 0, score: 0 };
+    return withoutHeader(length);
   }
   let best: Heading | undefined;
   for (const header of rows) {
@@ -158,6 +162,6 @@ export function headingOf(head: readonly Row[], expected: Expectation): Heading 
     if (score > (best?.score ?? -1)) best = { header, names, lastLine: header.line, score };
     if (score === wanted) break;
   }
-  if (!best?.header) return { names: [], lastLine: 0, score: 0 };
+  if (!best?.header) return withoutHeader(0);
   return { ...best, stray: strayAbove(best.header, rows) };
 }
