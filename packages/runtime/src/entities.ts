@@ -11,7 +11,7 @@ import {
 } from '@rowloom/mapping';
 import { describeDiagnostic, groupBy, isError } from '@rowloom/values';
 import type { ProjectFiles } from '@rowloom/workflow';
-import { namesWhere } from './uses.ts';
+import { mappingTasksOf, readableNames } from './uses.ts';
 
 const LOAD_FIELDS = ['condition', 'changedAt', 'incrementalCondition'];
 
@@ -65,11 +65,8 @@ function entitiesOf(mapping: string, tasks: readonly MappingTask[], files: Proje
 }
 
 export function listEntities(files: ProjectFiles): Entity[] {
-  const readable = (kind: 'mapping' | 'workflow'): string[] =>
-    namesWhere(files.names(kind), (name) => !!files[kind](name));
-  const tasks = readable('workflow')
-    .flatMap((name) => files.workflow(name).tasks)
-    .filter((task) => task.kind === 'mapping');
-  const byMapping = groupBy(tasks, ({ mapping }) => mapping);
-  return readable('mapping').flatMap((name) => entitiesOf(name, byMapping.get(name) ?? [], files));
+  const byMapping = groupBy(mappingTasksOf(files), ({ mapping }) => mapping);
+  return readableNames(files, 'mapping').flatMap((name) =>
+    entitiesOf(name, byMapping.get(name) ?? [], files),
+  );
 }

@@ -2,7 +2,6 @@ import { declaredKeyOf, mentionsIn } from '@rowloom/expression';
 import {
   type Graph,
   keyOfParameter,
-  type MappingTask,
   noticeTexts,
   type ParameterSetting,
   PROJECT_PARAMETERS,
@@ -12,7 +11,7 @@ import {
   textsOfTask,
 } from '@rowloom/mapping';
 import type { ProjectFiles } from '@rowloom/workflow';
-import { namesWhere } from './uses.ts';
+import { mappingTasksOf, namesWhere, readableNames } from './uses.ts';
 
 /** A file, or a task in one, and the parameters that it depends on. */
 export interface ParameterUser {
@@ -73,10 +72,10 @@ function usersInWorkflow(
 }
 
 /** The mappings that may read from the source system of a set, by themselves or in some task. */
-function readersOf(files: ProjectFiles, set: string, tasks: readonly MappingTask[]): string[] {
+function readersOf(files: ProjectFiles, set: string): string[] {
   const mayBeIt = (connection: string): boolean =>
     connection.includes('$') || sourceParameters(connection) === set;
-  const swapping = tasks
+  const swapping = mappingTasksOf(files)
     .filter(({ connections = {} }) => Object.values(connections).some(mayBeIt))
     .flatMap(({ mapping, full }) => [mapping, full?.mapping]);
   return namesWhere(
@@ -92,14 +91,9 @@ function readersOf(files: ProjectFiles, set: string, tasks: readonly MappingTask
 /** All that is within reach of a set of parameters, but for the set itself. */
 export function parameterUsers(files: ProjectFiles, set: string): ParameterUser[] {
   const { mapplets = [], connections = [], parameters } = files.scope;
-  const readable = (kind: 'mapping' | 'workflow'): string[] =>
-    namesWhere(files.names(kind), (name) => !!files[kind](name));
-  const workflows = readable('workflow');
-  const tasks = workflows
-    .flatMap((name) => files.workflow(name).tasks)
-    .filter((task) => task.kind === 'mapping');
+  const workflows = readableNames(files, 'workflow');
   const isProject = !set.startsWith(sourceParameters(''));
-  const mappings = isProject ? readable('mapping') : readersOf(files, set, tasks);
+  const mappings = isProject ? readableNames(files, 'mapping') : readersOf(files, set);
   const reaches = (task: Task): boolean =>
     isProject ||
     (task.kind === 'mapping' &&

@@ -37,6 +37,17 @@ export function namesWhere(names: readonly string[], test: (name: string) => boo
   });
 }
 
+export function readableNames(files: ProjectFiles, kind: 'mapping' | 'workflow'): string[] {
+  return namesWhere(files.names(kind), (name) => !!files[kind](name));
+}
+
+/** Those of all workflows that can be read. */
+export function mappingTasksOf(files: ProjectFiles): MappingTask[] {
+  return readableNames(files, 'workflow')
+    .flatMap((name) => files.workflow(name).tasks)
+    .filter((task) => task.kind === 'mapping');
+}
+
 export function usesOf(files: ProjectFiles, mapping: string): MappingUse[] {
   const workflows = namesWhere(files.names('workflow'), (name) =>
     files.workflow(name).tasks.some((task) => task.kind === 'mapping' && task.mapping === mapping),
@@ -70,10 +81,6 @@ export interface NodeSetting extends TaskAddress {
   readonly setting: 'filters' | 'targets';
 }
 
-function readableWorkflows(files: ProjectFiles): string[] {
-  return namesWhere(files.names('workflow'), (name) => !!files.workflow(name));
-}
-
 function settingsOf(task: MappingTask, mapping: string): Omit<NodeSetting, keyof TaskAddress>[] {
   const variants = [task, fullVariantOf(task)].filter((one) => one?.mapping === mapping);
   return (['filters', 'targets'] as const).flatMap((setting) => {
@@ -83,7 +90,7 @@ function settingsOf(task: MappingTask, mapping: string): Omit<NodeSetting, keyof
 }
 
 export function nodeSettingsOf(files: ProjectFiles, mapping: string): NodeSetting[] {
-  return readableWorkflows(files).flatMap((workflow) =>
+  return readableNames(files, 'workflow').flatMap((workflow) =>
     files
       .workflow(workflow)
       .tasks.filter((task) => task.kind === 'mapping')

@@ -16,6 +16,8 @@ import { listConnections } from '../listings.ts';
 import type { Workspace } from '../workspace.ts';
 
 const FILES = 'files';
+/** A mapping and a workflow are both run by their name, so they should not share one. */
+const RIVALS: Partial<Record<ItemKind, ItemKind>> = { mapping: 'workflow', workflow: 'mapping' };
 
 export interface ImportOptions {
   /** The folder of the flat files, from the project's. */
@@ -53,12 +55,8 @@ function holdersIn(project: Project, replace = false): Surroundings['holderOf'] 
   const find = (kind: ItemKind, name: string): string | undefined =>
     names.get(kind)?.find((one) => sameName(one, name));
   return (kind, wanted) => {
-    const rival =
-      kind === 'mapping'
-        ? find('workflow', wanted)
-        : kind === 'workflow'
-          ? find('mapping', wanted)
-          : undefined;
+    const rivalKind = RIVALS[kind];
+    const rival = rivalKind && find(rivalKind, wanted);
     if (rival) return { name: rival };
     const name = find(kind, wanted);
     if (name === undefined || (replace && name === wanted)) return undefined;
@@ -74,11 +72,10 @@ function holdersIn(project: Project, replace = false): Surroundings['holderOf'] 
 function write(project: Project, { kind, name, content }: ImportedFile, replace = false): boolean {
   const isNew = !project.has(kind, name);
   if (isNew) project.create(kind, name, content);
-  else if (replace)
-    project.save(kind, name, {
-      ...content,
-      ...(project.savedAsOf(kind, name) && { savedAs: project.savedAsOf(kind, name) }),
-    });
+  else if (replace) {
+    const savedAs = project.savedAsOf(kind, name);
+    project.save(kind, name, { ...content, ...(savedAs && { savedAs }) });
+  }
   return isNew;
 }
 

@@ -5,6 +5,7 @@ import {
   type MigrationReason,
   type MigrationReport,
   NO_VALUE,
+  type Task,
   type TiedSql,
   tiedWordsIn,
   UNSUPPORTED,
@@ -32,19 +33,20 @@ interface Texts {
   readonly sql: readonly { readonly place: string; readonly sql: string }[];
 }
 
+function sqlOfTask(task: Task): string[] {
+  if (task.kind === 'sql') return [task.sql];
+  if (task.kind !== 'mapping') return [];
+  const { preSql = [], postSql = [] } = task;
+  return [...preSql, ...postSql].map(({ sql }) => sql);
+}
+
 function textsOf({ kind, name }: ValidatedItem, project: Project): Texts {
   if (kind === 'function') return { prose: [], sql: [] };
   if (kind === 'workflow') {
     const { description = '', tasks } = project.read(kind, name).content;
-    const sql = tasks.flatMap((task) => {
-      const scripts =
-        task.kind === 'mapping'
-          ? [...(task.preSql ?? []), ...(task.postSql ?? [])]
-          : task.kind === 'sql'
-            ? [task]
-            : [];
-      return scripts.map((script) => ({ place: task.name, sql: script.sql }));
-    });
+    const sql = tasks.flatMap((task) =>
+      sqlOfTask(task).map((text) => ({ place: task.name, sql: text })),
+    );
     return { prose: [description], sql };
   }
   const { notes = [], nodes } = project.read(kind, name).content;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { RunRequest } from '@rowloom/engine';
 import { sameName } from '@rowloom/expression';
 import type { ProjectScope, TaskReport } from '@rowloom/mapping';
@@ -13,6 +12,7 @@ import {
 import type { Workspace } from '../workspace.ts';
 import { needsRepeat } from './restarts.ts';
 import type { RunContext } from './run-context.ts';
+import { shortDigest } from './short-digest.ts';
 
 function clusterOf({ connections }: Workspace, scope: ProjectScope): RunRequest['cluster'] {
   const names = (scope.connections ?? []).flatMap(({ name, kind }) =>
@@ -37,10 +37,7 @@ export async function requestFor(
   if (parameterFile) plan.scopes.files.rereadTaskFile(parameterFile);
   const task = loadOf(step, plan.scopes);
   const load = requests.of(step, task, reportOf);
-  const owner = createHash('sha256')
-    .update(load.owner ?? load.name)
-    .digest('hex')
-    .slice(0, 16);
+  const owner = shortDigest(load.owner ?? load.name);
   const engine = options.choices?.engine ?? step.task.engine;
   const request = {
     ...load,

@@ -1,17 +1,14 @@
-import { createHash } from 'node:crypto';
 import { type ConnectionSettings, hasSucceeded, placeOf, type TaskReport } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Workspace } from '../workspace.ts';
+import { shortDigest } from './short-digest.ts';
 
 /** As digests, since an address may come from an environment variable and a report is shown. */
 export function placesOf(
   connections: Readonly<Record<string, ConnectionSettings>>,
 ): Record<string, string> {
   const digestOf = (settings: ConnectionSettings): string =>
-    createHash('sha256')
-      .update(`${settings.kind}:${placeOf(settings)}`)
-      .digest('hex')
-      .slice(0, 16);
+    shortDigest(`${settings.kind}:${placeOf(settings)}`);
   return Object.fromEntries(
     Object.entries(connections).map(([name, settings]) => [name, digestOf(settings)]),
   );
