@@ -1,21 +1,13 @@
 import { Button, Select, SimpleGrid, Switch } from '@mantine/core';
-import {
-  ENCODINGS,
-  FORMAT_KINDS,
-  FORMAT_LABELS,
-  type FormatKind,
-  fileFormatSchema,
-  hasHeader,
-  QUOTED_EMPTIES,
-} from '@rowloom/mapping';
+import { FORMAT_KINDS, FORMAT_LABELS, fileFormatSchema, hasHeader } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../api.ts';
 import { useProblems } from '../designer/editor.ts';
-import { DraftAutocomplete, Fold, Section, useDraft } from '../designer/inspector/inputs.tsx';
-import { FileColumns, FileNameSwitch } from './file-columns.tsx';
+import { DraftAutocomplete, Section, useDraft } from '../designer/inspector/inputs.tsx';
+import { FileColumns } from './file-columns.tsx';
 import { OpenChoice, SpellingChoices } from './format-choices.tsx';
-import { SettingInput } from './setting-inputs.tsx';
+import { RareSettings } from './rare-settings.tsx';
 import { type FormatEdits, type ReadNode, useFileFormat } from './use-file-format.ts';
 
 const { shape: RULES } = fileFormatSchema;
@@ -68,134 +60,6 @@ function SheetField({
       value={sheet}
       onChange={(chosen) => edits.reshape({ sheet: chosen })}
     />
-  );
-}
-
-const ROW_SWITCHES: readonly {
-  readonly setting: 'padShortRows' | 'cutLongRows' | 'keepEmptyRows' | 'exactEncoding';
-  readonly kinds: readonly FormatKind[];
-  readonly label: string;
-  readonly description: string;
-}[] = [
-  {
-    setting: 'padShortRows',
-    kinds: ['delimited', 'fixed'],
-    label: 'Pad short rows',
-    description: 'What a row lacks is NULL, and the row is not bad.',
-  },
-  {
-    setting: 'cutLongRows',
-    kinds: ['delimited', 'fixed'],
-    label: 'Cut long rows',
-    description: 'What a row has too much is dropped, and the run counts such rows.',
-  },
-  {
-    setting: 'keepEmptyRows',
-    kinds: ['delimited'],
-    label: 'Keep empty rows',
-    description: 'A line of delimiters alone is a row of NULLs.',
-  },
-  {
-    setting: 'exactEncoding',
-    kinds: ['delimited', 'fixed'],
-    label: 'Hold to the encoding',
-    description: 'Even where the file looks like UTF-8.',
-  },
-];
-
-function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdits }): ReactNode {
-  const { format, set, reshape } = edits;
-  const { kind, encoding, skipRows, skipLastRows, nullText, list } = format;
-  const switches = ROW_SWITCHES.map(({ setting }) => format[setting]);
-  const isSet = [encoding, skipRows, skipLastRows, nullText, list, ...switches].some(Boolean);
-  return (
-    <Fold title="More about the file" isSet={isSet}>
-      <SimpleGrid cols={2} spacing="xs" verticalSpacing="xs">
-        {kind !== 'parquet' && kind !== 'json' && (
-          <SettingInput
-            label="Skip at the start"
-            placeholder="Lines"
-            rule={RULES.skipRows}
-            read={Number}
-            value={skipRows}
-            onCommit={(count) => reshape({ skipRows: count })}
-          />
-        )}
-        <SettingInput
-          label="Skip at the end"
-          placeholder="Rows"
-          rule={RULES.skipLastRows}
-          read={Number}
-          value={skipLastRows}
-          onCommit={(count) => set({ skipLastRows: count })}
-        />
-        <SettingInput
-          label="Text for NULL"
-          rule={RULES.nullText}
-          value={nullText}
-          onCommit={(text) => reshape({ nullText: text })}
-        />
-        {kind !== 'parquet' && kind !== 'excel' && (
-          <OpenChoice
-            label="Encoding"
-            values={ENCODINGS}
-            value={encoding}
-            onChange={(chosen) => reshape({ encoding: chosen })}
-          />
-        )}
-        {kind === 'delimited' && (
-          <OpenChoice
-            label="Empty quotes are"
-            values={QUOTED_EMPTIES}
-            labels={{ text: 'Empty text', null: 'NULL' }}
-            value={format.quotedEmpty}
-            onChange={(quotedEmpty) => reshape({ quotedEmpty })}
-          />
-        )}
-        {kind === 'json' && (
-          <SettingInput
-            label="Key of the rows"
-            rule={RULES.rowsAt}
-            value={format.rowsAt}
-            onCommit={(rowsAt) => reshape({ rowsAt })}
-          />
-        )}
-      </SimpleGrid>
-      {ROW_SWITCHES.filter(({ kinds }) => kinds.includes(kind)).map(
-        ({ setting, label, description }) => (
-          <Switch
-            key={setting}
-            label={label}
-            description={description}
-            checked={format[setting] === true}
-            onChange={(event) => set({ [setting]: event.target.checked || undefined })}
-          />
-        ),
-      )}
-      {kind !== 'fixed' && kind !== 'parquet' && (
-        <Switch
-          label="Numbers may start with zeros"
-          description="007 is the number 7. Otherwise it is a bad row in a port of numbers."
-          checked={format.leadingZeros === true}
-          onChange={(event) => set({ leadingZeros: event.target.checked || undefined })}
-        />
-      )}
-      <Switch
-        label="File list"
-        description="The file names the files to read, one on each line."
-        checked={list === true}
-        onChange={(event) => reshape({ list: event.target.checked || undefined })}
-      />
-      {list && (
-        <Switch
-          label="Ignore the folders in the list"
-          description="Each file is looked for by its name alone."
-          checked={format.listedByName === true}
-          onChange={(event) => reshape({ listedByName: event.target.checked || undefined })}
-        />
-      )}
-      <FileNameSwitch node={node} />
-    </Fold>
   );
 }
 

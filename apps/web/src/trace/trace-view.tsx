@@ -1,13 +1,12 @@
 import { Loader } from '@mantine/core';
-import type { Trace, TracedValue, TraceStep } from '@rowloom/mapping';
-import { NODE_KINDS } from '@rowloom/mapping';
+import { NODE_KINDS, type Trace, type TracedValue, type TraceStep } from '@rowloom/mapping';
 import { formatCount } from '@rowloom/values';
 import { IconAlertCircle, IconCheck, IconX } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { describeError } from '../api.ts';
 import { Tile } from '../board/card.tsx';
 import { LOOKS } from '../designer/kinds.ts';
-import { CellText, ChangeText, titleOf } from '../rows/cell-text.tsx';
+import { ChangeText, ValueCell } from '../rows/cell-text.tsx';
 import { FlagBadge } from '../rows/flags.tsx';
 import { SearchInput } from '../rows/grid-tools.tsx';
 import { Banner, Placeholder } from '../shell/parts.tsx';
@@ -31,9 +30,7 @@ function valueLine({ port, value, expression }: TracedValue): ReactNode {
       <th scope="row" title={expression ? `${port} = ${expression}` : port}>
         {port}
       </th>
-      <td title={titleOf(value)}>
-        <CellText value={value} />
-      </td>
+      <ValueCell value={value} />
     </tr>
   );
 }
