@@ -55,19 +55,21 @@ async function gitUrl() {
 }
 
 test.skipIf(!HAS_GIT).each([
-  ['its tarball', tarball, []],
-  ['a git URL', gitUrl, []],
+  ['its tarball', tarball],
+  ['a git URL', gitUrl],
 ])(
   'installed from %s, Rowloom serves and runs the demo with no network',
-  async (_, source, options) => {
+  async (_, source) => {
     const [prefix, project] = [temporaryFolder(), temporaryFolder()];
-    const quick = ['--prefer-offline', '--no-audit', '--no-fund', '--prefix', prefix];
-    await run(
-      'npm',
-      ['install', '--global', ...options, await source(), ...quick],
-      project,
-      await prebuilt(),
-    );
+    const quick = [
+      '--prefer-offline',
+      '--loglevel=error',
+      '--no-audit',
+      '--no-fund',
+      '--prefix',
+      prefix,
+    ];
+    await run('npm', ['install', '--global', await source(), ...quick], project, await prebuilt());
 
     const log = join(prefix, 'network.log');
     const env = {

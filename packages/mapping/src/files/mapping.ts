@@ -6,12 +6,10 @@ import { FORMAT_VERSION, fileHeader, savedAsSchema } from './names.ts';
 
 const MAX_NODES = 1000;
 
-const endSchema = z
-  .string()
-  .regex(/^[^.]+(\.[^.]+){1,2}$/, {
-    error: 'The end of a link is node.port or node.group.port',
-    abort: true,
-  });
+const endSchema = z.string().regex(/^[^.]+(\.[^.]+){1,2}$/, {
+  error: 'The end of a link is node.port or node.group.port',
+  abort: true,
+});
 const linkSchema = z.strictObject({ from: endSchema, to: endSchema });
 const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
 

@@ -1,27 +1,20 @@
 import {
   blankTask,
   engineOfRun,
-  FORBIDDEN,
   NO_TOTALS,
   type RunReport,
   type RunSummary,
   type TaskReport,
   totalsOfRun,
 } from '@rowloom/mapping';
-import {
-  codeOf,
-  type Diagnostic,
-  describeDiagnostic,
-  RowloomError,
-  toDiagnostic,
-} from '@rowloom/values';
+import { type Diagnostic, describeDiagnostic, RowloomError, toDiagnostic } from '@rowloom/values';
 import { CANCELLED, type WorkflowPlan, WorkflowRun } from '@rowloom/workflow';
 import { LoadRequests } from '../load-requests.ts';
 import { requireFresh } from '../plans/fresh-plan.ts';
 import { trimUndoData } from '../undo/retention.ts';
 import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
-import { admittedPlan, requireAllowed, sqlTaskIn } from './admission.ts';
+import { admittedPlan, sqlTaskIn } from './admission.ts';
 import { Branches } from './branches.ts';
 import { settleCrashes } from './crashes.ts';
 import type { RunQueue, Turn } from './queue.ts';
@@ -42,7 +35,7 @@ function tasksOf(item: Runnable, standing: Pick<TaskReport, 'status' | 'error'>)
 
 /** One run of a workflow, or of a mapping as a workflow of one task. */
 export class ActiveRun {
-  /** Resolves when the start of the run is in the history. It rejects if the workflow is already running, or the user may not run it so. */
+  /** Resolves when the start of the run is in the history. It rejects if the workflow is already running, or the run has been restarted. */
   readonly recorded: Promise<void>;
   /** Resolves when the run has ended and is in the history. */
   readonly finished: Promise<RunReport>;
@@ -107,17 +100,13 @@ export class ActiveRun {
     this.#branches.warm();
     const { history } = await this.#workspace.store();
     await settleCrashes(this.#workspace);
-    const run = await this.#admit(item).catch((error) => {
-      if (codeOf(error) === FORBIDDEN) throw error;
-      return this.#refuse(item, error);
-    });
+    const run = await this.#admit(item).catch((error) => this.#refuse(item, error));
     await history.add(this.report);
     return run;
   }
 
   async #enqueue(item: Runnable): Promise<undefined> {
     const { history } = await this.#workspace.store();
-    requireAllowed(this.#workspace, item, this.#options);
     this.#tasks = () => tasksOf(item, { status: 'waiting' });
     await history.add(this.report);
     return undefined;

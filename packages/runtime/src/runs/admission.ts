@@ -83,7 +83,7 @@ export function admittedPlan(
   return plan;
 }
 
-/** For a run that is to wait. Its other faults may be mended by then. */
+/** Refuses the user before a run is queued or recorded. Its other faults are found when it begins. */
 export function requireAllowed(workspace: Workspace, item: Runnable, options: RunOptions): void {
   try {
     if (options.isValuesOnly && options.choices?.parameters)

@@ -13,6 +13,7 @@ import { type UndoOptions, undoRun } from '../undo/undo-run.ts';
 import type { Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
 import { ActiveRun } from './active-run.ts';
+import { requireAllowed } from './admission.ts';
 import { settleCrashes } from './crashes.ts';
 import { requireSamePlaces } from './places.ts';
 import { RunQueue } from './queue.ts';
@@ -47,6 +48,7 @@ export class Monitor {
   }
 
   start(item: Runnable, options: RunOptions): ActiveRun {
+    requireAllowed(this.#workspace, item, options);
     const run = new ActiveRun(this.#workspace, item, options, this.#dispatch.queue);
     const { runId } = run.report;
     this.#active.set(runId, run);
@@ -57,6 +59,7 @@ export class Monitor {
   }
 
   plan(item: Runnable, options: RunOptions): ActivePlan {
+    requireAllowed(this.#workspace, item, options);
     const plan = new ActivePlan(this.#workspace, item, options, this.#dispatch.queue);
     const { runId } = plan.report;
     this.#planning.set(runId, plan);
