@@ -45,7 +45,7 @@ test('the first administrator adds a user and a token, and the user has just the
 
   await fromMenu(page, 'Audit log');
   await expect(page.getByRole('row')).toHaveCount(7);
-  await page.getByLabel('Search the audit log').fill('ran cron');
+  await page.getByLabel('Search', { exact: true }).fill('ran cron');
   await expect(page.getByRole('row')).toHaveText([
     /When/,
     /admin \(token cron\)ran mapping emp_type1API/,

@@ -192,6 +192,9 @@ export function RunDetail(props: RunDetailProps): ReactNode {
             {wroteNothing(run) && ' Nothing was written.'}
           </Banner>
         )}
+        {run.isQueued && (
+          <Banner severity="note">It begins when the runs before it have made room.</Banner>
+        )}
         {notUndoable && <Banner severity="note">This run cannot be undone: {notUndoable}.</Banner>}
         {[...new Set(warnings)].slice(0, MOST_WARNINGS).map((message) => (
           <Banner key={message} severity="warning">

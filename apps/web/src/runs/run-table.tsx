@@ -54,7 +54,8 @@ export function RunTable({ runs, shown, isOfOne, onShow }: RunTableProps): React
               <RunStatus of={run} />
             </Table.Td>
             <Table.Td className="hint">
-              {[startOf(run), (!isOfOne && run.user) || []].flat().join(' · ')}
+              {startOf(run)}
+              {!isOfOne && run.user && <div>by {run.user}</div>}
             </Table.Td>
             <Table.Td className="hint">{durationOf(run)}</Table.Td>
             <Table.Td>{formatCount(run.read)}</Table.Td>

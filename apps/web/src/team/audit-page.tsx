@@ -1,11 +1,12 @@
-import { Anchor, Button, Stack, Table, TextInput } from '@mantine/core';
+import { Anchor, Button, Stack, Table } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { type AuditEntry, describeAuditEntry } from '@rowloom/mapping';
-import { IconListDetails, IconSearch } from '@tabler/icons-react';
+import { IconListDetails } from '@tabler/icons-react';
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { client, describeError } from '../api.ts';
+import { PageSearch } from '../rows/page-search.tsx';
 import { pathIn } from '../shell/address.ts';
 import { ListTable } from '../shell/listing.tsx';
 import { pathOf, useOverview } from '../shell/overview.ts';
@@ -14,6 +15,7 @@ import { Banner, Placeholder } from '../shell/parts.tsx';
 import { momentOf } from '../shell/times.ts';
 
 const PAGE = 100;
+const LONGEST_SEARCH = 200;
 
 /** A plan has no page. A run of another environment needs the page loaded again there. */
 function RunLink({ runId, environment }: AuditEntry): ReactNode {
@@ -52,7 +54,7 @@ function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
 
 export function AuditPage(): ReactNode {
   const [typed, setTyped] = useState('');
-  const [search] = useDebouncedValue(typed, 250);
+  const [search] = useDebouncedValue(typed.slice(0, LONGEST_SEARCH), 250);
   const { data, error, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: ['audit', search],
     queryFn: ({ pageParam: before }) => client.audit.list.query({ search, before, limit: PAGE }),
@@ -61,20 +63,8 @@ export function AuditPage(): ReactNode {
     placeholderData: keepPreviousData,
   });
   const entries = data?.pages.flat();
-  const find = (
-    <TextInput
-      type="search"
-      w={280}
-      maxLength={200}
-      aria-label="Search the audit log"
-      placeholder="A user, a file, ran, refused…"
-      leftSection={<IconSearch size={14} />}
-      value={typed}
-      onChange={(event) => setTyped(event.target.value)}
-    />
-  );
   return (
-    <Page title="Audit log" actions={find}>
+    <Page title="Audit log" status={<PageSearch value={typed} onChange={setTyped} />}>
       {error && <Banner severity="error">{describeError(error)}</Banner>}
       {entries?.length === 0 && (
         <Placeholder icon={IconListDetails}>
@@ -86,7 +76,7 @@ export function AuditPage(): ReactNode {
           <Stack maw={1200} mx="auto" align="start">
             <ListTable
               label="Audit log"
-              columns={{ When: 190, Who: 180, What: undefined, From: 180, Run: 200 }}
+              columns={{ When: 175, Who: 140, What: undefined, From: 120, Run: 185 }}
             >
               {entries.map((entry) => (
                 <EntryRow key={entry.position} entry={entry} />
