@@ -1,4 +1,3 @@
-import { sameName } from '@rowloom/expression';
 import { type Finding, freeName, type InputSetting } from '@rowloom/mapping';
 import type { Element } from './element.ts';
 import type { Harvest } from './harvest.ts';
@@ -30,8 +29,6 @@ export class Conversion {
   /** The values of the parameters that name connections. */
   readonly connectionParameters = new Map<string, string>();
   readonly #names: string[] = [];
-  /** With the paths that they had, and those that they have now. */
-  readonly #files: { name: string; whole: string; own: string; isWritten: boolean }[] = [];
 
   constructor(definition: Element, setting: Setting) {
     this.definition = definition;
@@ -76,29 +73,22 @@ export class Conversion {
     return name;
   }
 
-  /** Its name alone, unless that would make the mapping write over another of its files. */
+  /** @param usualFolder the folder that a new Session has */
   fileName(
     instance: Instance,
+    usualFolder: string,
     folder: string | undefined,
-    path: string,
-    isWritten = false,
+    name: string,
   ): string {
-    const parts = `${folder ?? ''}/${path}`.split(/[\\/]+/).filter(Boolean);
-    const [name = '', whole] = [parts.at(-1), parts.join('/')];
-    const namesakes = this.#files.filter((one) => sameName(one.name, name));
-    const same = namesakes.find((one) => sameName(one.whole, whole));
-    const isApart = namesakes.length > 0 && (isWritten || namesakes.some((one) => one.isWritten));
-    const place = `${parts.at(-2)?.replace(/\W/g, '') ?? ''}_${namesakes.length + 1}`;
-    const own = same?.own ?? (isApart ? `${place}/${name}` : name);
-    this.#files.push({ name, whole, own, isWritten });
-    if (same || namesakes.length === 0) return own;
-    const outcome = isApart ? 'so it is in a folder of its own' : 'and the two are now one';
-    this.check(
-      instance,
-      `A file of another folder has its name, ${outcome}.`,
-      `${whole} is ${own}`,
-    );
-    return own;
+    const path = `${folder ?? (/[\\/]/.test(name) ? '' : usualFolder)}/${name}`;
+    const place = this.setting.harvest.filePlaces.of(path);
+    if (place.includes('/'))
+      this.check(
+        instance,
+        'A file of another folder has its name, so it is in a folder of its own.',
+        `${path.replace(/[\\/]+/g, '/')} is ${place}`,
+      );
+    return place;
   }
 
   #meaningOf(named: NamedConnection): NamedConnection {

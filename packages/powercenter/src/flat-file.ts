@@ -60,8 +60,7 @@ export function dateLayoutOf(
   return format === undefined ? undefined : { width: Number(width), dateFormat: format };
 }
 
-/** Flat files are all in one folder, by their names. */
-export function withoutFolder(path: string): string {
+function withoutFolder(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
 }
 
@@ -173,6 +172,7 @@ export function fileToRead(
       ...read,
       table: conversion.fileName(
         node,
+        role === 'Source' ? '$PMSourceFileDir' : '$PMLookupFileDir',
         settings.get(`${role} file directory`),
         settings.get(`${role} filename`) ?? usualName,
       ),

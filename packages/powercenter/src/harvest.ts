@@ -7,6 +7,7 @@ import {
   type Renaming,
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
+import { FilePlaces } from './file-places.ts';
 
 const LONGEST_NAME = 120;
 
@@ -49,6 +50,7 @@ function logicOf(content: object | undefined): string {
 /** The project files that an import yields. Equal ones are kept once, and none takes the place of another. */
 export class Harvest {
   readonly fileConnection: string;
+  readonly filePlaces: FilePlaces = new FilePlaces();
   /** The functions that could not keep their names. */
   readonly renamings: Renaming[] = [];
   readonly #files = new Map<string, ImportedFile>();

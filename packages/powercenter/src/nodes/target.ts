@@ -72,9 +72,9 @@ function toFile(target: Instance, conversion: Conversion): Written {
       ? '*'
       : conversion.fileName(
           target,
+          '$PMTargetFileDir',
           settings.get('Output file directory'),
           settings.get('Output filename') ?? `${target.element.name.toLowerCase()}.out`,
-          true,
         ),
     format,
     namePort,

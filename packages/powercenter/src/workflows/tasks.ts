@@ -1,6 +1,5 @@
 import { MOST_SECONDS, type Task } from '@rowloom/mapping';
 import { type Element, Settings } from '../element.ts';
-import { withoutFolder } from '../flat-file.ts';
 import { portName } from '../instance.ts';
 import { bareName } from '../parameters.ts';
 import { isSecret } from '../passwords.ts';
@@ -80,7 +79,7 @@ function plainTask(
             kind: 'waitForFile',
             ...header,
             connection,
-            file: withoutFolder(file),
+            file: draft.tools.harvest.filePlaces.of(file),
             remove: settings.isOn('Delete Filewatch File'),
           }
         : eventWait(settings.get(EVENT), header, draft);

@@ -20,6 +20,8 @@ test('long, empty and total rows of the files in a list are read, and the long o
   expect(tasks[0].warnings.map(({ message }) => message)).toEqual([
     '1 text cut to fit, at the ends of the rows of SQ (1).',
   ]);
+  site.write('files/list', '/eu/in.dat\n/us/in.dat\n');
+  expect((await site.run('m')).tasks[0].error.message).toContain('has /eu/in.dat and /us/in.dat');
 });
 
 test('a whole number is rounded as it is read, and a double is written with 15 digits', async () => {

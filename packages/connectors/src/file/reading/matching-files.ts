@@ -67,7 +67,17 @@ export async function filesNamed(
 ): Promise<[string, ...string[]]> {
   const named = matching(folder, name);
   const listed: string[][] = [];
-  const nameIn = (line: string): string => (listedByName ? win32.basename(line) : line);
+  const paths = new Map<string, string>();
+  const nameIn = (line: string): string => {
+    if (!listedByName) return line;
+    const own = win32.basename(line);
+    const first = paths.get(own) ?? line;
+    paths.set(own, first);
+    if (first === line) return own;
+    throw badFile(
+      `The list ${name} has ${first} and ${line}, and both would be read from ${own}. Give them different names.`,
+    );
+  };
   for (const list of isList ? named : []) {
     await withFile(folder, list, async (file) => {
       for await (const lines of linesOf(file, (await textOf(file)).chunks))
