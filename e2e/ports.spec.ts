@@ -183,3 +183,22 @@ test('a new column is carried into a table that exists, and typed and pasted cel
   await designer.run('1 inserted');
   expect(await target.rows('SELECT * FROM pets')).toEqual([['1', 'Rex', '3']]);
 });
+
+test('a column that a test for changes would miss is carried only if the user insists', async ({
+  designer,
+  page,
+}) => {
+  const mapping = designer.saved('emp_type2');
+  mapping.nodes.find(({ name }) => name === 'exp_flags').outputs[1].expression = 'SAL != lkp_SAL';
+  for (const { kind, columns } of mapping.nodes)
+    if (kind === 'target') columns.push({ name: 'MGR', type: 'bigint' });
+  writeFileSync(designer.pathOf('emp_type2'), JSON.stringify(mapping));
+  await designer.open('emp_type2');
+  await designer.tab(/Problems/).click();
+  await designer.button('Carry to the target').click();
+  await expect(page.getByRole('alert').last()).toContainText('would miss a change of MGR');
+  await designer.button('Carry without comparing').click();
+  await expect
+    .poll(() => designer.saved('emp_type2').links.map(({ to }) => to))
+    .toContain('tgt_new_version.MGR');
+});

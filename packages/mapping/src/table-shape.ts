@@ -100,6 +100,7 @@ export function columnsFromShape(
       name,
       ...(name !== column.name && { column: column.name }),
       type: formatType(column.type),
+      ...(column.respelledAs !== undefined && { respelledAs: column.respelledAs }),
       ...(!column.nullable && { notNull: true }),
       ...(!column.nullable && column.hasDefault && { hasDefault: true }),
       ...(shape.primaryKey.includes(column.name) && { key: true }),

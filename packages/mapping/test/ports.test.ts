@@ -1,9 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
-  analyse,
-  applyFix,
-  carryPorts,
   formatPorts,
   matchNames,
   movePorts,
@@ -14,9 +11,6 @@ import {
   typeNamed,
 } from '../src/index.ts';
 import { demo } from './support.ts';
-
-const SOURCE = { node: 'src_EMP_DIM_SRC', group: '' };
-const targetsOf = ({ nodes }) => nodes.filter(({ kind }) => kind === 'target');
 
 test('an affix is proposed from the names, on either side', () => {
   const [plain, long] = [
@@ -35,62 +29,6 @@ test('an affix is proposed from the names, on either side', () => {
     'T_NAME_X',
     'T_FIRST_NAME_X',
   ]);
-});
-
-test('the fix of an unloaded column reaches both inserts of a dimension, and not the closing update', () => {
-  const mapping = demo('emp_type2');
-  for (const { columns } of targetsOf(mapping)) columns.push({ name: 'MGR', type: 'bigint' });
-  const problem = analyse(mapping).diagnostics.find(({ code }) => code === 'unloaded-column');
-  applyFix(mapping, problem, problem.fixes[0]);
-  expect(mapping.links.map(({ to }) => to).filter((to) => to.endsWith('.MGR'))).toEqual(
-    ['lkp_EMP_DIM2_TGT', 'exp_flags', 'rtr_changes', 'tgt_new_key', 'tgt_new_version'].map(
-      (node) => `${node}.MGR`,
-    ),
-  );
-  expect(analyse(mapping).diagnostics).toEqual([]);
-});
-
-test('only a table that is yet to be created gains a carried column', () => {
-  const mapping = demo('emp_type2');
-  expect(carryPorts(mapping, SOURCE, ['MGR']).notes).toEqual([
-    expect.stringContaining('has no column for MGR'),
-  ]);
-  expect(mapping).toEqual(demo('emp_type2'));
-  targetsOf(mapping)[0].createTable = true;
-  expect(carryPorts(mapping, SOURCE, ['MGR']).notes.join()).toContain('now compares MGR');
-  for (const { columns } of targetsOf(mapping))
-    expect(columns.at(-1)).toEqual({ name: 'MGR', type: 'bigint' });
-  expect(analyse(mapping).valid).toBe(true);
-});
-
-test.each(['emp_type1', 'emp_type2'])(
-  '%s compares a carried column, in the type that it stores',
-  (name) => {
-    const mapping = demo(name);
-    const source = mapping.nodes.find(({ kind }) => kind === 'source');
-    source.columns.push({ name: 'BONUS', type: 'decimal(9,4)' });
-    for (const { columns } of targetsOf(mapping))
-      columns.push({ name: 'BONUS', type: 'decimal(7,2)' });
-    carryPorts(mapping, { node: source.name, group: '' }, ['BONUS']);
-    const { inputs, outputs } = nodeNamed(mapping, 'exp_flags');
-    expect(
-      outputs.map(({ expression }) => expression).filter((text) => text.includes('BONUS')),
-    ).toEqual([
-      expect.stringMatching(/^NOT ISNULL.*\)\n {2}OR IS_DISTINCT\(BONUS, lkp_BONUS\)\n\)$/s),
-    ]);
-    expect(inputs).toContainEqual({ name: 'BONUS', type: 'decimal(7,2)' });
-    expect(analyse(mapping).valid).toBe(true);
-  },
-);
-
-test('a dimension that compared nothing compares a carried column', () => {
-  const mapping = demo('emp_type2');
-  const [, isChanged] = nodeNamed(mapping, 'exp_flags').outputs;
-  isChanged.expression = 'FALSE';
-  targetsOf(mapping)[0].createTable = true;
-  carryPorts(mapping, SOURCE, ['MGR']);
-  expect(isChanged.expression).toBe('NOT (ISNULL(lkp_SID)) AND (\n  IS_DISTINCT(MGR, lkp_MGR)\n)');
-  expect(analyse(mapping).valid).toBe(true);
 });
 
 test('pasted columns take SQL types and a header, and a bad cell is named', () => {

@@ -16,7 +16,7 @@ import { useLocation } from 'wouter';
 import { client, notifyError } from '../api.ts';
 import { type Command, useCommands } from '../commands/registry.ts';
 import { type Editor, useAnalysed, useEditor } from '../designer/editor.ts';
-import { useCarry } from '../designer/inspector/use-carry.ts';
+import { useCarry } from '../designer/inspector/use-carry.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
 import { DiffDialog } from './diff-dialog.tsx';
 import { pathOfColumn } from './lineage-page.tsx';

@@ -64,3 +64,9 @@ export function makersOf({ nodes }: Pick<Analysis, 'nodes'>, output: PortRef): P
   }
   return makers;
 }
+
+/** The same for an input port. */
+export function makersAt(analysis: Pick<Analysis, 'nodes'>, input: PortRef): PortRef[] {
+  const from = findPort(analysis.nodes.get(input.node)?.inputs, input)?.from;
+  return from ? makersOf(analysis, from) : [];
+}

@@ -1,4 +1,4 @@
-import type { Diagnostic, Fix, Span } from '@rowloom/values';
+import { type Diagnostic, type Fix, RowloomError, type Span } from '@rowloom/values';
 import { analyse } from '../analysis/analyse.ts';
 import type { ProjectScope } from '../analysis/project-scope.ts';
 import type { Graph } from '../files/mapping.ts';
@@ -28,7 +28,15 @@ export function applyFix(
   } else if (fix.kind === 'removePorts') {
     removeWithFeeders(graph, node, fix.ports, project);
   } else if (fix.kind === 'carry') {
-    carryPorts(graph, parseGroup(fix.source), fix.ports, project, fix.targets);
+    const options = { onlyTo: fix.targets };
+    const { isHeldBack, notes } = carryPorts(
+      graph,
+      parseGroup(fix.source),
+      fix.ports,
+      project,
+      options,
+    );
+    if (isHeldBack) throw new RowloomError(problem.code, `Nothing was changed. ${notes.join(' ')}`);
   } else if (fix.kind === 'type' && 'outputs' in node) {
     for (const variable of node.variables ?? [])
       if (variable.name === port) variable.type = fix.type;

@@ -16,3 +16,14 @@ export function changesToFit(value: DataType, column: DataType): boolean {
   if (!isExact(value) || !isExact(column) || column.kind === 'boolean') return true;
   return asDecimal(column).scale < asDecimal(value).scale;
 }
+
+interface Spelled {
+  readonly respelledAs?: string;
+}
+
+/** The own type of a column, if that may respell the values that another column gives it. */
+export function respellingOf(given?: Spelled, { respelledAs }: Spelled = {}): string | undefined {
+  // Without its precision, a type keeps all that it holds with one.
+  const kept = [given?.respelledAs, given?.respelledAs?.replace(/\(.*\)/, '')];
+  return kept.includes(respelledAs) ? undefined : respelledAs;
+}

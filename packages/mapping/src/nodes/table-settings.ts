@@ -17,6 +17,8 @@ export const columnSchema = z.strictObject({
   type: typeSchema,
   /** The type in the database, where the port has another on purpose. */
   stored: typeSchema.optional(),
+  /** The database's own type, if it may store a value in another spelling. */
+  respelledAs: z.string().optional(),
   notNull: z.boolean().optional(),
   /** The database fills it when an insert does not. Kept for NOT NULL columns. */
   hasDefault: z.boolean().optional(),

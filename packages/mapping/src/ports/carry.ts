@@ -9,9 +9,9 @@ import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
 import { inputsIn } from '../nodes/index.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import { creatorOf, type TargetNode } from '../nodes/target.ts';
-import { compareColumns } from './change-test.ts';
 import { type Route, routesFrom } from './routes.ts';
-import { addUpdateBranch, type DrawnGraph } from './update-branch.ts';
+import { type Filled, listed, trackChanges } from './track-changes.ts';
+import type { DrawnGraph } from './update-branch.ts';
 
 export interface Carried {
   /** The ports that reached a target. */
@@ -19,50 +19,48 @@ export interface Carried {
   readonly targets: readonly string[];
   /** What was left undone, or is for the user to decide. */
   readonly notes: readonly string[];
+  /** Nothing was done, since the load would have missed changes. */
+  readonly isHeldBack?: boolean;
 }
 
-function listed(names: readonly string[]): string {
-  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+export interface CarryOptions {
+  readonly onlyTo?: readonly string[];
+  /** Also where the test for changes cannot be made to compare them. */
+  readonly uncompared?: boolean;
 }
 
-/** Makes a load that writes only changed rows compare the columns that it has gained, and returns notes on that. */
-function trackChanges(
-  graph: DrawnGraph,
-  filled: ReadonlyMap<TargetNode, readonly string[]>,
-  around: Surroundings,
-): string[] {
-  if (filled.size === 0) return [];
-  const linked = analyse(graph, around);
-  const written = new Map(filled);
-  for (const [target, names] of filled) {
-    const updates = addUpdateBranch(graph, linked, target, names);
-    if (updates) written.set(updates, names);
-  }
-  const analysis = written.size > filled.size ? analyse(graph, around) : linked;
-  const compared = new Map<TargetNode, string[]>();
-  for (const [target, names] of written) {
-    const columns = target.columns.filter(({ name }) => names.includes(name));
-    compared.set(target, compareColumns(graph, analysis, target, columns));
-  }
-  return [...filled].flatMap(([target, names]) => {
-    const alike = [...written.keys()].filter((one) => isSameTable(one, target));
-    const tracked = alike.flatMap((one) => compared.get(one) ?? []);
-    if (tracked.length > 0)
-      return `The test for changes now compares ${listed(tracked)}, so the next run writes the rows that differ in that.`;
-    return target.history
-      ? `No test for changes was found that could compare ${listed(names)} with ${target.table}. To track it, add it to yours.`
-      : [];
-  });
-}
-
-/** Links outputs on to the targets that take their neighbours, with an input at each node on the way. */
+/**
+ * Links outputs on to the targets that take their neighbours, with an input at each node on the way.
+ * It changes nothing if a load would then miss the changes of a column.
+ */
 export function carryPorts(
   graph: DrawnGraph,
   from: GroupRef,
   ports: readonly string[],
   around: Surroundings = {},
-  onlyTo?: readonly string[],
+  { onlyTo, uncompared = false }: CarryOptions = {},
 ): Carried {
+  const { nodes, links, layout } = graph;
+  const trial = { ...graph, ...structuredClone({ nodes, links, layout }) };
+  const { filled, ...carried } = linkOnward(trial, from, ports, around, onlyTo);
+  const { notes, missed } = trackChanges(trial, filled, around);
+  if (missed.length > 0 && !uncompared)
+    return { ports: [], targets: [], notes: missed, isHeldBack: true };
+  Object.assign(
+    graph,
+    { nodes: trial.nodes, links: trial.links },
+    layout && { layout: trial.layout },
+  );
+  return { ...carried, notes: [...carried.notes, ...notes, ...missed] };
+}
+
+function linkOnward(
+  graph: DrawnGraph,
+  from: GroupRef,
+  ports: readonly string[],
+  around: Surroundings,
+  onlyTo?: readonly string[],
+): Carried & { readonly filled: Filled } {
   const analysis = analyse(graph, around);
   const outputs = analysis.nodes.get(from.node)?.outputs.find(({ name }) => name === from.group);
   const wanted = outputs?.ports.filter(({ name }) => ports.includes(name)) ?? [];
@@ -151,10 +149,9 @@ export function carryPorts(
   };
 
   routes.forEach(follow);
-  for (const note of trackChanges(graph, filled, around)) notes.add(note);
   if (routes.length === 0)
     notes.add(
       `No target takes the ports of ${groupKey(from)}. Wire it to one. Through a SQL node or a mapplet, link the port by hand.`,
     );
-  return { ports: [...reached], targets: [...targets], notes: [...notes] };
+  return { ports: [...reached], targets: [...targets], notes: [...notes], filled };
 }

@@ -5,7 +5,7 @@ import { columnName, type TableColumn } from '../nodes/table-settings.ts';
 import type { ColumnPair } from './column-pairs.ts';
 import { allNull, anyDiffers, not } from './formulas.ts';
 import type { CurrentFilter } from './incoming-rows.ts';
-import { keptBy } from './kept-values.ts';
+import { respellingRefusal } from './kept-values.ts';
 import type { LoadDraft } from './load-draft.ts';
 import { refuse } from './options.ts';
 import { type LookupRead, lookUpByKey } from './table-read.ts';
@@ -139,17 +139,13 @@ export class ChangeDetection {
   }
 }
 
-/**
- * A value that the target respells would differ from its stored copy in every run.
- * Returns the first two arguments of an IIF that refuses it.
- */
 function respelling(
   { source, respelledAs }: ColumnPair,
   raise: 'ERROR' | 'ABORT',
 ): string | undefined {
   if (respelledAs === undefined) return undefined;
-  const kept = keptBy(respelledAs, source);
-  if (kept) return `${kept.breaks}, ${raise}(${kept.shown} || ' must be ${kept.form}')`;
+  const refusal = respellingRefusal(respelledAs, source, raise);
+  if (refusal) return refusal;
   const advice = `Read it as the target's ${respelledAs} through a view, or leave it uncompared with --ignore.`;
   return refuse(
     `${columnName(source)} cannot be compared, because the target rewrites it as ${respelledAs}. ${advice}`,

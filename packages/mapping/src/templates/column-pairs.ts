@@ -8,7 +8,7 @@ import {
   NON_EMPTY,
 } from '@rowloom/values';
 import { typeOf } from '../files/names.ts';
-import { fittingType } from '../nodes/fitting.ts';
+import { fittingType, respellingOf } from '../nodes/fitting.ts';
 import { columnName, type TableColumn } from '../nodes/table-settings.ts';
 import { type ColumnShape, findByName, type TableShape } from '../table-shape.ts';
 import { refuse } from './options.ts';
@@ -70,19 +70,15 @@ export function paired(
   // Such a column stores every digit, so it must be read back with as many.
   if (isUndeclaredDecimal(to) && from.kind !== 'string' && !holds(to, from))
     Object.assign(target, { stored: target.type, type: source.type });
-  const respelledAs = stored?.respelledAs;
   const read = findByName(shapes.source.columns, columnName(source));
-  const given = read?.respelledAs;
   const lacksEmpty = (column?: ColumnShape): boolean =>
     column?.limits.includes('no-empty-text') === true;
-  const pair = {
+  return {
     source,
     target,
     losesEmpty: from.kind === 'string' && lacksEmpty(stored) && !lacksEmpty(read),
+    respelledAs: respellingOf(read, stored),
   };
-  // Without its precision, a type keeps all that it holds with one.
-  const isKept = respelledAs === given || respelledAs === given?.replace(/\(.*\)/, '');
-  return isKept ? pair : { ...pair, respelledAs };
 }
 
 /** The type to give a value before it is compared with the target's, if it needs one. */

@@ -1,7 +1,7 @@
 import type { TableColumn } from '../nodes/table-settings.ts';
 
 /** The values that a database's own type stores as they are. */
-export interface KeptValues {
+interface KeptValues {
   /** A condition that is true of any other. */
   readonly breaks: string;
   /** The value as text. */
@@ -9,8 +9,22 @@ export interface KeptValues {
   readonly form: string;
 }
 
-/** Undefined if that is not known for a port of this type. */
-export function keptBy(native: string, { name, type }: TableColumn): KeptValues | undefined {
+type NamedPort = Pick<TableColumn, 'name' | 'type'>;
+
+/**
+ * A value that the target respells would differ from its stored copy in every run. Returns the
+ * first two arguments of an IIF that refuses it, if it is known which values those are.
+ */
+export function respellingRefusal(
+  native: string,
+  port: NamedPort,
+  raise: 'ERROR' | 'ABORT' = 'ERROR',
+): string | undefined {
+  const kept = keptBy(native, port);
+  return kept && `${kept.breaks}, ${raise}(${kept.shown} || ' must be ${kept.form}')`;
+}
+
+function keptBy(native: string, { name, type }: NamedPort): KeptValues | undefined {
   const ofText = (breaks: string, form: string): KeptValues => ({ breaks, form, shown: name });
   const ofTime = (breaks: string, form: string): KeptValues | undefined =>
     /^(?:timestamp|date)/.test(type)

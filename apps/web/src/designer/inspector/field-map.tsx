@@ -22,7 +22,7 @@ import { useAnalysed, useEditor } from '../editor.ts';
 import { Section } from './inputs.tsx';
 import { LinkTools } from './link-tools.tsx';
 import { LongList } from './long-list.tsx';
-import { useCarry } from './use-carry.ts';
+import { useCarry } from './use-carry.tsx';
 
 export interface WireProps {
   readonly from: GroupRef;

@@ -26,7 +26,7 @@ import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { AddButton, NameInput, Section, TypeInput } from './inputs.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortTable } from './port-table.tsx';
-import { useCarry } from './use-carry.ts';
+import { useCarry } from './use-carry.tsx';
 import { useRefreshTable } from './use-read-columns.ts';
 
 interface PortProps {

@@ -18,7 +18,7 @@ import { IconButton } from '../../shell/parts.tsx';
 import { OnlyFor } from '../../team/rights.tsx';
 import { useEditor, useView } from '../editor.ts';
 import { LongList } from './long-list.tsx';
-import { useCarry } from './use-carry.ts';
+import { useCarry } from './use-carry.tsx';
 import { cellAt, useCellKeys } from './use-cell-keys.ts';
 import { usePortEdits } from './use-port-edits.ts';
 
