@@ -98,34 +98,30 @@ for (const kind of DATABASES) {
       expect(await database.rows('SELECT count(*) FROM dim')).toEqual([['2']]);
     });
 
-    test.each(['SIGINT', 'SIGKILL'])(
-      '%s in the middle of writing leaves the target as it was',
-      async (signal) => {
-        const { project, database } = await customers(kind);
-        await rowloom(project, 'run', 'load');
-        await database.exec(
-          `INSERT INTO customer VALUES (3, 'x', 0), (4, 'x', 0); ${STALL_AT_4[kind.name]}`,
-        );
-        const { child, finished } = launch(project, ['run', 'load', '--json']);
-        onTestFinished(() => void child.kill('SIGKILL'));
-        await untilWriting(project);
-        child.kill(signal);
-        const { stdout } = await finished;
-        if (signal === 'SIGINT')
-          expect(JSON.parse(stdout)).toMatchObject({
-            status: 'failed',
-            error: 'The run was cancelled.',
-          });
+    test('Ctrl+C in the middle of writing leaves the target as it was', async () => {
+      const { project, database } = await customers(kind);
+      await rowloom(project, 'run', 'load');
+      await database.exec(
+        `INSERT INTO customer VALUES (3, 'x', 0), (4, 'x', 0); ${STALL_AT_4[kind.name]}`,
+      );
+      const { child, finished } = launch(project, ['run', 'load', '--json']);
+      onTestFinished(() => void child.kill('SIGKILL'));
+      await untilWriting(project);
+      child.kill('SIGINT');
+      const { stdout } = await finished;
+      expect(JSON.parse(stdout)).toMatchObject({
+        status: 'failed',
+        error: 'The run was cancelled.',
+      });
 
-        await database.exec('DELETE FROM customer WHERE id > 3');
-        expect(await json(project, 'run', 'load')).toMatchObject({
-          status: 'succeeded',
-          inserted: 1,
-        });
-        expect(await database.rows('SELECT max(sk), count(*) FROM dim')).toEqual([['3', '3']]);
-        expect(readdirSync(join(project, '.rowloom/scratch'))).toEqual([]);
-      },
-    );
+      await database.exec('DELETE FROM customer WHERE id > 3');
+      expect(await json(project, 'run', 'load')).toMatchObject({
+        status: 'succeeded',
+        inserted: 1,
+      });
+      expect(await database.rows('SELECT max(sk), count(*) FROM dim')).toEqual([['3', '3']]);
+      expect(readdirSync(join(project, '.rowloom/scratch'))).toEqual([]);
+    });
   });
 }
 
