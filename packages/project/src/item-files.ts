@@ -19,7 +19,7 @@ import {
   refuseNewer,
   SPECIAL_ON_WINDOWS,
 } from '@rowloom/mapping';
-import { RowloomError } from '@rowloom/values';
+import { groupBy, RowloomError } from '@rowloom/values';
 import writeAtomically from 'write-file-atomic';
 import { FileViews, revisionOf, type Saved } from './file-views.ts';
 import {
@@ -110,11 +110,18 @@ export abstract class ItemFiles {
   /** The files that have some text, in any letter case. Much quicker than reading each. */
   mentioning(kind: FileKind, text: string): string[] {
     const wanted = text.toLowerCase();
-    return this.list(kind)
-      .filter((name) => !nameProblem(itemNameSchema, name))
-      .filter((name) =>
-        readFileSync(this.pathOf(kind, name), 'utf8').toLowerCase().includes(wanted),
-      );
+    return this.#wellNamed(kind).filter((name) =>
+      readFileSync(this.pathOf(kind, name), 'utf8').toLowerCase().includes(wanted),
+    );
+  }
+
+  /** The files by their `savedAs`. */
+  claimsOf(kind: FileKind): ReadonlyMap<string | undefined, readonly string[]> {
+    return groupBy(this.#wellNamed(kind), (name) => savedAsIn(this.pathOf(kind, name)));
+  }
+
+  #wellNamed(kind: FileKind): string[] {
+    return this.list(kind).filter((name) => !nameProblem(itemNameSchema, name));
   }
 
   savedAsOf(kind: FileKind, name: string): string | undefined {

@@ -1,14 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FileViews, revisionOf } from './file-views.ts';
 import type { ItemFiles } from './item-files.ts';
 
 /** These are run by name, so they share one set of names, and have saved state. */
 export const RUNNABLE = ['mapping', 'workflow'] as const;
 
+const CLAIMS = new FileViews<{ savedAs?: string }>();
+
 /** Found in the text, so that a damaged file keeps its claim to its state. */
 export function savedAsIn(path: string): string | undefined {
-  return /"savedAs"\s*:\s*"([^"]+)"/.exec(readFileSync(path, 'utf8'))?.[1];
+  return CLAIMS.get(path, () => {
+    const text = readFileSync(path, 'utf8');
+    const [, savedAs] = /"savedAs"\s*:\s*"([^"]+)"/.exec(text) ?? [];
+    return { content: { savedAs }, revision: revisionOf(text) };
+  }).content.savedAs;
 }
 
 function deletedClaims(folder: string): string[] {
@@ -22,8 +29,6 @@ function deletedClaims(folder: string): string[] {
 export function ownSavedName(project: ItemFiles, name: string): string | undefined {
   const isClaimed =
     deletedClaims(project.commonPath('deleted')).includes(name) ||
-    RUNNABLE.some((kind) =>
-      project.mentioning(kind, `"${name}"`).some((one) => project.savedAsOf(kind, one) === name),
-    );
+    RUNNABLE.some((kind) => project.claimsOf(kind).has(name));
   return isClaimed ? `${name.slice(0, 100)}-${randomBytes(3).toString('hex')}` : undefined;
 }

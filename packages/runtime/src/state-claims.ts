@@ -1,5 +1,5 @@
 import type { Project } from '@rowloom/project';
-import { groupBy, RowloomError } from '@rowloom/values';
+import { RowloomError } from '@rowloom/values';
 
 /**
  * Gives a check of the files of one kind. A copy that was made by hand of a renamed file has its
@@ -13,10 +13,8 @@ export function ownStateCheck(
   return (name, content) => {
     const { savedAs } = content;
     if (savedAs === undefined) return content;
-    claims ??= groupBy(project.mentioning(kind, '"savedAs"'), (one) =>
-      project.savedAsOf(kind, one),
-    );
-    const isNamesake = project.has(kind, savedAs) && !project.savedAsOf(kind, savedAs);
+    claims ??= project.claimsOf(kind);
+    const isNamesake = claims.get(undefined)?.includes(savedAs);
     const other = isNamesake ? savedAs : claims.get(savedAs)?.find((one) => one !== name);
     if (other === undefined) return content;
     throw new RowloomError(
