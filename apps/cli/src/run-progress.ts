@@ -1,6 +1,6 @@
 import { hasSucceeded, type RunReport, type TaskReport, whyNotUndoable } from '@rowloom/mapping';
 import { formatCount } from '@rowloom/values';
-import { secondsOf } from './run-summary.ts';
+import { secondsOf, standingOfTask } from './run-summary.ts';
 import { printable } from './text-table.ts';
 
 const BAR_WIDTH = 24;
@@ -74,7 +74,7 @@ function endingOf(task: TaskReport): string {
   const { status, remark, kind, read, inserted, updated, deleted } = task;
   if (status === 'skipped') return `skipped. ${remark}`;
   const took = secondsOf(task);
-  const head = `${status}${took && ` in ${took}`}`;
+  const head = `${standingOfTask(task)}${took && ` in ${took}`}`;
   return kind === 'mapping' && hasSucceeded(task)
     ? `${head}, ${formatCount(read)} read, ${formatCount(inserted + updated + deleted)} ${task.committed ? 'written' : 'to write'}`
     : head;

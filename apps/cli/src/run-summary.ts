@@ -30,10 +30,17 @@ export function secondsOf({
     : '';
 }
 
+/** A task that was cancelled has failed, but that word would send its reader looking for a fault. */
+export function standingOfTask({ status, error }: TaskReport): string {
+  return error?.code === 'cancelled' ? 'cancelled' : status;
+}
+
 function rowsOf(task: TaskReport): string[][] {
-  const { name, status, keptFrom, variant, tables, read, kind } = task;
+  const { name, keptFrom, variant, tables, read, kind } = task;
   const state =
-    keptFrom && hasSucceeded(task) ? 'kept' : `${status}${variant ? ` (${variant})` : ''}`;
+    keptFrom && hasSucceeded(task)
+      ? 'kept'
+      : `${standingOfTask(task)}${variant ? ` (${variant})` : ''}`;
   const head = [
     name,
     state,

@@ -115,11 +115,13 @@ test('another process cannot start a workflow that runs, but can cancel it', asy
   expect(second).toMatchObject({ exit: 1, status: 'failed', code: 'already-running' });
   const [runId] = /\d{8}-\d{6}-\w{6}/.exec(second.error);
   expect(await json(project, 'cancel', runId)).toEqual({ exit: 0, runId });
-  const { status, stdout } = await finished;
+  const { status, stdout, stderr } = await finished;
   expect([status, steady(stdout)]).toEqual([
     1,
     expect.arrayContaining(['wf was cancelled in …: 0 read (run ID).']),
   ]);
+  expect(stdout).toMatch(/^busy +cancelled/m);
+  expect(stderr).toContain('busy: cancelled in');
   expect(await json(project, 'runs', 'wf')).toMatchObject({ runs: [{ runId, cancelled: true }] });
 });
 
