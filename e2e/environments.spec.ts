@@ -90,3 +90,18 @@ test('a file is designed in development, and written in a protected production',
   await designer.goTo('/parameters');
   await expect(page.getByText('from the environment production')).toBeVisible();
 });
+
+test('an environment is protected, and its removal then says so', async ({ designer, page }) => {
+  await rowloom(designer.project, 'environment', 'add', 'production');
+  await designer.goTo('/environments');
+  const menu = page.getByRole('button', { name: /environment production/ });
+  await menu.click();
+  await page.getByRole('menuitem', { name: 'Protect' }).click();
+  await expect(page.getByRole('columnheader', { name: /production/ })).toContainText('protected');
+  await menu.click();
+  await page.getByRole('menuitem', { name: 'Remove' }).click();
+  await expect(page.getByRole('dialog')).toContainText('production is protected.');
+  await designer.button('Remove').click();
+  await expect(menu).toBeHidden();
+  expect(existsSync(designer.pathOf('production', 'environments'))).toBe(false);
+});

@@ -15,17 +15,23 @@ import { ConnectionCell, type Environment } from './connection-cell.tsx';
 import { switchTo } from './environment-switch.tsx';
 import { NewEnvironmentDialog } from './new-environment-dialog.tsx';
 
-function confirmRemoval(name: string): void {
+function confirmRemoval({ name, isProtected }: Environment): void {
   const remove = (): Promise<void> =>
     client.environments.remove.mutate({ name }).then(refreshAll, notifyError);
   openDialog((close) => (
     <Confirm title={`Remove environment ${name}`} verb="Remove" onConfirm={remove} onClose={close}>
+      {isProtected && (
+        <>
+          <b>{name}</b> is protected.{' '}
+        </>
+      )}
       Its connections, their passwords and its parameter values go too. No database is touched.
     </Confirm>
   ));
 }
 
-function Heading({ environment: { name, isProtected } }: { environment: Environment }): ReactNode {
+function Heading({ environment }: { environment: Environment }): ReactNode {
+  const { name, isProtected } = environment;
   const { name: active, all } = useOverview().environment;
   const protect = (): Promise<void> =>
     client.environments.protect
@@ -49,7 +55,7 @@ function Heading({ environment: { name, isProtected } }: { environment: Environm
         )}
         <Menu.Item onClick={protect}>{isProtected ? 'Stop protecting' : 'Protect'}</Menu.Item>
         {name !== active && name !== all[0] && (
-          <Menu.Item color="red" onClick={() => confirmRemoval(name)}>
+          <Menu.Item color="red" onClick={() => confirmRemoval(environment)}>
             Remove
           </Menu.Item>
         )}
