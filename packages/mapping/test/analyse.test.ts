@@ -136,6 +136,9 @@ test.each([
     'postgres:///dwh?host=/run/postgresql&user=u&sslmode=require',
     { host: '/run/postgresql', user: 'u', tls: 'encrypt' },
   ],
+  ['mariadb://h/d', { kind: 'mysql', port: 3306, user: 'root' }],
+  ['sqlserver://h/d', { kind: 'mssql', port: 1433, user: 'sa' }],
+  ['DuckDB:///data/a#1.duckdb', { kind: 'duckdb', path: '/data/a#1.duckdb' }],
 ])('the address %s is read', (url, settings) =>
   expect(parseConnectionUrl(url)).toMatchObject(settings),
 );
@@ -151,3 +154,8 @@ test.each([
 ])('the address %s is refused without being repeated', (url) =>
   expect(() => parseConnectionUrl(url)).toThrow(/^(?!.*hunter)The address/),
 );
+
+test('an address of an unknown kind is answered with the forms of all databases', () =>
+  expect(() => parseConnectionUrl('nothing://h/d')).toThrow(
+    'one of sqlite:PATH, duckdb:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE (or mysql, mssql or oracle), file:FOLDER',
+  ));

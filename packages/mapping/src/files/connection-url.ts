@@ -1,9 +1,12 @@
 import { RowloomError } from '@rowloom/values';
 import {
+  type ConnectionKind,
   type ConnectionSettings,
+  DATABASE_KINDS,
   DATABASES,
   defaultTls,
   type ServerSettings,
+  traitsOf,
 } from './connection.ts';
 
 const SSL_MODES = new Map<string, ServerSettings['tls']>([
@@ -13,22 +16,34 @@ const SSL_MODES = new Map<string, ServerSettings['tls']>([
   ['verify-full', 'verify'],
 ]);
 const OPTIONS = ['host', 'port', 'user', 'password', 'sslmode'];
-const READERS = new Map<string, (url: URL) => ConnectionSettings>([
-  ['postgres', serverSettings('postgres', 'postgres')],
-  ['postgresql', serverSettings('postgres', 'postgres')],
-  ['mysql', serverSettings('mysql', 'root')],
-  ['mariadb', serverSettings('mysql', 'root')],
-  ['mssql', serverSettings('mssql', 'sa')],
-  ['sqlserver', serverSettings('mssql', 'sa')],
-  ['oracle', serverSettings('oracle', 'system')],
-  ['trino', trinoSettings],
-  ['smtp', mailSettings],
-  ['http', webhookSettings],
-  ['https', webhookSettings],
-]);
 
-export const URL_FORMS =
-  'sqlite:PATH, duckdb:PATH, postgres://USER:PASSWORD@HOST:PORT/DATABASE (or mysql, mssql or oracle), file:FOLDER, trino://USER:PASSWORD@HOST:PORT, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK';
+interface AddressForm {
+  readonly schemes: readonly string[];
+  read(text: string): ConnectionSettings;
+}
+
+const FORMS: Record<ConnectionKind, AddressForm> = {
+  sqlite: pathForm('sqlite'),
+  duckdb: pathForm('duckdb'),
+  postgres: serverForm('postgres', { usualUser: 'postgres', aliases: ['postgresql'] }),
+  mysql: serverForm('mysql', { usualUser: 'root', aliases: ['mariadb'] }),
+  mssql: serverForm('mssql', { usualUser: 'sa', aliases: ['sqlserver'] }),
+  oracle: serverForm('oracle', { usualUser: 'system' }),
+  file: pathForm('file'),
+  trino: urlForm(['trino'], trinoSettings),
+  mail: urlForm(['smtp'], mailSettings),
+  webhook: urlForm(['http', 'https'], webhookSettings),
+};
+
+export const URL_FORMS = `${databaseForms()}, file:FOLDER, trino://USER:PASSWORD@HOST:PORT, smtp://USER:PASSWORD@HOST:PORT?from=SENDER and https://WEBHOOK`;
+
+function databaseForms(): string {
+  const isServer = (kind: ConnectionKind): boolean => traitsOf(kind)?.port !== undefined;
+  const files = DATABASE_KINDS.filter((kind) => !isServer(kind)).map((kind) => `${kind}:PATH`);
+  const [first, ...others] = DATABASE_KINDS.filter(isServer);
+  const alike = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(others);
+  return `${files.join(', ')}, ${first}://USER:PASSWORD@HOST:PORT/DATABASE (or ${alike})`;
+}
 
 // No message quotes the address, because it may hold a password.
 function refuse(message: string): never {
@@ -36,18 +51,36 @@ function refuse(message: string): never {
 }
 
 export function parseConnectionUrl(text: string): ConnectionSettings {
-  const scheme = /^[a-z]+(?=:)/i.exec(text)?.[0].toLowerCase();
-  if (scheme === 'sqlite' || scheme === 'duckdb' || scheme === 'file')
-    return { kind: scheme, path: text.replace(/^\w+:(\/\/(?=\/))?/, '') };
-  const read = READERS.get(scheme ?? '') ?? refuse(`The address must be one of ${URL_FORMS}.`);
+  const scheme = /^[a-z][a-z\d]*(?=:)/i.exec(text)?.[0].toLowerCase() ?? '';
+  const { read } =
+    Object.values(FORMS).find(({ schemes }) => schemes.includes(scheme)) ??
+    refuse(`The address must be one of ${URL_FORMS}.`);
   try {
-    return read(new URL(text));
+    return read(text);
   } catch (error) {
     if (error instanceof RowloomError) throw error;
     return refuse(
       'The address is not a valid URL. In a password, write # as %23, / as %2F, ? as %3F and % as %25.',
     );
   }
+}
+
+function pathForm(kind: Extract<ConnectionSettings, { path: string }>['kind']): AddressForm {
+  return {
+    schemes: [kind],
+    read: (text) => ({ kind, path: text.replace(/^\w+:(\/\/(?=\/))?/, '') }),
+  };
+}
+
+function urlForm(schemes: readonly string[], read: (url: URL) => ConnectionSettings): AddressForm {
+  return { schemes, read: (text) => read(new URL(text)) };
+}
+
+function serverForm(
+  kind: ServerSettings['kind'],
+  { usualUser, aliases = [] }: { usualUser: string; aliases?: readonly string[] },
+): AddressForm {
+  return urlForm([kind, ...aliases], (url) => settingsAt(url, kind, usualUser));
 }
 
 /** An unescaped / or # in a password would make the rest of it part of the settings. */
@@ -82,13 +115,6 @@ function trinoSettings(url: URL): ConnectionSettings {
   const workSchema = catalogue && decodeURIComponent(`${catalogue}.${schema}`);
   const usualPort = tls === 'off' ? 8080 : 443;
   return { kind: 'trino', host, port: port ?? usualPort, user, password, tls, workSchema };
-}
-
-function serverSettings(
-  kind: ServerSettings['kind'],
-  usualUser: string,
-): (url: URL) => ServerSettings {
-  return (url) => settingsAt(url, kind, usualUser);
 }
 
 function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): ServerSettings {
