@@ -1,4 +1,4 @@
-import type { ConnectionKind } from '../files/connection.ts';
+import type { ConnectionKind, DatabaseSettings } from '../files/connection.ts';
 
 /** How a database's SQL marks texts, names and comments. */
 export interface Lexis {
@@ -16,6 +16,8 @@ export interface Lexis {
   readonly hasRawTexts?: boolean;
   /** What keeps a text from being turned into the database's own character set. */
   readonly textPrefix?: string;
+  /** The start of a script that is sent whole, and not cut at its semicolons. */
+  readonly blockStart?: RegExp;
 }
 
 const QUOTES = { "'": "'", '"': '"' };
@@ -29,7 +31,9 @@ const USUAL: Lexis = {
   lineComment: DASHES,
 };
 
-const OTHERS: Partial<Record<ConnectionKind, Lexis>> = {
+const LEXES: Record<DatabaseSettings['kind'], Lexis> = {
+  postgres: USUAL,
+  duckdb: USUAL,
   sqlite: { closers: USUAL.closers, lineComment: DASHES },
   mysql: {
     closers: { ...QUOTES, '`': '`' },
@@ -42,10 +46,18 @@ const OTHERS: Partial<Record<ConnectionKind, Lexis>> = {
     lineComment: DASHES,
     doublesBrackets: true,
     textPrefix: 'N',
+    // Every script is one batch, with its variables.
+    blockStart: /^/,
   },
-  oracle: { closers: QUOTES, lineComment: DASHES, hasRawTexts: true },
+  oracle: {
+    closers: QUOTES,
+    lineComment: DASHES,
+    hasRawTexts: true,
+    blockStart: /^\s*(?:begin|declare)\b/i,
+  },
 };
 
 export function lexisOf(kind: ConnectionKind | undefined): Lexis {
-  return (kind && OTHERS[kind]) ?? USUAL;
+  const all: Partial<Record<ConnectionKind, Lexis>> = LEXES;
+  return (kind && all[kind]) ?? USUAL;
 }

@@ -1,6 +1,7 @@
 import { RowloomError } from '@rowloom/values';
 import type { ConnectionKind } from '../files/connection.ts';
 import { SqlCursor } from './cursor.ts';
+import { lexisOf } from './lexis.ts';
 
 const ENDS_TRANSACTION =
   /^(?:begin|start|commit|end|rollback|abort|savepoint|release|prepare\s+transaction)\b/i;
@@ -8,11 +9,6 @@ const ENDS_TRANSACTION =
 const OPENS_BLOCK = /^create\b(?:\s+\w+)?\s+trigger\b.*\bbegin\b|\bbegin\s+atomic\b/is;
 
 const ENDS_WITHIN_BLOCK = /\b(?:commit|rollback|savepoint|(?:begin|save)\s+tran(?:saction)?)\b/i;
-
-/** SQL Server takes a script as one batch, with its variables. So does Oracle take a block of PL/SQL. */
-function isOneBlock(code: string, kind: ConnectionKind | undefined): boolean {
-  return kind === 'mssql' || (kind === 'oracle' && /^\s*(?:begin|declare)\b/i.test(code));
-}
 
 function refuseEnding(verb: string | undefined): void {
   if (!verb) return;
@@ -23,7 +19,7 @@ function refuseEnding(verb: string | undefined): void {
 /** The statements of a script that is to run within one transaction, which none of them may end. */
 export function statementsOf(script: string, kind?: ConnectionKind): string[] {
   const whole = withoutProse(script, kind);
-  if (isOneBlock(whole, kind)) {
+  if (lexisOf(kind).blockStart?.test(whole)) {
     refuseEnding(ENDS_WITHIN_BLOCK.exec(whole)?.[0]);
     return whole.trim() === '' ? [] : [script.replace(/^\/\s*$(?![\s\S])/m, '').trim()];
   }
