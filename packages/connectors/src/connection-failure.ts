@@ -1,4 +1,4 @@
-import type { ServerSettings, SettingsOf } from '@rowloom/mapping';
+import { databaseLabelOf, type ServerSettings, type SettingsOf } from '@rowloom/mapping';
 import { messageOf, RowloomError } from '@rowloom/values';
 
 /** What only a connector can tell from its driver's error. */
@@ -25,7 +25,7 @@ function whyNotConnected(settings: Login, error: unknown, refused: Refused): str
   if (refused === 'login')
     return `the server refused the password of user ${user}. Check the user and the password.`;
   if (refused === 'database' && 'database' in settings)
-    return `the server has no ${kind === 'oracle' ? 'service' : 'database'} ${settings.database}${kind === 'postgres' ? '' : ` that ${user} may use`}.`;
+    return `the server has no ${databaseLabelOf(kind).toLowerCase()} ${settings.database}${kind === 'postgres' ? '' : ` that ${user} may use`}.`;
   if (/\b(?:ECONNREFUSED|ENOENT)\b/.test(traces))
     return `nothing answers at ${host}:${port}. Check that the server is running, and the host and port.`;
   if (/\b(?:ENOTFOUND|EAI_AGAIN)\b/.test(traces)) return `the host ${host} is not known.`;

@@ -118,6 +118,7 @@ export class Bench {
       ...options,
       source: { connection: 'src', table: source, shape: await this.shape('src', source) },
       target: { connection: 'dwh', table: target, shape },
+      kinds: { source: this.connections.src.kind, target: this.connections.dwh.kind },
     });
   }
 

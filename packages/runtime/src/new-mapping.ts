@@ -85,7 +85,7 @@ export async function newMapping(
     target: existing ?? {
       ...(await inKnownSchema(workspace, target)),
       isFile,
-      textLimits: targetKind === 'oracle' ? ['no-empty-text'] : [],
+      textLimits: traitsOf(targetKind)?.textLimits,
     },
     dimensions: described,
     kinds: { source: workspace.connections.settings(source.connection).kind, target: targetKind },

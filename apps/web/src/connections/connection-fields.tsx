@@ -1,6 +1,7 @@
 import { Group, NumberInput, PasswordInput, Select, TextInput } from '@mantine/core';
 import {
   type ConnectionSettings,
+  databaseLabelOf,
   defaultTls,
   isDatabase,
   type ServerSettings,
@@ -64,7 +65,7 @@ function ServerFields({
       )}
       {'database' in settings && (
         <TextInput
-          label={settings.kind === 'oracle' ? 'Service' : 'Database'}
+          label={databaseLabelOf(settings.kind)}
           required
           value={settings.database}
           onChange={(event) => onChange({ ...settings, database: event.target.value })}

@@ -4,6 +4,7 @@ import {
   type ConnectionSettings,
   DATABASE_KINDS,
   DATABASES,
+  databaseLabelOf,
   defaultTls,
   type ServerSettings,
   traitsOf,
@@ -123,7 +124,7 @@ function settingsAt(url: URL, kind: ServerSettings['kind'], usualUser: string): 
     decodeURIComponent(url.pathname.slice(1)) ||
     (kind === 'postgres'
       ? user
-      : refuse(`The address must end in /${kind === 'oracle' ? 'SERVICE' : 'DATABASE'}.`));
+      : refuse(`The address must end in /${databaseLabelOf(kind).toUpperCase()}.`));
   return { kind, host, port, database, user, password, tls };
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { StorageLimit } from '../table-shape.ts';
 import { fileHeader, timeZoneSchema } from './names.ts';
 
 const TLS_MODES = ['verify', 'encrypt', 'off'] as const;
@@ -59,9 +60,15 @@ export type DatabaseSettings = ServerSettings | SettingsOf<'sqlite' | 'duckdb'>;
 
 interface DatabaseTraits {
   readonly label: string;
-  /** A file has none. */
+  /** A file has none, and no stored procedures either. */
   readonly port?: number;
   readonly hasSchemas: boolean;
+  /** What the setting `database` names, where that is not a database. */
+  readonly databaseLabel?: string;
+  /** A table of one row, where a SELECT must have a FROM. */
+  readonly oneRowTable?: string;
+  /** Those of the text columns that Rowloom creates in it. */
+  readonly textLimits?: readonly StorageLimit[];
   /** Its connector has never run against a real server. */
   readonly isUnproven?: boolean;
 }
@@ -70,7 +77,15 @@ export const DATABASES = {
   postgres: { label: 'PostgreSQL', port: 5432, hasSchemas: true },
   mysql: { label: 'MySQL or MariaDB', port: 3306, hasSchemas: true },
   mssql: { label: 'SQL Server', port: 1433, hasSchemas: true, isUnproven: true },
-  oracle: { label: 'Oracle', port: 1521, hasSchemas: true, isUnproven: true },
+  oracle: {
+    label: 'Oracle',
+    port: 1521,
+    hasSchemas: true,
+    databaseLabel: 'Service',
+    oneRowTable: 'dual',
+    textLimits: ['no-empty-text'],
+    isUnproven: true,
+  },
   sqlite: { label: 'SQLite', hasSchemas: false },
   duckdb: { label: 'DuckDB', hasSchemas: true },
 } satisfies Record<DatabaseSettings['kind'], DatabaseTraits>;
@@ -81,6 +96,10 @@ export const UNPROVEN =
 export function traitsOf(kind: ConnectionKind | undefined): DatabaseTraits | undefined {
   const all: Partial<Record<ConnectionKind, DatabaseTraits>> = DATABASES;
   return kind && all[kind];
+}
+
+export function databaseLabelOf(kind: ConnectionKind): string {
+  return traitsOf(kind)?.databaseLabel ?? 'Database';
 }
 
 export function isDatabase(settings: ConnectionSettings): settings is DatabaseSettings {

@@ -1,7 +1,7 @@
 import { typographyLint } from '@rowloom/expression';
 import { z } from 'zod';
 import type { Analysis } from '../analysis/resolved.ts';
-import { DATABASES, traitsOf } from '../files/connection.ts';
+import { traitsOf } from '../files/connection.ts';
 import { statementsOf } from '../sql-text/statements.ts';
 import { formulaAt, type NodeKind, type NodeScope, nodeHeader } from './node-kind.ts';
 import { tableLabel, tableSettings } from './table-settings.ts';
@@ -48,11 +48,12 @@ export const procedure: NodeKind<ProcedureNode> = {
 
 function checkAddress(node: ProcedureNode, scope: NodeScope): void {
   const [kind, place] = [scope.connection?.kind, { field: 'connection' }];
+  const traits = traitsOf(kind);
   if (node.connection === '') scope.error('no-connection', 'Choose a connection.', place);
-  else if (kind === 'sqlite' || kind === 'duckdb') {
-    const message = `${DATABASES[kind].label} has no stored procedures. Put the statements into the pre-SQL or post-SQL of a task that runs this mapping.`;
+  else if (traits && traits.port === undefined) {
+    const message = `${traits.label} has no stored procedures. Put the statements into the pre-SQL or post-SQL of a task that runs this mapping.`;
     scope.error('wrong-connection', message, place);
-  } else if (kind !== undefined && !traitsOf(kind))
+  } else if (kind !== undefined && !traits)
     scope.error('wrong-connection', 'This connection is not a database.', place);
   else if (node.procedure === '')
     scope.error('no-procedure', 'Choose a procedure.', { field: 'procedure' });

@@ -1,4 +1,5 @@
 import { decimal, familyOf, formatType } from '@rowloom/values';
+import { traitsOf } from '../files/connection.ts';
 import { typeOf } from '../files/names.ts';
 import type { TableColumn } from '../nodes/table-settings.ts';
 import type { Stamp } from './absent-keys.ts';
@@ -91,7 +92,8 @@ export class UnknownMember {
     const draft = this.#draft;
     const { target, kinds } = draft.request;
     const end = kinds?.source === 'file' ? 'target' : 'source';
-    const from = kinds?.[end] === 'oracle' ? ' FROM dual' : '';
+    const oneRowTable = traitsOf(kinds?.[end])?.oneRowTable;
+    const from = oneRowTable ? ` FROM ${oneRowTable}` : '';
     const name = draft.claim('unknown_key');
     const summary = 'Gives one row, with the surrogate key of the unknown member.';
     const one = Object.assign(draft.add('source', 'unknown', [column, row], summary), {
