@@ -4,6 +4,7 @@ import { makersAt } from '../analysis/lineage.ts';
 import { type Analysis, findPort } from '../analysis/resolved.ts';
 import { nodeNamed } from '../editing/edit-nodes.ts';
 import { takenPortNames } from '../editing/edit-ports.ts';
+import { traitsOf } from '../files/connection.ts';
 import type { Graph } from '../files/mapping.ts';
 import { freeName, typeOf } from '../files/names.ts';
 import { formatEnd, MAIN_GROUP, type PortRef } from '../links.ts';
@@ -21,10 +22,11 @@ import { type ChangeTest, changeTestAt, looksUp, portAt, trailOf } from './chang
 function storedType(
   type: DataType | undefined,
   column: TableColumn,
-  isOracle: boolean,
+  losesEmpty: boolean,
 ): string | undefined {
   const stored = typeOf(column.type);
-  if (isOracle && type?.kind === 'string' && stored.kind === 'string') return formatType(NON_EMPTY);
+  if (losesEmpty && type?.kind === 'string' && stored.kind === 'string')
+    return formatType(NON_EMPTY);
   return type && fittingType(type, stored);
 }
 
@@ -92,10 +94,10 @@ function extend(
   graph: Graph,
   test: ChangeTest,
   passing: readonly Passing[],
-  isOracle: boolean,
+  losesEmpty: boolean,
 ): TableColumn[] {
   const compared = passing.flatMap(({ column, input, port, respelledAs }) => {
-    const type = storedType(port.type, column, isOracle);
+    const type = storedType(port.type, column, losesEmpty);
     const fitted = { name: input.name, type: type ?? formatType(port.type ?? STRING) };
     const refusal = respelledAs && respellingRefusal(respelledAs, fitted);
     if (respelledAs && !refusal) return [];
@@ -129,8 +131,9 @@ export function compareColumns(
     });
   const [trail = []] = trails;
   const test = trail.map((exit) => changeTestAt(graph, analysis, exit, target)).find(Boolean);
-  const isOracle = analysis.nodes.get(target.name)?.connection?.kind === 'oracle';
-  if (test) return extend(graph, test, passing(test.node), isOracle);
+  const { textLimits = [] } = traitsOf(analysis.nodes.get(target.name)?.connection?.kind) ?? {};
+  const losesEmpty = textLimits.includes('no-empty-text');
+  if (test) return extend(graph, test, passing(test.node), losesEmpty);
   const cache = trail
     .map(({ node }) => nodeNamed(graph, node))
     .find((node): node is LookupNode => looksUp(node, target) && comparesCached(node));
