@@ -8,11 +8,19 @@ function workbook(sheets, { texts = [], properties = '' } = {}) {
   const names = Object.keys(sheets);
   const related = (id, type, target) =>
     `<Relationship Id="${id}" Type="x/${type}" Target="${target}"/>`;
+  const listed = names.map((name) => `<sheet name="${name}" r:id="${name}"/>`);
+  const relationships = [
+    related('a', 'styles', 'styles.xml'),
+    related('b', 'sharedStrings', '/xl/texts.xml'),
+    ...names.map((name) => related(name, 'worksheet', `${name}.xml`)),
+  ];
+  const formats =
+    '<numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="000\\-00"/>';
+  const styles = [0, 22, 164, 165].map((format) => `<xf numFmtId="${format}"/>`);
   const parts = {
-    'xl/workbook.xml': `<workbook><workbookPr ${properties}/>${names.map((name) => `<sheet name="${name}" r:id="${name}"/>`).join('')}</workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${related('a', 'styles', 'styles.xml')}${related('b', 'sharedStrings', '/xl/texts.xml')}${names.map((name) => related(name, 'worksheet', `${name}.xml`)).join('')}</Relationships>`,
-    'xl/styles.xml':
-      '<styleSheet><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="000\\-00"/><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>',
+    'xl/workbook.xml': `<workbook><workbookPr ${properties}/>${listed.join('')}</workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${relationships.join('')}</Relationships>`,
+    'xl/styles.xml': `<styleSheet>${formats}<cellXfs>${styles.join('')}</cellXfs></styleSheet>`,
     'xl/texts.xml': `<sst>${texts.map((text) => `<si>${text}</si>`).join('')}</sst>`,
   };
   for (const [name, rows] of Object.entries(sheets))
@@ -33,7 +41,13 @@ test('a workbook gives what its cells show, from the sheet that has a table', as
     Orders: [
       words('Orders of March'),
       words('id', 'zip', 'share', 'at', 'note'),
-      `${number('9007199254740993')}${number(123, 2)}${number('0.30000000000000004')}${number('45322.520833333336', 1)}<c t="s"><v>0</v></c>`,
+      [
+        number('9007199254740993'),
+        number(123, 2),
+        number('0.30000000000000004'),
+        number('45322.520833333336', 1),
+        '<c t="s"><v>0</v></c>',
+      ].join(''),
       `${number(2)}<c r="C4"><v>1.5E-2</v></c>${number(59, 1)}`,
       `${number(3)}<c><f>A1</f></c>`,
     ],

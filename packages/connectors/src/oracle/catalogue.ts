@@ -53,7 +53,8 @@ export async function listRoutines(wire: Wire): Promise<Routine[]> {
       wire,
       `SELECT NVL2(procedure_name, object_name, owner), NVL(procedure_name, object_name),
         ${bit(`NOT EXISTS (SELECT 1 ${args} AND a.position = 0)`)},
-        (SELECT LISTAGG(a.argument_name || ' ' || a.data_type, ', ' ON OVERFLOW TRUNCATE) WITHIN GROUP (ORDER BY a.position) ${args} AND a.position > 0),
+        (SELECT LISTAGG(a.argument_name || ' ' || a.data_type, ', ' ON OVERFLOW TRUNCATE)
+          WITHIN GROUP (ORDER BY a.position) ${args} AND a.position > 0),
         ${bit(`owner = ${OWN} AND procedure_name IS NULL`)}
       FROM all_procedures p WHERE ${OF_USERS}
         AND (object_type IN ('PROCEDURE', 'FUNCTION') OR (object_type = 'PACKAGE' AND procedure_name IS NOT NULL AND owner = ${OWN}))
@@ -86,7 +87,8 @@ export async function findTable(wire: Wire, table: TableName): Promise<TableName
 }
 
 export async function describeTable(wire: Wire, table: TableName): Promise<TableShape> {
-  const isAlways = `EXISTS (SELECT 1 FROM all_tab_identity_cols i WHERE ${isOf(table, 'i.')} AND i.column_name = c.column_name AND i.generation_type = 'ALWAYS')`;
+  const isAlways = `EXISTS (SELECT 1 FROM all_tab_identity_cols i WHERE ${isOf(table, 'i.')}
+    AND i.column_name = c.column_name AND i.generation_type = 'ALWAYS')`;
   const rows = await plainRows(
     wire,
     `SELECT column_name, data_type, char_length, data_precision, data_scale, nullable,
@@ -171,8 +173,10 @@ export async function opacityOf(wire: Wire, table: TableName): Promise<string | 
     `SELECT CASE
       WHEN NOT EXISTS (SELECT 1 FROM all_tables WHERE ${isOf(table)}) THEN 'is not a table'
       WHEN EXISTS (${triggersOf(table)}) THEN 'has a trigger'
-      WHEN EXISTS (SELECT 1 FROM all_tab_identity_cols WHERE ${isOf(table)} AND generation_type = 'ALWAYS') THEN 'has an identity that takes no value back'
-      WHEN EXISTS (SELECT 1 FROM all_tab_columns WHERE ${isOf(table)} AND (data_type_owner IS NOT NULL OR REGEXP_LIKE(data_type, 'LOB|LONG|JSON|VECTOR')))
+      WHEN EXISTS (SELECT 1 FROM all_tab_identity_cols WHERE ${isOf(table)} AND generation_type = 'ALWAYS')
+        THEN 'has an identity that takes no value back'
+      WHEN EXISTS (SELECT 1 FROM all_tab_columns WHERE ${isOf(table)}
+        AND (data_type_owner IS NOT NULL OR REGEXP_LIKE(data_type, 'LOB|LONG|JSON|VECTOR')))
         THEN 'has a column that cannot be compared'
     END FROM dual`,
   );

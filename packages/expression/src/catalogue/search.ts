@@ -47,7 +47,9 @@ const REG_MATCH: FunctionEntry = {
 const REG_EXTRACT: FunctionEntry = {
   parameters: [SUBJECT, PATTERN, optional(number('group')), optional(flag('from_start'))],
   summary:
-    'What a group (the first, if none is named) of a regular expression matched; group 0 is the whole match. The match begins at the first character, unless from_start is 0. NULL if there is no match.',
+    'What a group (the first, if none is named) of a regular expression matched; group 0 is ' +
+    'the whole match. The match begins at the first character, unless from_start is 0. NULL ' +
+    'if there is no match.',
   example: ["REG_EXTRACT('AB-12', '([A-Z]+)-(\\d+)', 2)", '12'],
   resultType([, pattern, group]) {
     const { groups } = patternOf(pattern);
@@ -65,7 +67,8 @@ const REG_EXTRACT: FunctionEntry = {
 const REG_REPLACE: FunctionEntry = {
   parameters: [SUBJECT, PATTERN, NEW, optional(number('count'))],
   summary:
-    'Replaces every match of a regular expression, or the first few if count is above 0. In the new text, $1 to $9 are the groups and $0 is the match.',
+    'Replaces every match of a regular expression, or the first few if count is above 0. In ' +
+    'the new text, $1 to $9 are the groups and $0 is the match.',
   example: ["REG_REPLACE('Smith, Ann', '(\\w+), (\\w+)', '$2 $1')", 'Ann Smith'],
   resultType([, pattern, replacement]) {
     const { groups } = patternOf(pattern);
@@ -86,7 +89,9 @@ export const SEARCH_FUNCTIONS = {
     ],
     {
       summary:
-        'The position of an occurrence (the first, if none is named) of the search text, or 0. A negative start counts from the end and searches backward. An occurrence below 1 makes a bad row.',
+        'The position of an occurrence (the first, if none is named) of the search text, or ' +
+        '0. A negative start counts from the end and searches backward. An occurrence below 1 ' +
+        'makes a bad row.',
       example: ["INSTR('banana', 'an', 1, 2)", '4'],
       differs: 'The comparison is always binary, whatever the fifth argument is.',
     },
@@ -96,7 +101,9 @@ export const SEARCH_FUNCTIONS = {
     [flag('case_flag'), SUBJECT, { name: 'characters', accepts: PRINTABLE }, NEW],
     {
       summary:
-        'Replaces each of the characters by the first character of the new text, or removes it if that is NULL or empty. A flag of 0 or NULL ignores letter case. NULL characters change nothing.',
+        'Replaces each of the characters by the first character of the new text, or removes ' +
+        'it if that is NULL or empty. A flag of 0 or NULL ignores letter case. NULL ' +
+        'characters change nothing.',
       example: ["REPLACECHR(1, '(555) 01-23', '() -', '')", '5550123'],
     },
   ),
@@ -105,7 +112,8 @@ export const SEARCH_FUNCTIONS = {
     [flag('case_flag'), SUBJECT, { name: 'old', accepts: PRINTABLE, repeats: true }, NEW],
     {
       summary:
-        'Replaces each old text in turn by the new, or removes it if that is NULL. A flag of 0 or NULL ignores letter case. An old text that is NULL or empty is skipped.',
+        'Replaces each old text in turn by the new, or removes it if that is NULL. A flag of ' +
+        '0 or NULL ignores letter case. An old text that is NULL or empty is skipped.',
       example: ["REPLACESTR(0, 'Main ST.', 'st.', 'Street')", 'Main Street'],
     },
   ),

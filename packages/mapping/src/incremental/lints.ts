@@ -44,7 +44,9 @@ export function lintHandWrittenWatermark(node: SourceNode, scope: NodeScope): vo
       settings: { load, filter: null },
     };
     const advice = isAlone ? '' : ' Make the load incremental, and take the comparison out.';
-    const message = `${port.name} > the last run's value misses rows that tie with it, commit late or have none. A watermark reads them.${advice}`;
+    const message =
+      `${port.name} > the last run's value misses rows that tie with it, commit late or have none. ` +
+      `A watermark reads them.${advice}`;
     scope.warn('strict-watermark', message, { field }, isAlone ? [fix] : []);
   }
 }
@@ -68,7 +70,9 @@ function problemAt(
   if (target.kind !== 'target') return [];
   const place = { severity: 'error', node: target.name } as const;
   if (connection?.kind === 'file') {
-    const message = `${source.name} reads its latest rows again, which would be appended twice. Look their key up in this file, or write a file for each run.`;
+    const message =
+      `${source.name} reads its latest rows again, which would be appended twice. ` +
+      'Look their key up in this file, or write a file for each run.';
     return target.append && !looksBefore(target, nodes)
       ? [{ ...place, code: INSERTED_AGAIN, message }]
       : [];
@@ -83,12 +87,16 @@ function problemAt(
   const settings = { updateElseInsert: true, truncate: null, treatRowsAs: null };
   const fixes: Fix[] = isKeyed ? [{ kind: 'settings', title: 'Update else insert', settings }] : [];
   if (isEmptied) {
-    const message = `It is emptied, but ${source.name} reads only what has changed. If it is a stage for later tasks, give the watermark a name that they share.`;
+    const message =
+      `It is emptied, but ${source.name} reads only what has changed. ` +
+      'If it is a stage for later tasks, give the watermark a name that they share.';
     return source.load?.watermark ? [] : [{ ...place, code: EMPTIED, message, fixes }];
   }
   const inserts = flags ? flags.has('insert') : !target.updateElseInsert;
   if (!inserts || looksBefore(target, nodes)) return [];
-  const message = `${source.name} reads its latest rows again, which would be inserted twice. Look their key up in this table, or mark its key and update else insert.`;
+  const message =
+    `${source.name} reads its latest rows again, which would be inserted twice. ` +
+    'Look their key up in this table, or mark its key and update else insert.';
   return [{ ...place, code: INSERTED_AGAIN, message, fixes: flags ? [] : fixes }];
 }
 
