@@ -1,4 +1,4 @@
-import type { AuditAction } from '@rowloom/mapping';
+import { AUDITED, type AuditAction, type DescribeAction } from '@rowloom/mapping';
 import { AuditLog, localUser, Project, type Workspace } from '@rowloom/runtime';
 import type { Command, OptionValues } from 'commander';
 import { globalOptions, inWorkspace } from './invocation.ts';
@@ -34,38 +34,29 @@ export function inAuditedWorkspace(
 
 type Describe = (args: readonly string[], options: OptionValues) => AuditAction | undefined;
 
-function named(action: string, kind: string): Describe {
-  return ([name]) => ({ action, subject: `${kind} ${name}` });
+function named(kind: string, describe: DescribeAction): Describe {
+  return ([name]) => describe({ kind, name });
 }
 
 /** The commands whose arguments say all that they did. The others record for themselves. */
 const ACTIONS = new Map<string, Describe>(
   Object.entries({
-    'connection add': ([name], { replace }) => ({
-      action: replace ? 'changed' : 'created',
-      subject: `connection ${name}`,
-    }),
-    'connection share': named('shared', 'connection'),
-    'connection remove': named('deleted', 'connection'),
-    'environment add': named('created', 'environment'),
-    'environment protect': ([name], { off }) => ({
-      action: off ? 'unprotected' : 'protected',
-      subject: `environment ${name}`,
-    }),
-    'environment remove': named('deleted', 'environment'),
-    'rowloom new': ([, name]) => ({ action: 'created', subject: `mapping ${name}` }),
-    'rowloom refresh': named('refreshed', 'mapping'),
-    'rowloom rename': ([from, to], { kind = 'file' }) => ({
-      action: 'renamed',
-      subject: `${kind} ${from}`,
-      detail: `to ${to}`,
-    }),
-    'rowloom import': (files) => ({ action: 'imported', subject: files.join(', ') }),
-    'rowloom validate': ([name = 'the project'], { fix }) =>
-      fix && { action: 'fixed', subject: name },
+    'connection add': ([name], { replace }) =>
+      AUDITED[replace ? 'changed' : 'created']({ kind: 'connection', name }),
+    'connection share': named('connection', AUDITED.shared),
+    'connection remove': named('connection', AUDITED.deleted),
+    'environment add': named('environment', AUDITED.created),
+    'environment protect': ([name], { off }) =>
+      AUDITED[off ? 'unprotected' : 'protected']({ kind: 'environment', name }),
+    'environment remove': named('environment', AUDITED.deleted),
+    'rowloom new': ([, name]) => AUDITED.created({ kind: 'mapping', name }),
+    'rowloom refresh': named('mapping', AUDITED.refreshed),
+    'rowloom rename': ([from, to], { kind = 'file' }) => AUDITED.renamed({ kind, from, to }),
+    'rowloom import': (names) => AUDITED.imported({ names }),
+    'rowloom validate': ([name = 'the project'], { fix }) => fix && AUDITED.fixed({ name }),
     'rowloom test': ([name = 'the project'], { update }) =>
-      update && { action: 'updated the tests of', subject: name },
-    'rowloom plan': ([name = '']) => ({ action: 'planned', subject: name }),
+      update && AUDITED.updatedTests({ name }),
+    'rowloom plan': ([name]) => AUDITED.planned({ name }),
   } satisfies Record<string, Describe>),
 );
 

@@ -1,3 +1,4 @@
+import { AUDITED } from '@rowloom/mapping';
 import { type ActiveRun, prune, Scheduler } from '@rowloom/runtime';
 import { record, type Services } from './services.ts';
 
@@ -21,10 +22,8 @@ export async function followRun(services: Services, run: ActiveRun): Promise<voi
     await record(services, {
       user: 'Rowloom',
       via: trigger,
-      action: 'ran',
-      subject: `${kind} ${name}`,
+      ...AUDITED.ran({ kind, name, runId }),
       environment,
-      runId,
     });
   try {
     const report = await run.finished;

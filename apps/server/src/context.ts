@@ -7,7 +7,7 @@ import {
 } from '@rowloom/mapping';
 import { RowloomError } from '@rowloom/values';
 import type { Request } from 'express';
-import { type Facts, factsOf } from './access/audit-actions.ts';
+import { type Facts, factsOf } from './access/audit-facts.ts';
 import { type Caller, requireRole } from './access/caller.ts';
 import type { Rule } from './access/rules.ts';
 import { refusalOf } from './refusals.ts';

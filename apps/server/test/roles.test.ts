@@ -249,6 +249,19 @@ test('the audit log says who changed, ran, undid and reset what, and holds no pa
   expect(stored.join()).not.toMatch(/hunter2|correct horse/);
 });
 
+test('the entry of a refused call says what its input leaves unnamed', async () => {
+  await viewer.post('mappings.remove', { name: 7 });
+  await viewer.post('explorer.rename', { from: 'emp_type1' });
+  await viewer.post('runs.undo', []);
+  expect(await lastEntries(3)).toEqual([
+    'viewer: refused: deleted an unnamed mapping',
+    'viewer: refused: renamed emp_type1',
+    'viewer: refused: undid something unnamed',
+  ]);
+  const entries = PROCEDURES.map(([path]) => ruleOf(path).audit?.({}));
+  expect(JSON.stringify(entries)).not.toContain('undefined');
+});
+
 test('two people who have one mapping open are told of each other', async () => {
   const file = { kind: 'mapping', name: 'emp_type1' };
   await viewer.call('project.watch', file);

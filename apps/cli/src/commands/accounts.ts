@@ -1,5 +1,6 @@
 import type { Accounts } from '@rowloom/accounts';
 import {
+  AUDITED,
   itemNameSchema,
   nameProblem,
   ROLES,
@@ -56,7 +57,7 @@ async function addUser(name: string, { role }: { role: Role }, command: Command)
   const password = await readNewPassword();
   const add = async ({ users }: Accounts, record: Recorder): Promise<void> => {
     await users.add({ name, role, password });
-    await record({ action: 'created', subject: `user ${name}`, detail: role });
+    await record(AUDITED.created({ kind: 'user', name, role }));
     printResult(command, { name, role }, [`Added ${name} as ${roleWithArticle(role)}.`]);
   };
   await withAccounts(command, add, true);
@@ -65,7 +66,7 @@ async function addUser(name: string, { role }: { role: Role }, command: Command)
 function setRole(name: string, role: Role, _options: unknown, command: Command): Promise<void> {
   return withAccounts(command, async ({ users }, record) => {
     await users.setRole(name, role);
-    await record({ action: 'changed the role of', subject: `user ${name}`, detail: role });
+    await record(AUDITED.changedRole({ kind: 'user', name, role }));
     printResult(command, { name, role }, [`${name} is now ${roleWithArticle(role)}.`]);
   });
 }
@@ -73,7 +74,7 @@ function setRole(name: string, role: Role, _options: unknown, command: Command):
 function setPassword(name: string, _options: unknown, command: Command): Promise<void> {
   return withAccounts(command, async ({ users }, record) => {
     await users.setPassword(name, await readNewPassword());
-    await record({ action: 'set the password of', subject: `user ${name}` });
+    await record(AUDITED.setPassword({ kind: 'user', name }));
     printResult(command, { name }, [`${name} has a new password, and is signed out.`]);
   });
 }
@@ -81,7 +82,7 @@ function setPassword(name: string, _options: unknown, command: Command): Promise
 function removeUser(name: string, _options: unknown, command: Command): Promise<void> {
   return withAccounts(command, async ({ users }, record) => {
     await users.remove(name);
-    await record({ action: 'deleted', subject: `user ${name}` });
+    await record(AUDITED.deleted({ kind: 'user', name }));
     printResult(command, { name }, [`Removed ${name}, with their sessions and tokens.`]);
   });
 }
@@ -109,7 +110,7 @@ function addToken(
 ): Promise<void> {
   return withAccounts(command, async ({ tokens }, record) => {
     const token = await tokens.add({ user, name, role, days });
-    await record({ action: 'created', subject: `token ${name}`, detail: `${role}, of ${user}` });
+    await record(AUDITED.created({ kind: 'token', name, role, user }));
     console.error('Keep this token. It is not shown again.');
     printResult(command, { user, name, role, token }, [token]);
   });
@@ -123,7 +124,7 @@ function revokeToken(
 ): Promise<void> {
   return withAccounts(command, async ({ tokens }, record) => {
     await tokens.revoke(user, name);
-    await record({ action: 'revoked', subject: `token ${name}`, detail: `of ${user}` });
+    await record(AUDITED.revoked({ kind: 'token', name, user }));
     printResult(command, { user, name }, [`Revoked the token ${name} of ${user}.`]);
   });
 }

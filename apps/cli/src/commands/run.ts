@@ -1,4 +1,10 @@
-import { committedLoads, describeChoices, type RunReport, tableLabel } from '@rowloom/mapping';
+import {
+  AUDITED,
+  committedLoads,
+  type DescribeAction,
+  type RunReport,
+  tableLabel,
+} from '@rowloom/mapping';
 import {
   type ActiveRun,
   findRunnable,
@@ -30,9 +36,8 @@ import { printable } from '../text-table.ts';
 import { addPlanCommand } from './plan.ts';
 import { addRejectsCommand } from './rejects.ts';
 
-/** @param action what the audit log calls it */
 function running(
-  action: string,
+  describe: DescribeAction,
   options: SharedOptions,
   command: Command,
   start: (
@@ -46,11 +51,11 @@ function running(
     const report = await follow(options, async (own) => {
       const run = await start(new Monitor(workspace), own, workspace);
       const { kind, name, runId, choices } = run.report;
-      const detail = describeChoices({ ...choices, force: options.force });
+      const done = describe({ kind, name, runId, choices, force: options.force });
       // The run goes on whatever becomes of this, and its outcome is what must be told.
       recording = run.recorded
         .then(
-          () => record({ action, subject: `${kind} ${name}`, detail, runId }),
+          () => record(done),
           () => {},
         )
         .catch((error) => console.error(`warning: ${messageOf(error)}`));
@@ -68,7 +73,7 @@ function run(
   command: Command,
 ): Promise<void> {
   const choices = choicesOf(options, command);
-  return running('ran', options, command, (monitor, own, workspace) =>
+  return running(AUDITED.ran, options, command, (monitor, own, workspace) =>
     monitor.start(findRunnable(workspace, name), { ...own, choices }),
   );
 }
@@ -78,13 +83,13 @@ function restart(
   options: SharedOptions & { repeat?: boolean },
   command: Command,
 ): Promise<void> {
-  return running('restarted', options, command, (monitor, own) =>
+  return running(AUDITED.restarted, options, command, (monitor, own) =>
     monitor.restart(runId, { ...own, repeat: options.repeat }),
   );
 }
 
 function apply(planId: string, options: SharedOptions, command: Command): Promise<void> {
-  return running('applied a plan of', options, command, (monitor, own) =>
+  return running(AUDITED.appliedPlan, options, command, (monitor, own) =>
     monitor.apply(planId, own),
   );
 }
@@ -112,8 +117,7 @@ function undo(
       force,
       lockTimeoutMilliseconds: lockTimeout && lockTimeout * 1000,
     });
-    const subject = `${undone.kind} ${undone.name}`;
-    await record({ action: 'undid', subject, detail: describeChoices({ force }), runId });
+    await record(AUDITED.undid({ kind: undone.kind, name: undone.name, runId, force }));
     printResult(command, { ...undone, status: 'succeeded', error: undefined }, undoneLines(undone));
   });
 }

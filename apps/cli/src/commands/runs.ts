@@ -1,4 +1,5 @@
 import type { RunSummary, TaskReport } from '@rowloom/mapping';
+import { AUDITED } from '@rowloom/mapping';
 import { findRunnable, listSchedules, Monitor, nextTimes, type Workspace } from '@rowloom/runtime';
 import { formatCount } from '@rowloom/values';
 import type { Command } from 'commander';
@@ -80,7 +81,7 @@ function show(runId: string, _options: unknown, command: Command): Promise<void>
 function cancel(runId: string, _options: unknown, command: Command): Promise<void> {
   return inAuditedWorkspace(command, async (workspace, record) => {
     const run = await new Monitor(workspace).cancel(runId);
-    if (run) await record({ action: 'cancelled', subject: `${run.kind} ${run.name}`, runId });
+    if (run) await record(AUDITED.cancelled({ kind: run.kind, name: run.name, runId }));
     printResult(command, { runId }, [`Asked run ${runId} to stop.`]);
   });
 }

@@ -1,4 +1,4 @@
-import { savedValueAction } from '@rowloom/mapping';
+import { AUDITED } from '@rowloom/mapping';
 import { editSaved, listSaved } from '@rowloom/runtime';
 import type { Cell } from '@rowloom/values';
 import type { Command } from 'commander';
@@ -24,7 +24,7 @@ function list(_options: unknown, command: Command): Promise<void> {
 function edit(given: string, value: Cell, command: Command): Promise<void> {
   return inAuditedWorkspace(command, async (workspace, record) => {
     const name = await editSaved(workspace, given, value);
-    await record(savedValueAction(name, value));
+    await record(AUDITED.setValue({ name, value }));
     printResult(command, { name, value }, [
       printable(value === null ? `Cleared ${name}.` : `Set ${name} to ${value}.`),
     ]);

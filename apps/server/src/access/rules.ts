@@ -1,14 +1,6 @@
-import { type AuditAction, type Role, savedValueAction } from '@rowloom/mapping';
+import { AUDITED, type AuditAction, type DescribeAction, type Role } from '@rowloom/mapping';
 import type { AppRouter } from '../router.ts';
-import {
-  type Facts,
-  named,
-  ofRun,
-  ofTable,
-  ofToken,
-  renamed,
-  withChoices,
-} from './audit-actions.ts';
+import type { Facts } from './audit-facts.ts';
 import {
   type WithSaved,
   withSavedContent,
@@ -36,6 +28,11 @@ const designer = (audit?: Rule['audit']): Rule => ({ role: 'designer', audit });
 const administrator = (audit?: Rule['audit']): Rule => ({ role: 'administrator', audit });
 const inPerson = (rule: Rule): Rule => ({ ...rule, needsSession: true });
 
+/** For a procedure whose input does not say what kind of thing it names. */
+function of(kind: string, describe: DescribeAction): DescribeAction {
+  return (facts) => describe({ ...facts, kind });
+}
+
 type FileRules<Kind extends string> = Record<
   `${Kind}s.${'get' | 'create' | 'save' | 'remove'}`,
   Rule
@@ -45,11 +42,14 @@ function ofFiles<Kind extends string>(kind: Kind): FileRules<Kind>;
 function ofFiles(kind: string): Record<string, Rule> {
   return {
     [`${kind}s.get`]: viewer,
-    [`${kind}s.create`]: designer(named('created', kind)),
+    [`${kind}s.create`]: designer(of(kind, AUDITED.created)),
     [`${kind}s.save`]: designer((facts) =>
-      named(facts.keepsCopy || facts.revision === undefined ? 'replaced' : 'changed', kind)(facts),
+      AUDITED[facts.keepsCopy || facts.revision === undefined ? 'replaced' : 'changed']({
+        ...facts,
+        kind,
+      }),
     ),
-    [`${kind}s.remove`]: designer(named('deleted', kind)),
+    [`${kind}s.remove`]: designer(of(kind, AUDITED.deleted)),
   };
 }
 
@@ -60,15 +60,11 @@ const RULES: Record<Path, Rule> = {
 
   'explorer.folders': viewer,
   'explorer.users': viewer,
-  'explorer.putInFolder': designer(({ kind, names = [], path }) => ({
-    action: 'filed',
-    subject: `${kind} ${names.join(', ')}`,
-    detail: path ? `in ${path}` : undefined,
-  })),
-  'explorer.moveFolder': designer(renamed('moved', 'folder')),
-  'explorer.rename': designer(renamed('renamed')),
-  'explorer.duplicate': designer(renamed('copied')),
-  'explorer.restore': designer(named('restored')),
+  'explorer.putInFolder': designer(AUDITED.filed),
+  'explorer.moveFolder': designer(of('folder', AUDITED.moved)),
+  'explorer.rename': designer(AUDITED.renamed),
+  'explorer.duplicate': designer(AUDITED.copied),
+  'explorer.restore': designer(AUDITED.restored),
 
   'demo.add': administrator(() => ({ action: 'added', subject: 'the demo' })),
   'demo.nextDay': operator(() => ({ action: 'advanced', subject: 'the demo' })),
@@ -77,30 +73,30 @@ const RULES: Record<Path, Rule> = {
   'connections.list': viewer,
   'connections.newFolder': designer(),
   'connections.save': administrator((facts) =>
-    named(facts.isNew ? 'created' : 'changed', 'connection')(facts),
+    AUDITED[facts.isNew ? 'created' : 'changed']({ ...facts, kind: 'connection' }),
   ),
-  'connections.test': administrator(named('tested', 'connection')),
-  'connections.share': administrator(named('shared', 'connection')),
-  'connections.remove': administrator(named('deleted', 'connection')),
+  'connections.test': administrator(of('connection', AUDITED.tested)),
+  'connections.share': administrator(of('connection', AUDITED.shared)),
+  'connections.remove': administrator(of('connection', AUDITED.deleted)),
 
   'environments.list': viewer,
-  'environments.add': administrator(named('created', 'environment')),
+  'environments.add': administrator(of('environment', AUDITED.created)),
   'environments.protect': administrator((facts) =>
-    named(facts.isProtected ? 'protected' : 'unprotected', 'environment')(facts),
+    AUDITED[facts.isProtected ? 'protected' : 'unprotected']({ ...facts, kind: 'environment' }),
   ),
-  'environments.remove': administrator(named('deleted', 'environment')),
+  'environments.remove': administrator(of('environment', AUDITED.deleted)),
 
   'catalogue.tables': viewer,
   'catalogue.routines': viewer,
   'catalogue.describe': designer(),
   'catalogue.rows': designer(),
   'catalogue.compare': designer(),
-  'catalogue.addColumns': designer(ofTable('added columns to')),
+  'catalogue.addColumns': designer(AUDITED.addedColumns),
   'fileTargets.firstLines': designer(),
 
   ...ofFiles('mapping'),
-  'mappings.createFromTemplate': designer(named('created', 'mapping')),
-  'mappings.refresh': designer(named('refreshed', 'mapping')),
+  'mappings.createFromTemplate': designer(of('mapping', AUDITED.created)),
+  'mappings.refresh': designer(of('mapping', AUDITED.refreshed)),
   'mappings.uses': viewer,
   'mappings.nodeSettings': viewer,
   'mappings.validate': designer(),
@@ -127,16 +123,16 @@ const RULES: Record<Path, Rule> = {
   'tests.list': viewer,
   'tests.tables': { ...viewer, withSaved: withSavedMappingOfTest },
   'tests.run': {
-    ...operator((facts) => named(facts.update ? 'updated' : 'ran', 'test')(facts)),
+    ...operator(({ name, update }) => AUDITED[update ? 'updated' : 'ran']({ kind: 'test', name })),
     withSaved: withSavedMappingOfTest,
   },
-  'tests.capture': designer(named('tested', 'mapping')),
-  'tests.rename': designer((facts) => renamed('renamed', 'test')({ ...facts, from: facts.name })),
+  'tests.capture': designer(of('mapping', AUDITED.tested)),
+  'tests.rename': designer(({ name, to }) => AUDITED.renamed({ kind: 'test', from: name, to })),
 
   'state.entities': viewer,
   'state.values': viewer,
   'state.changes': viewer,
-  'state.set': designer(({ name, value }) => savedValueAction(name, value)),
+  'state.set': designer(AUDITED.setValue),
 
   'runs.get': viewer,
   'runs.latest': viewer,
@@ -145,14 +141,14 @@ const RULES: Record<Path, Rule> = {
   'runs.getPlan': viewer,
   'runs.plannedRows': viewer,
   'runs.trace': viewer,
-  'runs.start': operator(withChoices('ran')),
-  'runs.plan': operator(withChoices('planned')),
-  'runs.applyPlan': operator(ofRun('applied a plan of')),
-  'runs.restart': operator(ofRun('restarted')),
+  'runs.start': operator(AUDITED.ran),
+  'runs.plan': operator(AUDITED.planned),
+  'runs.applyPlan': operator(AUDITED.appliedPlan),
+  'runs.restart': operator(AUDITED.restarted),
   'runs.cancel': operator((facts) =>
-    facts.runId?.startsWith('plan-') && !facts.name ? undefined : ofRun('cancelled')(facts),
+    facts.runId?.startsWith('plan-') && !facts.name ? undefined : AUDITED.cancelled(facts),
   ),
-  'runs.undo': operator(ofRun('undid')),
+  'runs.undo': operator(AUDITED.undid),
 
   'lineage.columns': viewer,
   'lineage.column': viewer,
@@ -161,20 +157,19 @@ const RULES: Record<Path, Rule> = {
 
   'migration.report': viewer,
   // An export brings connections and commands.
-  'migration.add': administrator(({ exports = [] }) => ({
-    action: 'imported',
-    subject: exports.map(({ name }) => name).join(', '),
-  })),
+  'migration.add': administrator(({ exports = [] }) =>
+    AUDITED.imported({ names: exports.map(({ name }) => name) }),
+  ),
 
   'users.list': administrator(),
-  'users.add': inPerson(administrator(named('created', 'user'))),
-  'users.setRole': inPerson(administrator(named('changed the role of', 'user'))),
-  'users.setPassword': inPerson(administrator(named('set the password of', 'user'))),
-  'users.remove': inPerson(administrator(named('deleted', 'user'))),
+  'users.add': inPerson(administrator(of('user', AUDITED.created))),
+  'users.setRole': inPerson(administrator(of('user', AUDITED.changedRole))),
+  'users.setPassword': inPerson(administrator(of('user', AUDITED.setPassword))),
+  'users.remove': inPerson(administrator(of('user', AUDITED.deleted))),
 
   'tokens.list': viewer,
-  'tokens.add': inPerson({ role: 'viewer', audit: ofToken('created') }),
-  'tokens.revoke': inPerson({ role: 'viewer', audit: ofToken('revoked') }),
+  'tokens.add': inPerson({ role: 'viewer', audit: of('token', AUDITED.created) }),
+  'tokens.revoke': inPerson({ role: 'viewer', audit: of('token', AUDITED.revoked) }),
 
   'audit.list': administrator(),
 };

@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream/promises';
+import { AUDITED } from '@rowloom/mapping';
 import { newFolderOf, uploadFile } from '@rowloom/runtime';
 import { requireRole } from '../access/caller.ts';
 import { requireConfirmation } from '../access/confirmation.ts';
@@ -8,13 +9,7 @@ import { partOf, type RuledRoute } from './route.ts';
 export const upload: RuledRoute = {
   method: 'put',
   path: '/uploads/:connection/:name',
-  rule: {
-    role: 'designer',
-    audit: ({ connection, name }) => ({
-      action: 'uploaded',
-      subject: `file ${connection}:${name}`,
-    }),
-  },
+  rule: { role: 'designer', audit: AUDITED.uploaded },
   async handle(request, response, { environments, environment, confirmed, caller }) {
     const { workspace } = environments.get(environment);
     const connection = partOf(request, 'connection');

@@ -1,4 +1,10 @@
-import { FORBIDDEN, passwordSchema, userNameSchema, WRONG_PASSWORD } from '@rowloom/mapping';
+import {
+  AUDITED,
+  FORBIDDEN,
+  passwordSchema,
+  userNameSchema,
+  WRONG_PASSWORD,
+} from '@rowloom/mapping';
 import { codeOf, RowloomError } from '@rowloom/values';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
@@ -60,7 +66,7 @@ const setUp: OpenRoute = {
     await accounts.users.add({ ...user, role: 'administrator' }).finally(() => {
       signIn.isSettingUp = false;
     });
-    const event = { action: 'created', subject: `user ${user.name}`, detail: 'administrator' };
+    const event = AUDITED.created({ kind: 'user', name: user.name, role: 'administrator' });
     await record(services, { user: user.name, via: 'designer', ...event });
     await admit(user, request, response, services);
   },

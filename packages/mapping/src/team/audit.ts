@@ -22,20 +22,6 @@ export interface AuditEntry extends AuditEvent {
   readonly lastAt: string;
 }
 
-/** What a run was asked for, such as `full; parameters DAY, REGION`. Values are left to the run's report. */
-export function describeChoices(choices: object): string | undefined {
-  const given = Object.entries(choices).filter(
-    ([, value]) => value !== undefined && value !== false,
-  );
-  const words = given.flatMap(([name, value]) => {
-    if (value === true) return name;
-    if (!(value instanceof Object)) return `${name} ${value}`;
-    const parts = Object.keys(value);
-    return parts.length === 0 ? [] : `${name} ${parts.join(', ')}`;
-  });
-  return words.join('; ') || undefined;
-}
-
 export function describeAuditEntry({
   action,
   subject,
@@ -45,15 +31,4 @@ export function describeAuditEntry({
 }: AuditEntry): string {
   const notes = [detail ?? [], times > 1 ? `${times} times` : []].flat().join('; ');
   return `${isRefused ? 'refused: ' : ''}${action} ${subject}${notes && ` (${notes})`}`;
-}
-
-/** @param value NULL clears it */
-export function savedValueAction(
-  name: string | undefined,
-  value: string | null | undefined,
-): AuditAction {
-  const subject = `saved value ${name}`;
-  return value === null
-    ? { action: 'reset', subject }
-    : { action: 'set', subject, detail: `to ${value}` };
 }

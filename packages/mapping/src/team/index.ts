@@ -1,4 +1,5 @@
 export * from './audit.ts';
+export * from './audit-actions.ts';
 export * from './commands.ts';
 export * from './merge.ts';
 export * from './merge-files.ts';
