@@ -1,6 +1,6 @@
 import { nameProblem, nameSchema } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { NameInput } from '../designer/inspector/inputs.tsx';
+import { NameInput } from '../fields/name-input.tsx';
 import { OnlyFor } from '../team/rights.tsx';
 import { type Look, Tile } from './card.tsx';
 

@@ -11,8 +11,9 @@ import {
 import { familyOf } from '@rowloom/values';
 import { Fragment, type ReactNode } from 'react';
 import { useEditor } from '../designer/editor.ts';
-import { AddButton, Fold } from '../designer/inspector/inputs.tsx';
-import { SettingInput } from './setting-inputs.tsx';
+import { AddButton } from '../fields/buttons.tsx';
+import { Fold } from '../fields/section.tsx';
+import { SettingInput } from '../fields/setting-input.tsx';
 import type { ReadNode } from './use-file-format.ts';
 
 export function FileNameSwitch({ node }: { node: ReadNode }): ReactNode {

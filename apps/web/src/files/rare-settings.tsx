@@ -1,10 +1,10 @@
 import { SimpleGrid, Switch } from '@mantine/core';
 import { ENCODINGS, type FormatKind, fileFormatSchema, QUOTED_EMPTIES } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { Fold } from '../designer/inspector/inputs.tsx';
+import { Fold } from '../fields/section.tsx';
+import { SettingInput } from '../fields/setting-input.tsx';
 import { FileNameSwitch } from './file-columns.tsx';
 import { OpenChoice } from './format-choices.tsx';
-import { SettingInput } from './setting-inputs.tsx';
 import type { FormatEdits, ReadNode } from './use-file-format.ts';
 
 const { shape: RULES } = fileFormatSchema;

@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { describeError, type Outputs, refreshAll, trpc } from '../api.ts';
-import { Section } from '../designer/inspector/inputs.tsx';
+import { Section } from '../fields/section.tsx';
 import { Value } from '../parameters/shown.tsx';
 import { startOf } from '../runs/run-status.tsx';
 import { startRun } from '../runs/use-latest-run.ts';

@@ -16,8 +16,8 @@ import {
   useAnalysed,
   useEditor,
 } from '../designer/editor.ts';
-import { Section } from '../designer/inspector/inputs.tsx';
 import { LongList } from '../designer/inspector/long-list.tsx';
+import { Section } from '../fields/section.tsx';
 import { IconButton } from '../shell/parts.tsx';
 import './lineage.css';
 

@@ -10,7 +10,10 @@ import {
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { assignAt } from '../designer/editor.ts';
-import { AddButton, NameInput, Section, TypeInput } from '../designer/inspector/inputs.tsx';
+import { AddButton } from '../fields/buttons.tsx';
+import { NameInput } from '../fields/name-input.tsx';
+import { Section } from '../fields/section.tsx';
+import { TypeInput } from '../fields/type-input.tsx';
 import { IconButton } from '../shell/parts.tsx';
 import { Value } from './shown.tsx';
 import { ValueInput } from './value-input.tsx';

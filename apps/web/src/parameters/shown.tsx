@@ -2,7 +2,7 @@ import { Code } from '@mantine/core';
 import type { ShownParameter, StateChange, TaskReport } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
 import type { ReactNode } from 'react';
-import { Section } from '../designer/inspector/inputs.tsx';
+import { Section } from '../fields/section.tsx';
 
 /** The parameter of a mapplet is named after the node that uses it. */
 export function isOfMapplet(name: string): boolean {

@@ -8,10 +8,10 @@ import {
 } from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { Count } from '../fields/optional.tsx';
 import { ValueInputs } from '../parameters/value-input.tsx';
 import { openPlan } from '../plans/plan-dialog.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
-import { Count } from '../workflows/forms/fields.tsx';
 import { EngineSelect } from './engine-select.tsx';
 import { type Runnable, startRun } from './use-latest-run.ts';
 

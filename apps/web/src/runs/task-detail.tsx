@@ -3,7 +3,7 @@ import { type Phase, type TaskReport, tableLabel, whereComputed } from '@rowloom
 import { countOf, describeDiagnostic, formatCount } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { Section } from '../designer/inspector/inputs.tsx';
+import { Section } from '../fields/section.tsx';
 import { isOfMapplet, ParameterValues, Queries, SavedValues } from '../parameters/shown.tsx';
 import { openTableRows } from '../rows/table-rows.tsx';
 import { pathOf } from '../shell/overview.ts';

@@ -1,6 +1,6 @@
 import { Table } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Section } from '../designer/inspector/inputs.tsx';
+import { Section } from '../fields/section.tsx';
 
 const MOST_SHOWN = 100;
 

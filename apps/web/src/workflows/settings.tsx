@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { countOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { Section } from '../designer/inspector/inputs.tsx';
+import { Section } from '../fields/section.tsx';
 import { ParameterValues } from '../parameters/shown.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { Banner } from '../shell/parts.tsx';

@@ -2,10 +2,10 @@ import { Code, Loader, Stack } from '@mantine/core';
 import { prefixOf } from '@rowloom/mapping';
 import { IconCode } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { ParameterValues, Queries, SavedValues } from '../../parameters/shown.tsx';
 import { Placeholder } from '../../shell/parts.tsx';
 import { useView } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
 import { type PreviewState, rowsOf } from '../use-preview.ts';
 
 const LONGEST_SHOWN = 200_000;

@@ -11,9 +11,9 @@ import {
 } from '@rowloom/mapping';
 import { familyOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section } from '../inspector/inputs.tsx';
 import { LongList } from '../inspector/long-list.tsx';
 import { namesOf, PortSelect } from '../inspector/port-select.tsx';
 

@@ -1,8 +1,8 @@
 import type { FilterNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section } from '../inspector/inputs.tsx';
 
 export function FilterForm({ node }: { node: FilterNode }): ReactNode {
   const editor = useEditor();

@@ -1,7 +1,7 @@
 import type { MappingNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
 import { PortPicker } from '../inspector/port-select.tsx';
 
 interface GroupByProps {

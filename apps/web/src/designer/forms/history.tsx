@@ -8,8 +8,8 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Fold } from '../../fields/section.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { Fold } from '../inspector/inputs.tsx';
 import { PortPicker, PortSelect } from '../inspector/port-select.tsx';
 import { Option } from './option.tsx';
 

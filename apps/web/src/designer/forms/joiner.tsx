@@ -10,9 +10,10 @@ import {
 } from '@rowloom/mapping';
 import { IconArrowsUpDown } from '@tabler/icons-react';
 import { Fragment, type ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Section } from '../../fields/section.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Feeders } from '../inspector/group-list.tsx';
-import { AddButton, Section } from '../inspector/inputs.tsx';
 import { ItemRows, type SetItem } from '../inspector/item-rows.tsx';
 import { PortSelect } from '../inspector/port-select.tsx';
 import { Option } from './option.tsx';

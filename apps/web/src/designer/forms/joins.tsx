@@ -18,9 +18,11 @@ import {
 import { IconX } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { NameInput } from '../../fields/name-input.tsx';
+import { Section } from '../../fields/section.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useEditor, useProblems } from '../editor.ts';
-import { AddButton, NameInput, Section } from '../inspector/inputs.tsx';
 import { useNameParameters, useTableChoices } from '../inspector/table-fields.tsx';
 import { useShapes } from '../inspector/use-read-columns.ts';
 

@@ -7,8 +7,8 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { useDraft } from '../../fields/draft.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { useDraft } from '../inspector/inputs.tsx';
 
 interface OrderInputProps {
   readonly label: string;

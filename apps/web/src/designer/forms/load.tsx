@@ -11,10 +11,11 @@ import {
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { useDraft } from '../../fields/draft.tsx';
+import { Section } from '../../fields/section.tsx';
 import { CONDITION_OF, changedLoad, LOAD_CHOICES } from '../../incremental/load-types.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section, useDraft } from '../inspector/inputs.tsx';
 
 type SetLoad = (changed: Partial<LoadSetting>, field?: string) => void;
 

@@ -10,10 +10,11 @@ import {
   setUnconnected,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Section } from '../../fields/section.tsx';
 import { openDialog } from '../../shell/dialogs.tsx';
 import { Confirm } from '../../shell/parts.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { AddButton, Section } from '../inspector/inputs.tsx';
 import { ItemRows, type SetItem } from '../inspector/item-rows.tsx';
 import { Columns } from '../inspector/port-lists.tsx';
 import { COMPACT, namesOf, PortSelect } from '../inspector/port-select.tsx';

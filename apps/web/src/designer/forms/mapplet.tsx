@@ -2,10 +2,10 @@ import { Anchor, Select } from '@mantine/core';
 import { keyOfParameter, type NodeOf, prefixOf } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { Section } from '../../fields/section.tsx';
 import { ValueInputs } from '../../parameters/value-input.tsx';
 import { pathOf, useOverview } from '../../shell/overview.ts';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
 import { DeclaredPorts } from '../inspector/port-lists.tsx';
 
 export function MappletForm({ node }: { node: NodeOf<'mapplet'> }): ReactNode {

@@ -6,8 +6,9 @@ import {
   portNames,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Section } from '../../fields/section.tsx';
 import { assignAt, useEditor } from '../editor.ts';
-import { AddButton, Section } from '../inspector/inputs.tsx';
 import { PortName, RemovePort } from '../inspector/port-lists.tsx';
 import { PortPicker } from '../inspector/port-select.tsx';
 import { Option } from './option.tsx';

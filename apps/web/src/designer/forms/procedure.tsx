@@ -10,10 +10,11 @@ import {
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeError, trpc } from '../../api.ts';
+import { DraftAutocomplete, useDraft } from '../../fields/draft.tsx';
+import { Section } from '../../fields/section.tsx';
 import { useConnectionKind } from '../../shell/overview.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { DraftAutocomplete, Section, useDraft } from '../inspector/inputs.tsx';
 import { ConnectionField, meaning } from '../inspector/table-fields.tsx';
 import { OrderInput } from './load-order.tsx';
 

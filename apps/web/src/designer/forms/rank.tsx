@@ -1,9 +1,9 @@
 import { SegmentedControl } from '@mantine/core';
 import type { RankNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section } from '../inspector/inputs.tsx';
 import { PortSelect } from '../inspector/port-select.tsx';
 import { GroupBy } from './group-by.tsx';
 import { Option } from './option.tsx';

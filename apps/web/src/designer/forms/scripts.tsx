@@ -1,9 +1,9 @@
 import { Input } from '@mantine/core';
 import { SCRIPT_TIMES, type SourceNode, type TargetNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Fold } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Fold } from '../inspector/inputs.tsx';
 
 const FIELDS = {
   preSql: { label: 'Pre-SQL', placeholder: 'Before its load order is read' },

@@ -1,8 +1,9 @@
 import { Group, TextInput } from '@mantine/core';
 import type { SequenceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { useDraft } from '../../fields/draft.tsx';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
-import { Section, useDraft } from '../inspector/inputs.tsx';
 import { Option } from './option.tsx';
 import { WholeNumber } from './whole-number.tsx';
 

@@ -1,8 +1,8 @@
 import { SegmentedControl } from '@mantine/core';
 import type { SorterNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
-import { Section } from '../inspector/inputs.tsx';
 import { ItemRows, type SetItem } from '../inspector/item-rows.tsx';
 import { PortSelect } from '../inspector/port-select.tsx';
 import { Option } from './option.tsx';

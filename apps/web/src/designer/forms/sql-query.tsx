@@ -4,9 +4,9 @@ import { formatType, present } from '@rowloom/values';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client, problemOf } from '../../api.ts';
+import { Section } from '../../fields/section.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section } from '../inspector/inputs.tsx';
 
 type Request = Parameters<typeof client.mappings.queryColumns.query>[0];
 

@@ -1,7 +1,7 @@
 import { Table } from '@mantine/core';
 import type { UnsupportedNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { Section } from '../inspector/inputs.tsx';
+import { Section } from '../../fields/section.tsx';
 
 export function UnsupportedForm({ node }: { node: UnsupportedNode }): ReactNode {
   return (

@@ -1,8 +1,9 @@
 import { inputPorts, PORT_PREFIX, type TargetNode, usualUpdate } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Fold } from '../../fields/section.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { AddButton, Fold } from '../inspector/inputs.tsx';
 
 export function UpdateOverride({ node }: { node: TargetNode }): ReactNode {
   const editor = useEditor();

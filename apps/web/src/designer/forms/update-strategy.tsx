@@ -2,10 +2,10 @@ import { Group } from '@mantine/core';
 import type { UpdateStrategyNode } from '@rowloom/mapping';
 import { ROW_FLAGS } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { FlagBadge } from '../../rows/flags.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
-import { Section } from '../inspector/inputs.tsx';
 
 export function UpdateStrategyForm({ node }: { node: UpdateStrategyNode }): ReactNode {
   const editor = useEditor();

@@ -6,8 +6,8 @@ import {
   sequenceSchema,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { useDraft } from '../../fields/draft.tsx';
 import { useEditor } from '../editor.ts';
-import { useDraft } from '../inspector/inputs.tsx';
 
 type WholeNumberProps = { readonly label: string; readonly placeholder?: string } & (
   | { readonly node: SequenceNode; readonly setting: 'start' | 'increment' | 'end' | 'cycleTo' }

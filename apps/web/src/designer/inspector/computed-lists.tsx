@@ -12,10 +12,10 @@ import {
 import { type DataType, formatType } from '@rowloom/values';
 import { IconArrowUp } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { TypeInput } from '../../fields/type-input.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import type { FormulaList, NamedFormula } from './formula-list.tsx';
-import { TypeInput } from './inputs.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortName, RemovePort } from './port-lists.tsx';
 

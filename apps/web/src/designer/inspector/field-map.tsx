@@ -17,9 +17,9 @@ import {
 import { countOf, formatType } from '@rowloom/values';
 import { IconArrowRight, IconKey } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { Section } from '../../fields/section.tsx';
 import { tracePort } from '../../lineage/port-lineage.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { Section } from './inputs.tsx';
 import { LinkTools } from './link-tools.tsx';
 import { LongList } from './long-list.tsx';
 import { useCarry } from './use-carry.tsx';

@@ -1,8 +1,9 @@
 import type { MappingNode, PortTableRef } from '@rowloom/mapping';
 import { type ReactNode, useState } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Section } from '../../fields/section.tsx';
 import { type Selection, useEditor, useView } from '../editor.ts';
 import { ClosedFormula, Formula, type FormulaProps } from './formula.tsx';
-import { AddButton, Section } from './inputs.tsx';
 import { LongList } from './long-list.tsx';
 import { PortTable } from './port-table.tsx';
 

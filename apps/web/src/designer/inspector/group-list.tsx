@@ -13,9 +13,11 @@ import {
 } from '@rowloom/mapping';
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { NameInput } from '../../fields/name-input.tsx';
+import { Section } from '../../fields/section.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { AddButton, NameInput, Section } from './inputs.tsx';
 
 interface GroupNameProps {
   readonly node: GroupedNode;

@@ -15,8 +15,10 @@ import {
 } from '@rowloom/mapping';
 import { formatType, groupBy } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Section } from '../../fields/section.tsx';
+import { TypeInput } from '../../fields/type-input.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
-import { AddButton, Section, TypeInput } from './inputs.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortName, portLabel, RemovePort } from './port-lists.tsx';
 import { PortTable } from './port-table.tsx';

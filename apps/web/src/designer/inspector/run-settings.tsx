@@ -2,9 +2,9 @@ import { DEFAULT_DATE_FORMAT } from '@rowloom/expression';
 import { type Mapping, MOST_ERRORS } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Count, Flag, Text } from '../../workflows/forms/fields.tsx';
+import { Count, Flag, Text } from '../../fields/optional.tsx';
+import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
-import { Section } from './inputs.tsx';
 
 export function RunSettings(): ReactNode {
   const editor = useEditor();

@@ -13,6 +13,8 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { describeError, problemOf } from '../../api.ts';
 import { addressOfTyped, useTables } from '../../connections/use-tables.ts';
+import { DraftAutocomplete, useDraft } from '../../fields/draft.tsx';
+import { Section } from '../../fields/section.tsx';
 import { ReadFormat } from '../../files/read-format.tsx';
 import { type ReadNode, useFileFormat } from '../../files/use-file-format.ts';
 import { useIsFile } from '../../files/use-is-file.ts';
@@ -20,7 +22,6 @@ import { isOfMapplet } from '../../parameters/shown.tsx';
 import { useConnectionKind, useConnectionNames } from '../../shell/overview.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
 import { Formula } from './formula.tsx';
-import { DraftAutocomplete, Section, useDraft } from './inputs.tsx';
 import { useReadColumns } from './use-read-columns.ts';
 
 function useBound(node: TableNode): TableAddress {

@@ -1,7 +1,7 @@
 import { Group, Select } from '@mantine/core';
 import type { TaskOf } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { Fold } from '../../designer/inspector/inputs.tsx';
+import { Fold } from '../../fields/section.tsx';
 import { withEntry } from '../../parameters/value-input.tsx';
 import { useOutlined } from '../editor.ts';
 import { useVariables, variableChoices } from './fields.tsx';

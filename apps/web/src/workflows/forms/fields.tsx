@@ -1,12 +1,4 @@
-import {
-  Anchor,
-  Autocomplete,
-  NumberInput,
-  Select,
-  Switch,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { Anchor, Autocomplete, Select } from '@mantine/core';
 import { byFoldedName, type PortType } from '@rowloom/expression';
 import {
   type ConnectionKind,
@@ -22,6 +14,7 @@ import type { Diagnostic } from '@rowloom/values';
 import { type ReactNode, useMemo } from 'react';
 import { Link } from 'wouter';
 import { CodeInput, type CodeInputProps } from '../../designer/code/code-input.tsx';
+import { type FieldProps, Flag, Text } from '../../fields/optional.tsx';
 import {
   pathOf,
   useConnectionKind,
@@ -83,68 +76,6 @@ export function Code({ isSql, problems = [], ports, ...input }: CodeProps): Reac
       }))}
       onFix={(_, fix) => fix.kind === 'text' && input.onChange(fixedText(input.value, fix))}
       {...input}
-    />
-  );
-}
-
-interface FieldProps<Value> {
-  readonly label: string;
-  readonly description?: string;
-  readonly placeholder?: string;
-  readonly value: Value | undefined;
-  /** What is empty or off is left out of the file. */
-  onChange(value: Value | undefined): void;
-}
-
-export function Text({
-  value = '',
-  onChange,
-  isCode,
-  ...look
-}: FieldProps<string> & { isCode?: boolean }): ReactNode {
-  const Input = isCode ? CodeArea : TextInput;
-  return (
-    <Input
-      {...look}
-      value={value}
-      onChange={(event) => onChange(event.target.value || undefined)}
-    />
-  );
-}
-
-const CodeArea = Textarea.withProps({
-  autosize: true,
-  spellCheck: false,
-  classNames: { input: 'mono' },
-});
-
-export function Count({
-  value,
-  onChange,
-  ...look
-}: FieldProps<number> & { min: number; max: number }): ReactNode {
-  const keep = (typed: unknown): void =>
-    onChange(
-      typeof typed === 'number' && typed >= look.min ? Math.min(typed, look.max) : undefined,
-    );
-  return (
-    <NumberInput
-      {...look}
-      hideControls
-      allowDecimal={false}
-      allowNegative={false}
-      value={value ?? ''}
-      onChange={keep}
-    />
-  );
-}
-
-export function Flag({ value = false, onChange, ...look }: FieldProps<boolean>): ReactNode {
-  return (
-    <Switch
-      {...look}
-      checked={value}
-      onChange={(event) => onChange(event.target.checked || undefined)}
     />
   );
 }

@@ -2,7 +2,7 @@ import { Button, Group } from '@mantine/core';
 import type { Task, TaskLink } from '@rowloom/mapping';
 import { IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Section } from '../../designer/inspector/inputs.tsx';
+import { Section } from '../../fields/section.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { isSameLink, type Outline, useOutlined, useTaskProblems } from '../editor.ts';
 import { Code } from './fields.tsx';

@@ -1,13 +1,14 @@
 import { SegmentedControl, TagsInput } from '@mantine/core';
 import { type MappingTask, MOST_ERRORS, nameSchema } from '@rowloom/mapping';
 import { type ReactNode, useState } from 'react';
-import { Fold } from '../../designer/inspector/inputs.tsx';
+import { Count, Flag, Text } from '../../fields/optional.tsx';
+import { Fold } from '../../fields/section.tsx';
 import { withEntry } from '../../parameters/value-input.tsx';
 import { EngineSelect } from '../../runs/engine-select.tsx';
 import { Banner } from '../../shell/parts.tsx';
 import { type OutlinedTask, useOutlined } from '../editor.ts';
 import { CopiedVariables } from './copies.tsx';
-import { ConnectionInput, Count, FileSelect, Flag, Text } from './fields.tsx';
+import { ConnectionInput, FileSelect } from './fields.tsx';
 import { VariantFields } from './variant.tsx';
 
 type SetTask = (changed: Partial<MappingTask>, field?: string) => void;

@@ -4,7 +4,9 @@ import { IconX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
-import { AddButton, Section } from '../../designer/inspector/inputs.tsx';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Count, Flag, Text } from '../../fields/optional.tsx';
+import { Section } from '../../fields/section.tsx';
 import { ValueInputs } from '../../parameters/value-input.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { useOutlined, useTaskProblems } from '../editor.ts';
@@ -12,11 +14,8 @@ import { CopiedVariables } from './copies.tsx';
 import {
   Code,
   ConnectionInput,
-  Count,
   FileSelect,
-  Flag,
   NoticeFields,
-  Text,
   useVariables,
   variableChoices,
 } from './fields.tsx';

@@ -4,12 +4,13 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import cronstrue from 'cronstrue';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
-import { Section, useDraft } from '../../designer/inspector/inputs.tsx';
+import { useDraft } from '../../fields/draft.tsx';
+import { Flag } from '../../fields/optional.tsx';
+import { Section } from '../../fields/section.tsx';
 import { useOverview } from '../../shell/overview.ts';
 import { Banner } from '../../shell/parts.tsx';
 import { TimeZoneSelect } from '../../shell/time-zone-select.tsx';
 import { useOutlined } from '../editor.ts';
-import { Flag } from './fields.tsx';
 
 const MISSED = [
   { value: 'once', label: 'One run makes up for them' },

@@ -13,11 +13,12 @@ import {
 import { IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { SettingsHead } from '../../board/settings-head.tsx';
-import { Fold } from '../../designer/inspector/inputs.tsx';
+import { Count, Flag } from '../../fields/optional.tsx';
+import { Fold } from '../../fields/section.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import { useOutlined } from '../editor.ts';
 import { TASK_LOOKS } from '../task-looks.ts';
-import { Count, Flag, OptionalNotice } from './fields.tsx';
+import { OptionalNotice } from './fields.tsx';
 import { MappingTaskForm } from './mapping-task.tsx';
 import {
   AssignmentForm,

@@ -9,11 +9,13 @@ import {
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { TREATMENTS } from '../../designer/forms/target.tsx';
-import { AddButton, Fold, Section } from '../../designer/inspector/inputs.tsx';
+import { AddButton } from '../../fields/buttons.tsx';
+import { Flag } from '../../fields/optional.tsx';
+import { Fold, Section } from '../../fields/section.tsx';
 import { ValueInputs, withEntry } from '../../parameters/value-input.tsx';
 import { IconButton } from '../../shell/parts.tsx';
 import type { OutlinedTask } from '../editor.ts';
-import { Code, ConnectionInput, Flag } from './fields.tsx';
+import { Code, ConnectionInput } from './fields.tsx';
 
 const TARGET_OPTIONS = [
   ['truncate', 'Truncate'],

@@ -9,19 +9,13 @@ import {
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
-import { Fold, Section } from '../../designer/inspector/inputs.tsx';
+import { Count, Flag, Text } from '../../fields/optional.tsx';
+import { Fold, Section } from '../../fields/section.tsx';
 import { Declarations } from '../../parameters/declarations.tsx';
 import { useOverview } from '../../shell/overview.ts';
 import { useOutlined } from '../editor.ts';
 import { ROLES, summaryOf } from '../roles.ts';
-import {
-  Count,
-  Flag,
-  OptionalNotice,
-  Text,
-  useWorkflowParameters,
-  WORKFLOW_ORIGIN,
-} from './fields.tsx';
+import { OptionalNotice, useWorkflowParameters, WORKFLOW_ORIGIN } from './fields.tsx';
 import { ScheduleSection } from './schedule.tsx';
 
 /** The mappings of a subject area, or the subject areas of a plan. */

@@ -11,9 +11,9 @@ import {
 } from '@rowloom/mapping';
 import { familyOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
-import { SettingInput } from '../../../files/setting-inputs.tsx';
+import { Fold, Section } from '../../../fields/section.tsx';
+import { SettingInput } from '../../../fields/setting-input.tsx';
 import { useEditor } from '../../editor.ts';
-import { Fold, Section } from '../../inspector/inputs.tsx';
 import { Choice } from './choice.tsx';
 import { DECIMALS, type FormatProps, THOUSANDS } from './flat-fields.tsx';
 

@@ -4,9 +4,9 @@ import { isError } from '@rowloom/values';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { client, describeError } from '../../../api.ts';
+import { Section } from '../../../fields/section.tsx';
 import { useMay } from '../../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../../editor.ts';
-import { Section } from '../../inspector/inputs.tsx';
 
 const AFTER_TYPING = 250;
 const SHOWN_ROWS = 5;

@@ -8,9 +8,9 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { SettingInput } from '../../../files/setting-inputs.tsx';
+import { Fold } from '../../../fields/section.tsx';
+import { SettingInput } from '../../../fields/setting-input.tsx';
 import { useEditor } from '../../editor.ts';
-import { Fold } from '../../inspector/inputs.tsx';
 import { Option } from '../option.tsx';
 import { Choice } from './choice.tsx';
 import { useFormatEdit } from './format-edits.ts';

@@ -14,10 +14,10 @@ import {
   writtenFormatOf,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { SettingInput } from '../../../files/setting-inputs.tsx';
+import { Section } from '../../../fields/section.tsx';
+import { SettingInput } from '../../../fields/setting-input.tsx';
 import { TimeZoneSelect } from '../../../shell/time-zone-select.tsx';
 import { useAnalysed, useEditor, useProblems } from '../../editor.ts';
-import { Section } from '../../inspector/inputs.tsx';
 import { Option } from '../option.tsx';
 import { FixedFields, OwnSpellings } from './column-fields.tsx';
 import { FirstLines } from './first-lines.tsx';

@@ -1,6 +1,6 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useDraft } from '../designer/inspector/inputs.tsx';
+import { useDraft } from './draft.tsx';
 
 interface Checked<Value> {
   readonly data?: Value;
