@@ -72,6 +72,9 @@ test('joined tables, a later stage with an update override, and a procedure are 
     await designer.rename('Load order', '2');
     await expect(designer.card('listing')).toContainText('order 2');
     await expect(designer.card('opening')).not.toContainText('order');
+    await designer.page.keyboard.press('ControlOrMeta+Z');
+    await expect(designer.card('listing')).not.toContainText('order');
+    await designer.rename('Load order', '2');
     await designer.settings.getByText('Update override', { exact: true }).click();
     await designer.button('Start from the usual UPDATE').click();
     await expect(designer.settings).toContainText('the update override is never used');

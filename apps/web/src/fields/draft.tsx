@@ -1,5 +1,11 @@
-import { Autocomplete, type AutocompleteProps } from '@mantine/core';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import {
+  Autocomplete,
+  type AutocompleteProps,
+  NumberInput,
+  type NumberInputProps,
+  TextInput,
+} from '@mantine/core';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react';
 
 interface Draft {
   readonly text: string;
@@ -36,6 +42,46 @@ export function useDraft(
   };
 }
 
+interface Binding extends Pick<Draft, 'onKeyDown'> {
+  readonly value: string;
+  /** Lets Ctrl+Z in the field undo the document's last edit. */
+  readonly 'data-settled'?: true;
+  onBlur(): void;
+}
+
+function bindingOf({ text, isSettled, finish, onKeyDown }: Draft): Binding {
+  return { value: text, 'data-settled': isSettled, onBlur: () => finish(), onKeyDown };
+}
+
+export function DraftText({
+  draft,
+  ...look
+}: ComponentProps<typeof TextInput> & { draft: Draft }): ReactNode {
+  return (
+    <TextInput
+      spellCheck={false}
+      error={draft.problem}
+      {...look}
+      {...bindingOf(draft)}
+      onChange={(event) => draft.setText(event.target.value)}
+    />
+  );
+}
+
+/** For a whole number. */
+export function DraftNumber({ draft, ...look }: NumberInputProps & { draft: Draft }): ReactNode {
+  return (
+    <NumberInput
+      hideControls
+      allowDecimal={false}
+      error={draft.problem}
+      {...look}
+      {...bindingOf(draft)}
+      onChange={(typed) => draft.setText(String(typed))}
+    />
+  );
+}
+
 /** A draft with suggestions, which go away once the text is entered. */
 export function DraftAutocomplete({
   draft,
@@ -48,11 +94,9 @@ export function DraftAutocomplete({
       dropdownOpened={isOpen}
       onDropdownOpen={() => setOpen(true)}
       onDropdownClose={() => setOpen(false)}
-      value={draft.text}
-      data-settled={draft.isSettled}
+      {...bindingOf(draft)}
       onChange={draft.setText}
       onOptionSubmit={draft.finish}
-      onBlur={() => draft.finish()}
       onKeyDown={(event) => {
         draft.onKeyDown(event);
         if (event.key === 'Enter' && !draft.problem) setOpen(false);

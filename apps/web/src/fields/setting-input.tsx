@@ -1,6 +1,6 @@
-import { TextInput, type TextInputProps } from '@mantine/core';
+import type { TextInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useDraft } from './draft.tsx';
+import { DraftText, useDraft } from './draft.tsx';
 
 interface Checked<Value> {
   readonly data?: Value;
@@ -25,21 +25,10 @@ export function SettingInput<Value extends string | number>({
 }: SettingProps<Value>): ReactNode {
   const parse = (text: string): Checked<Value> =>
     rule.safeParse(text === '' ? undefined : read(text));
-  const { text, problem, isSettled, setText, finish, onKeyDown } = useDraft(
+  const draft = useDraft(
     String(value ?? ''),
     (typed) => parse(typed).error?.issues[0]?.message,
     (typed) => onCommit(parse(typed).data),
   );
-  return (
-    <TextInput
-      {...look}
-      spellCheck={false}
-      value={text}
-      error={problem}
-      data-settled={isSettled}
-      onChange={(event) => setText(event.target.value)}
-      onBlur={() => finish()}
-      onKeyDown={onKeyDown}
-    />
-  );
+  return <DraftText draft={draft} {...look} />;
 }

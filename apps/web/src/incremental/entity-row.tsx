@@ -1,11 +1,11 @@
-import { Anchor, Select, Table, TextInput } from '@mantine/core';
+import { Anchor, Select, Table } from '@mantine/core';
 import type { LoadSetting } from '@rowloom/mapping';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type Outputs, refreshAll } from '../api.ts';
 import { MAPPINGS } from '../documents/open-documents.ts';
-import { useDraft } from '../fields/draft.tsx';
+import { DraftText, useDraft } from '../fields/draft.tsx';
 import { pathOf } from '../shell/overview.ts';
 import { useMay } from '../team/rights.tsx';
 import { CONDITION_OF, changedLoad, LOAD_CHOICES } from './load-types.ts';
@@ -89,16 +89,12 @@ export function EntityRow({
       </Table.Td>
       <Table.Td>
         {field && (
-          <TextInput
+          <DraftText
+            draft={condition}
             aria-label={`Condition of ${subject}`}
             readOnly={!mayEdit}
             classNames={{ input: 'mono' }}
             placeholder={field === 'condition' ? 'The rows to read' : 'None beside the watermark'}
-            spellCheck={false}
-            value={condition.text}
-            onChange={(event) => condition.setText(event.target.value)}
-            onBlur={() => condition.finish()}
-            onKeyDown={condition.onKeyDown}
           />
         )}
         {[...filters.entries()].map(([position, { text, task }]) => (

@@ -1,4 +1,3 @@
-import { NumberInput } from '@mantine/core';
 import {
   FIRST_ORDER,
   loadGroupOf,
@@ -7,7 +6,7 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { useDraft } from '../../fields/draft.tsx';
+import { DraftNumber, useDraft } from '../../fields/draft.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 
 interface OrderInputProps {
@@ -25,17 +24,11 @@ export function OrderInput({ value, onCommit, ...texts }: OrderInputProps): Reac
     (typed) => onCommit(Number(typed) === FIRST_ORDER ? undefined : Number(typed)),
   );
   return (
-    <NumberInput
+    <DraftNumber
+      draft={draft}
       {...texts}
       inputWrapperOrder={['label', 'input', 'description', 'error']}
-      hideControls
-      allowDecimal={false}
       allowNegative={false}
-      value={draft.text}
-      error={draft.problem}
-      onChange={(typed) => draft.setText(String(typed))}
-      onBlur={() => draft.finish()}
-      onKeyDown={draft.onKeyDown}
     />
   );
 }

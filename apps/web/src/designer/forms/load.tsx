@@ -1,4 +1,4 @@
-import { Anchor, Group, NumberInput, SegmentedControl, Select, TextInput } from '@mantine/core';
+import { Anchor, Group, NumberInput, SegmentedControl, Select } from '@mantine/core';
 import {
   cursorCandidates,
   cursorOf,
@@ -11,7 +11,7 @@ import {
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useDraft } from '../../fields/draft.tsx';
+import { DraftText, useDraft } from '../../fields/draft.tsx';
 import { Section } from '../../fields/section.tsx';
 import { CONDITION_OF, changedLoad, LOAD_CHOICES } from '../../incremental/load-types.ts';
 import { useAnalysed, useEditor, useProblems } from '../editor.ts';
@@ -50,15 +50,7 @@ function WatermarkFields({ node, set }: { node: SourceNode; set: SetLoad }): Rea
             set({ lookBack: typeof typed === 'number' ? typed : undefined }, 'lookBack')
           }
         />
-        <TextInput
-          label="Shared watermark"
-          placeholder="Not shared"
-          value={shared.text}
-          error={shared.problem}
-          onChange={(event) => shared.setText(event.target.value)}
-          onBlur={() => shared.finish()}
-          onKeyDown={shared.onKeyDown}
-        />
+        <DraftText draft={shared} label="Shared watermark" placeholder="Not shared" />
       </Group>
       {cursor && (
         <span className="hint">

@@ -1,7 +1,7 @@
-import { Group, TextInput } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { SequenceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { useDraft } from '../../fields/draft.tsx';
+import { DraftText, useDraft } from '../../fields/draft.tsx';
 import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Option } from './option.tsx';
@@ -9,21 +9,17 @@ import { WholeNumber } from './whole-number.tsx';
 
 function SharedName({ node }: { node: SequenceNode }): ReactNode {
   const editor = useEditor();
-  const { text, setText, finish, onKeyDown } = useDraft(
+  const draft = useDraft(
     node.shared ?? '',
     () => undefined,
     (typed) => editor.set(node, { shared: typed || undefined }),
   );
   return (
-    <TextInput
+    <DraftText
+      draft={draft}
       label="Shared name"
       description="Sequences with the same name here draw from one counter, in any mapping."
       placeholder="Not shared"
-      spellCheck={false}
-      value={text}
-      onChange={(event) => setText(event.target.value)}
-      onBlur={() => finish()}
-      onKeyDown={onKeyDown}
     />
   );
 }

@@ -1,4 +1,3 @@
-import { NumberInput } from '@mantine/core';
 import {
   type NormalizerNode,
   normalizerSchema,
@@ -6,7 +5,7 @@ import {
   sequenceSchema,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
-import { useDraft } from '../../fields/draft.tsx';
+import { DraftNumber, useDraft } from '../../fields/draft.tsx';
 import { useEditor } from '../editor.ts';
 
 type WholeNumberProps = { readonly label: string; readonly placeholder?: string } & (
@@ -25,22 +24,10 @@ export function WholeNumber({ node, setting, label, placeholder }: WholeNumberPr
     node.kind === 'sequence'
       ? [node[setting], sequenceSchema.shape[setting]]
       : [node.start, normalizerSchema.shape.start];
-  const { text, problem, setText, finish, onKeyDown } = useDraft(
+  const draft = useDraft(
     String(value ?? ''),
     (typed) => schema.safeParse(numberIn(typed)).error?.issues[0]?.message,
     (typed) => editor.set(node, { [setting]: numberIn(typed) }),
   );
-  return (
-    <NumberInput
-      label={label}
-      placeholder={placeholder}
-      hideControls
-      allowDecimal={false}
-      value={text}
-      error={problem}
-      onChange={(typed) => setText(String(typed))}
-      onBlur={() => finish()}
-      onKeyDown={onKeyDown}
-    />
-  );
+  return <DraftNumber draft={draft} label={label} placeholder={placeholder} />;
 }

@@ -1,10 +1,10 @@
-import { Group, MultiSelect, Select, TextInput } from '@mantine/core';
+import { Group, MultiSelect, Select } from '@mantine/core';
 import type { Schedule } from '@rowloom/mapping';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import cronstrue from 'cronstrue';
 import type { ReactNode } from 'react';
 import { trpc } from '../../api.ts';
-import { useDraft } from '../../fields/draft.tsx';
+import { DraftText, useDraft } from '../../fields/draft.tsx';
 import { Flag } from '../../fields/optional.tsx';
 import { Section } from '../../fields/section.tsx';
 import { useOverview } from '../../shell/overview.ts';
@@ -51,18 +51,14 @@ function ScheduleFields({ schedule }: { schedule: Schedule }): ReactNode {
   return (
     <>
       <Group gap="xs" grow align="flex-start">
-        <TextInput
+        <DraftText
+          draft={draft}
           label="Cron"
           classNames={{ input: 'mono' }}
           maxLength={200}
-          spellCheck={false}
           error={data?.problem !== undefined}
-          value={cron}
           description={cron.trim() !== schedule.cron && 'Press Enter to use it.'}
           inputWrapperOrder={['label', 'input', 'description']}
-          onChange={(event) => draft.setText(event.target.value)}
-          onBlur={() => draft.finish()}
-          onKeyDown={draft.onKeyDown}
         />
         <TimeZoneSelect value={timeZone} onChange={(zone) => zone && set({ timeZone: zone })} />
       </Group>
