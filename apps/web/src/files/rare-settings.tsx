@@ -1,6 +1,13 @@
-import { SimpleGrid, Switch } from '@mantine/core';
-import { ENCODINGS, type FormatKind, fileFormatSchema, QUOTED_EMPTIES } from '@rowloom/mapping';
+import { SimpleGrid } from '@mantine/core';
+import {
+  ENCODINGS,
+  FORMAT_KINDS,
+  type FormatKind,
+  fileFormatSchema,
+  QUOTED_EMPTIES,
+} from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Flag } from '../fields/optional.tsx';
 import { Fold } from '../fields/section.tsx';
 import { SettingInput } from '../fields/setting-input.tsx';
 import { FileNameSwitch } from './file-columns.tsx';
@@ -10,7 +17,12 @@ import type { FormatEdits, ReadNode } from './use-file-format.ts';
 const { shape: RULES } = fileFormatSchema;
 
 const ROW_SWITCHES: readonly {
-  readonly setting: 'padShortRows' | 'cutLongRows' | 'keepEmptyRows' | 'exactEncoding';
+  readonly setting:
+    | 'padShortRows'
+    | 'cutLongRows'
+    | 'keepEmptyRows'
+    | 'exactEncoding'
+    | 'leadingZeros';
   readonly kinds: readonly FormatKind[];
   readonly label: string;
   readonly description: string;
@@ -38,6 +50,12 @@ const ROW_SWITCHES: readonly {
     kinds: ['delimited', 'fixed'],
     label: 'Hold to the encoding',
     description: 'Even where the file looks like UTF-8.',
+  },
+  {
+    setting: 'leadingZeros',
+    kinds: FORMAT_KINDS.filter((kind) => kind !== 'fixed' && kind !== 'parquet'),
+    label: 'Numbers may start with zeros',
+    description: '007 is the number 7. Otherwise it is a bad row in a port of numbers.',
   },
 ];
 
@@ -101,35 +119,27 @@ export function RareSettings({ node, edits }: { node: ReadNode; edits: FormatEdi
       </SimpleGrid>
       {ROW_SWITCHES.filter(({ kinds }) => kinds.includes(kind)).map(
         ({ setting, label, description }) => (
-          <Switch
+          <Flag
             key={setting}
             label={label}
             description={description}
-            checked={format[setting] === true}
-            onChange={(event) => set({ [setting]: event.target.checked || undefined })}
+            value={format[setting]}
+            onChange={(isOn) => set({ [setting]: isOn })}
           />
         ),
       )}
-      {kind !== 'fixed' && kind !== 'parquet' && (
-        <Switch
-          label="Numbers may start with zeros"
-          description="007 is the number 7. Otherwise it is a bad row in a port of numbers."
-          checked={format.leadingZeros === true}
-          onChange={(event) => set({ leadingZeros: event.target.checked || undefined })}
-        />
-      )}
-      <Switch
+      <Flag
         label="File list"
         description="The file names the files to read, one on each line."
-        checked={list === true}
-        onChange={(event) => reshape({ list: event.target.checked || undefined })}
+        value={list}
+        onChange={(isOn) => reshape({ list: isOn })}
       />
       {list && (
-        <Switch
+        <Flag
           label="Ignore the folders in the list"
           description="Each file is looked for by its name alone."
-          checked={format.listedByName === true}
-          onChange={(event) => reshape({ listedByName: event.target.checked || undefined })}
+          value={format.listedByName}
+          onChange={(isOn) => reshape({ listedByName: isOn })}
         />
       )}
       <FileNameSwitch node={node} />

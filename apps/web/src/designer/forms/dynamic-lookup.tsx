@@ -11,6 +11,7 @@ import {
 } from '@rowloom/mapping';
 import { familyOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { Flag } from '../../fields/optional.tsx';
 import { Section } from '../../fields/section.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
@@ -125,12 +126,12 @@ function CacheFields(props: CacheProps): ReactNode {
         The table changes only if you send those rows on to a target.
       </span>
       {SWITCHES.map(([setting, label, description]) => (
-        <Switch
+        <Flag
           key={setting}
           label={label}
           description={description}
-          checked={dynamic[setting] ?? false}
-          onChange={({ target }) => set({ [setting]: target.checked || undefined })}
+          value={dynamic[setting]}
+          onChange={(isOn) => set({ [setting]: isOn })}
         />
       ))}
       <Select

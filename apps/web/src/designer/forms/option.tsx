@@ -1,6 +1,6 @@
-import { Switch } from '@mantine/core';
 import type { MappingNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Flag } from '../../fields/optional.tsx';
 import { useEditor } from '../editor.ts';
 
 type SwitchesOf<Node> = {
@@ -22,14 +22,14 @@ export function Option<Node extends MappingNode>({
   description,
 }: OptionProps<Node>): ReactNode {
   const editor = useEditor();
-  const set = (isOn: boolean): void =>
-    editor.editNode(node, (draft) => Object.assign(draft, { [setting]: isOn || undefined }));
   return (
-    <Switch
+    <Flag
       label={label}
       description={description}
-      checked={node[setting] === true}
-      onChange={(event) => set(event.target.checked)}
+      value={node[setting] === true}
+      onChange={(isOn) =>
+        editor.editNode(node, (draft) => Object.assign(draft, { [setting]: isOn }))
+      }
     />
   );
 }

@@ -1,7 +1,7 @@
-import { Switch } from '@mantine/core';
 import { cursorCandidates } from '@rowloom/mapping';
 import { formatType } from '@rowloom/values';
 import type { ReactNode } from 'react';
+import { Flag } from '../../fields/optional.tsx';
 import type { StepProps } from './answers.ts';
 import { OneColumn, SomeColumns } from './column-fields.tsx';
 
@@ -45,11 +45,11 @@ export function ChangesStep({ kind, source, options, set }: StepProps): ReactNod
         />
       )}
       {!replaces && (
-        <Switch
+        <Flag
           label={`${kind === 'scd2' ? 'Retire' : 'Delete'} keys that leave the source`}
           description={`Each run looks at all the keys. One that comes back gets a new ${kind === 'scd2' ? 'version' : 'row'}.`}
-          checked={options.deletes ?? false}
-          onChange={({ target }) => set({ deletes: target.checked || undefined })}
+          value={options.deletes}
+          onChange={(isOn) => set({ deletes: isOn })}
         />
       )}
     </>

@@ -1,6 +1,7 @@
 import { Group, Switch, TextInput } from '@mantine/core';
 import { PREVIOUS_PREFIX, UNKNOWN_KEY, USUAL_COLUMNS } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Flag } from '../../fields/optional.tsx';
 import type { StepProps } from './answers.ts';
 import { NamedColumn, SomeColumns } from './column-fields.tsx';
 
@@ -108,11 +109,11 @@ export function HistoryStep(props: StepProps): ReactNode {
           onChange={(previous) => set({ previous })}
         />
       )}
-      <Switch
+      <Flag
         label="Unknown member"
         description={`A row with the surrogate key ${UNKNOWN_KEY}, for facts that find no other.`}
-        checked={options.unknownMember ?? false}
-        onChange={(event) => set({ unknownMember: event.target.checked || undefined })}
+        value={options.unknownMember}
+        onChange={(isOn) => set({ unknownMember: isOn })}
       />
     </>
   );

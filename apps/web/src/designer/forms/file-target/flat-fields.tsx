@@ -8,6 +8,7 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
+import { Flag } from '../../../fields/optional.tsx';
 import { Fold } from '../../../fields/section.tsx';
 import { SettingInput } from '../../../fields/setting-input.tsx';
 import { useEditor } from '../../editor.ts';
@@ -189,11 +190,11 @@ export function RareFlatFields({ node, format }: FormatProps): ReactNode {
         />
       </SimpleGrid>
       {format.kind === 'fixed' && nullText !== undefined && (
-        <Switch
+        <Flag
           label="Write the text for NULL once"
           description="Otherwise it is repeated to fill the field."
-          checked={format.nullOnce === true}
-          onChange={(event) => set({ nullOnce: event.target.checked || undefined })}
+          value={format.nullOnce}
+          onChange={(isOn) => set({ nullOnce: isOn })}
         />
       )}
       {encoding.startsWith('utf') && (
