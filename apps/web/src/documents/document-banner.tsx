@@ -1,11 +1,10 @@
-import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { commandsOf, workflowSchema } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { client, describeError, problemOf, UNREACHABLE } from '../api.ts';
 import { askForName } from '../explorer/name-dialog.tsx';
-import { Banner } from '../shell/parts.tsx';
+import { Banner, SmallButton } from '../shell/parts.tsx';
 import { may, useMay } from '../team/rights.tsx';
 import type { Document } from './document.ts';
 import { type DocumentKind, listPlaces, useOtherUsers } from './shelf.ts';
@@ -15,14 +14,6 @@ interface DocumentBannerProps<Content> {
   readonly name: string;
   readonly document: Document<Content>;
   readonly readError: unknown;
-}
-
-function Choice({ children, onClick }: { children: ReactNode; onClick(): void }): ReactNode {
-  return (
-    <Button size="compact-xs" variant="default" flex="none" onClick={onClick}>
-      {children}
-    </Button>
-  );
 }
 
 function keepBoth<Content>({ kind, name, document }: DocumentBannerProps<Content>): void {
@@ -66,10 +57,10 @@ export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): Re
   if (clashes) {
     const actions = (
       <>
-        <Choice onClick={() => document.settle('mine')}>Keep mine</Choice>
-        <Choice onClick={() => document.settle('theirs')}>Take theirs</Choice>
+        <SmallButton onClick={() => document.settle('mine')}>Keep mine</SmallButton>
+        <SmallButton onClick={() => document.settle('theirs')}>Take theirs</SmallButton>
         {mayCopy(kind, document.content) && (
-          <Choice onClick={() => keepBoth(props)}>Keep both</Choice>
+          <SmallButton onClick={() => keepBoth(props)}>Keep both</SmallButton>
         )}
       </>
     );
@@ -84,9 +75,9 @@ export function DocumentBanner<Content>(props: DocumentBannerProps<Content>): Re
   const isStuck = readError && [UNREACHABLE, 'newer-format'].includes(problemOf(readError).code);
   const isGone = readError && problemOf(readError).code === 'not-found';
   const keep = (
-    <Choice onClick={() => document.overwrite()}>
+    <SmallButton onClick={() => document.overwrite()}>
       {isGone ? 'Bring it back as it is here' : 'Keep my version'}
-    </Choice>
+    </SmallButton>
   );
   return (
     <Banner severity="warning" actions={mayEdit && !isStuck && keep}>

@@ -1,10 +1,11 @@
-import { Button, Group, Menu } from '@mantine/core';
+import { Group, Menu } from '@mantine/core';
 import { addressOf, placeOf } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { client, notifyError, type Outputs, refreshAll } from '../api.ts';
 import { labelOfKind, openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { confirmRemoval } from '../connections/connection-list.tsx';
 import { ItemMenu } from '../shell/item-menu.tsx';
+import { SmallButton } from '../shell/parts.tsx';
 
 export type Environment = Outputs['environments']['list'][number];
 
@@ -34,23 +35,19 @@ function Unset({ name, environment, all }: CellProps): ReactNode {
       <span className="hint" style={{ flex: 1 }}>
         Not set
       </span>
-      <Button
-        size="compact-xs"
-        variant="default"
+      <SmallButton
         aria-label={`Set up ${name} in ${environment.name}`}
         onClick={() => openConnectionDialog({ name, kind, environment: environment.name })}
       >
         Set up
-      </Button>
+      </SmallButton>
       {first && connectionIn(first, name) && (
-        <Button
-          size="compact-xs"
-          variant="default"
+        <SmallButton
           aria-label={`Share ${name} of ${first.name} with ${environment.name}`}
           onClick={share}
         >
           Share
-        </Button>
+        </SmallButton>
       )}
     </Group>
   );

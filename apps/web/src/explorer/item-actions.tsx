@@ -1,4 +1,4 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { navigate } from 'wouter/use-browser-location';
@@ -6,7 +6,7 @@ import { client, notifyError, queryClient, refreshAll, trpc } from '../api.ts';
 import { forgetDocument, saveAll, saveDocument } from '../documents/open-documents.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { pathOf } from '../shell/overview.ts';
-import { Confirm } from '../shell/parts.tsx';
+import { Confirm, SmallButton } from '../shell/parts.tsx';
 import { refuseUnless } from '../team/rights.tsx';
 import type { Item } from './item-kinds.ts';
 import { askForName } from './name-dialog.tsx';
@@ -26,9 +26,7 @@ function offerUndo(text: string, undo: () => Promise<unknown>): void {
   const message = (
     <Group justify="space-between" wrap="nowrap">
       {text}
-      <Button size="compact-xs" variant="default" flex="none" onClick={takeBack}>
-        Undo
-      </Button>
+      <SmallButton onClick={takeBack}>Undo</SmallButton>
     </Group>
   );
   notifications.show({ id, message, autoClose: UNDO_OFFERED_FOR });

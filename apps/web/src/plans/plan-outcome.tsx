@@ -1,11 +1,11 @@
-import { Button, Loader } from '@mantine/core';
+import { Loader } from '@mantine/core';
 import { type PlanReport, tableLabel } from '@rowloom/mapping';
 import { countOf, describeDiagnostic } from '@rowloom/values';
 import { type ReactNode, useState } from 'react';
 import { DriftButton } from '../runs/drift-button.tsx';
 import { Rejects } from '../runs/rejects.tsx';
 import { progressOf } from '../runs/run-status.tsx';
-import { Banner, Placeholder } from '../shell/parts.tsx';
+import { Banner, Placeholder, SmallButton } from '../shell/parts.tsx';
 import { PlannedRows } from './planned-rows.tsx';
 
 const MOST_BANNERS = 3;
@@ -52,9 +52,7 @@ function moreOf({ length }: readonly unknown[], noun: string): string {
 function Remarks({ plan, onForce }: { plan: PlanReport; onForce(): void }): ReactNode {
   const { error, approximate, notUndoable, tasks } = plan;
   const force = tasks.some((task) => task.error?.code === 'guard') && (
-    <Button size="compact-xs" variant="default" flex="none" onClick={onForce}>
-      Plan anyway
-    </Button>
+    <SmallButton onClick={onForce}>Plan anyway</SmallButton>
   );
   const others = tasks.flatMap(({ warnings, notes = [] }) => [...warnings, ...notes]);
   return (

@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { DRIFT_CODES, type TaskReport } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
@@ -6,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client, refreshAll } from '../api.ts';
 import { saveForRun } from '../documents/open-documents.ts';
+import { SmallButton } from '../shell/parts.tsx';
 
 async function refresh(name: string): Promise<void> {
   await saveForRun('mapping', name);
@@ -20,14 +20,8 @@ export function DriftButton({ tasks }: { tasks: readonly TaskReport[] }): ReactN
   const mapping = tasks.find(({ error }) => error && DRIFT_CODES.includes(error.code))?.mapping;
   if (mapping === undefined) return null;
   return (
-    <Button
-      size="compact-xs"
-      variant="default"
-      flex="none"
-      loading={isPending}
-      onClick={() => mutate(mapping)}
-    >
+    <SmallButton loading={isPending} onClick={() => mutate(mapping)}>
       Refresh its columns
-    </Button>
+    </SmallButton>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Loader, Modal } from '@mantine/core';
+import { Loader, Modal } from '@mantine/core';
 import type { RejectRow } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
 import { IconDownload } from '@tabler/icons-react';
@@ -11,7 +11,7 @@ import { usePaging } from '../rows/pager.tsx';
 import { RowGrid } from '../rows/row-grid.tsx';
 import { GRID_DIALOG } from '../rows/table-rows.tsx';
 import { openDialog } from '../shell/dialogs.tsx';
-import { Placeholder } from '../shell/parts.tsx';
+import { Placeholder, SmallButton } from '../shell/parts.tsx';
 import { WithTrace } from '../trace/listed-trace.tsx';
 
 const LONGEST_REASON = 64;
@@ -57,16 +57,13 @@ export function Rejects({
         <span style={{ flex: 1 }} />
         {controls(data?.total)}
         {data && <GridTools columns={data.columns} rows={data.rows} view={view} isPage />}
-        <Button
-          size="compact-xs"
-          variant="default"
-          flex="none"
+        <SmallButton
           loading={saving.isPending}
           leftSection={<IconDownload size={13} />}
           onClick={() => saving.mutate(address)}
         >
           Download CSV
-        </Button>
+        </SmallButton>
       </div>
       {data ? (
         <WithTrace

@@ -1,4 +1,4 @@
-import { Button, Tooltip } from '@mantine/core';
+import { Tooltip } from '@mantine/core';
 import {
   type RunChoices,
   type RunReport,
@@ -11,7 +11,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeError, notifyError, problemOf } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
-import { Banner, Confirm } from '../shell/parts.tsx';
+import { Banner, Confirm, SmallButton } from '../shell/parts.tsx';
 import { OnlyFor } from '../team/rights.tsx';
 import { DriftButton } from './drift-button.tsx';
 import { Gantt } from './gantt.tsx';
@@ -110,31 +110,22 @@ export function RunDetail(props: RunDetailProps): ReactNode {
     confirm(`Run ${run.name} without its guards`, run.error ?? '', { force: true });
   const actions = (
     <>
-      {failed && onShow && (
-        <Button size="compact-xs" variant="default" flex="none" onClick={() => onShow(failed)}>
-          Show
-        </Button>
-      )}
+      {failed && onShow && <SmallButton onClick={() => onShow(failed)}>Show</SmallButton>}
       <OnlyFor least="designer">
         <DriftButton tasks={run.tasks} />
       </OnlyFor>
       {failed?.rejectFile && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          flex="none"
+        <SmallButton
           onClick={() =>
             openRejects({ runId: run.runId, task: failed.name, mapping: failed.mapping })
           }
         >
           All bad rows
-        </Button>
+        </SmallButton>
       )}
       {failed?.error?.code === 'guard' && (
         <OnlyFor least="designer">
-          <Button size="compact-xs" variant="default" flex="none" onClick={force}>
-            Run anyway
-          </Button>
+          <SmallButton onClick={force}>Run anyway</SmallButton>
         </OnlyFor>
       )}
     </>
@@ -172,15 +163,9 @@ export function RunDetail(props: RunDetailProps): ReactNode {
             <Tooltip
               label={`Carries on from what failed${run.planId && !wroteNothing(run) ? ', as a run that goes by no plan' : ''}. Tasks that succeeded are not repeated.`}
             >
-              <Button
-                size="compact-xs"
-                variant="default"
-                flex="none"
-                leftSection={<IconPlayerTrackNext size={13} />}
-                onClick={restart}
-              >
+              <SmallButton leftSection={<IconPlayerTrackNext size={13} />} onClick={restart}>
                 Restart
-              </Button>
+              </SmallButton>
             </Tooltip>
           )}
         </OnlyFor>

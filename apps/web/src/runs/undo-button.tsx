@@ -7,6 +7,7 @@ import { Link } from 'wouter';
 import { describeError, problemOf, refreshAll, trpc } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { pathOf } from '../shell/overview.ts';
+import { SmallButton } from '../shell/parts.tsx';
 import { Writes } from './run-status.tsx';
 
 const RUN_IDS = /\d{8}-\d{6}-[\da-f]{6}/g;
@@ -85,17 +86,14 @@ export function UndoButton({ run }: { run: RunReport }): ReactNode {
           : 'Restores the rows and the watermarks that it found.'
       }
     >
-      <Button
-        size="compact-xs"
-        variant="default"
-        flex="none"
+      <SmallButton
         data-disabled={obstacle !== undefined || undefined}
         aria-disabled={obstacle !== undefined}
         leftSection={<IconArrowBackUp size={13} />}
         onClick={() => obstacle || openDialog((close) => <UndoDialog run={run} onClose={close} />)}
       >
         Undo run…
-      </Button>
+      </SmallButton>
     </Tooltip>
   );
 }

@@ -46,7 +46,14 @@ export function Placeholder({ icon: Sign, children, action }: PlaceholderProps):
   );
 }
 
-interface IconButtonProps {
+/** For a banner, a strip or a row of a list. */
+export const SmallButton = Button.withProps({
+  size: 'compact-xs',
+  variant: 'default',
+  flex: 'none',
+});
+
+export interface IconButtonProps {
   readonly icon: Icon;
   readonly label: string;
   readonly disabled?: boolean;

@@ -10,7 +10,7 @@ import { FormDialog } from '../shell/form-dialog.tsx';
 import { ListTable } from '../shell/listing.tsx';
 import { useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
-import { Banner, Confirm, Placeholder } from '../shell/parts.tsx';
+import { Banner, Confirm, Placeholder, SmallButton } from '../shell/parts.tsx';
 import { dayOf } from '../shell/times.ts';
 import { RoleSelect } from './role-select.tsx';
 
@@ -107,14 +107,9 @@ function TokenRow({ token }: { token: Token }): ReactNode {
         {hasExpired ? 'expired' : expiresAt ? dayOf(expiresAt) : 'never'}
       </Table.Td>
       <Table.Td>
-        <Button
-          size="compact-xs"
-          variant="default"
-          c="var(--danger)"
-          onClick={() => confirmRevoking(token)}
-        >
+        <SmallButton c="var(--danger)" onClick={() => confirmRevoking(token)}>
           Revoke
-        </Button>
+        </SmallButton>
       </Table.Td>
     </Table.Tr>
   );

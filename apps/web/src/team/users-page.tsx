@@ -9,7 +9,7 @@ import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
 import { ListTable } from '../shell/listing.tsx';
 import { Page } from '../shell/page.tsx';
-import { Banner, Confirm } from '../shell/parts.tsx';
+import { Banner, Confirm, SmallButton } from '../shell/parts.tsx';
 import { dayOf } from '../shell/times.ts';
 import { NewPassword } from './new-password.tsx';
 import { me } from './rights.tsx';
@@ -101,17 +101,10 @@ function UserRow({ name, role, createdAt }: Outputs['users']['list'][number]): R
       <Table.Td className="hint">{dayOf(createdAt)}</Table.Td>
       <Table.Td>
         <Group gap={6} wrap="nowrap">
-          <Button size="compact-xs" variant="default" onClick={setPassword}>
-            Set password
-          </Button>
-          <Button
-            size="compact-xs"
-            variant="default"
-            c="var(--danger)"
-            onClick={() => confirmRemoval(name)}
-          >
+          <SmallButton onClick={setPassword}>Set password</SmallButton>
+          <SmallButton c="var(--danger)" onClick={() => confirmRemoval(name)}>
             Remove
-          </Button>
+          </SmallButton>
         </Group>
       </Table.Td>
     </Table.Tr>

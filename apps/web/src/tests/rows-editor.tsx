@@ -1,10 +1,10 @@
-import { Button, Pagination } from '@mantine/core';
+import { Pagination } from '@mantine/core';
 import { sameName } from '@rowloom/expression';
 import { type ExpectedRows, exactCell, typeOf } from '@rowloom/mapping';
 import { type Cell, countOf } from '@rowloom/values';
 import { IconEye, IconEyeOff, IconX } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import { IconButton } from '../shell/parts.tsx';
+import { IconButton, SmallButton } from '../shell/parts.tsx';
 import { EditableCell } from './editable-cell.tsx';
 import type { ShownTable } from './use-test-file.ts';
 
@@ -100,9 +100,7 @@ export function RowsEditor(props: RowsEditorProps): ReactNode {
         </table>
       </div>
       <div className="strip test-foot">
-        <Button size="compact-xs" variant="default" flex="none" onClick={add}>
-          Add row
-        </Button>
+        <SmallButton onClick={add}>Add row</SmallButton>
         <span className="hint clipped" style={{ flex: 1 }}>
           {countOf(rows.length, 'row')}. Delete makes an empty cell NULL, and Enter makes it empty
           text.

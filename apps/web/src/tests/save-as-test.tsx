@@ -1,4 +1,4 @@
-import { Button, Tooltip } from '@mantine/core';
+import { Tooltip } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { CAPTURE_LIMITS } from '@rowloom/mapping';
 import { countOf, formatCount } from '@rowloom/values';
@@ -7,6 +7,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client } from '../api.ts';
 import { useAnalysed, useEditor } from '../designer/editor.ts';
+import { SmallButton } from '../shell/parts.tsx';
 import { OnlyFor } from '../team/rights.tsx';
 import { refreshTests, taskOfTests, useTestRunner } from './test-runs.ts';
 import './tests.css';
@@ -33,18 +34,15 @@ export function SaveAsTest(): ReactNode {
   return (
     <OnlyFor least="designer">
       <Tooltip label={EXPLANATION} multiline w={280}>
-        <Button
+        <SmallButton
           className="save-as-test"
           aria-label="Save as test"
-          size="compact-xs"
-          variant="default"
-          flex="none"
           leftSection={<IconFlask size={13} />}
           loading={isPending}
           onClick={() => mutate()}
         >
           Save as test
-        </Button>
+        </SmallButton>
       </Tooltip>
     </OnlyFor>
   );

@@ -1,10 +1,10 @@
-import { Button, Select } from '@mantine/core';
+import { Select } from '@mantine/core';
 import type { ExpectedRows } from '@rowloom/mapping';
 import { IconAlertCircle, IconTrash } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { describeError } from '../api.ts';
 import { DocumentBanner } from '../documents/document-banner.tsx';
-import { IconButton, Placeholder } from '../shell/parts.tsx';
+import { IconButton, Placeholder, SmallButton } from '../shell/parts.tsx';
 import { type RowSet, rowSetsOf } from './row-sets.ts';
 import { RowsEditor } from './rows-editor.tsx';
 import { useTestRunner, useTestRuns } from './test-runs.ts';
@@ -59,19 +59,11 @@ export function TestDetail({ name }: { name: string }): ReactNode {
         )}
         <span style={{ flex: 1 }} />
         {result?.canAccept && (
-          <Button size="compact-xs" variant="default" flex="none" onClick={() => start(true)}>
-            Accept actual rows
-          </Button>
+          <SmallButton onClick={() => start(true)}>Accept actual rows</SmallButton>
         )}
-        <Button
-          size="compact-xs"
-          variant="default"
-          flex="none"
-          disabled={isRunning}
-          onClick={() => start(false)}
-        >
+        <SmallButton disabled={isRunning} onClick={() => start(false)}>
           Run test
-        </Button>
+        </SmallButton>
       </div>
       {shown ? (
         <RowsEditor

@@ -1,8 +1,8 @@
-import { Button, Loader } from '@mantine/core';
+import { Loader } from '@mantine/core';
 import { hasPassed, type MappingTest, quotedCell, type TestResult } from '@rowloom/mapping';
 import { IconCircleCheck, IconFlask } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Banner, Placeholder } from '../shell/parts.tsx';
+import { Banner, Placeholder, SmallButton } from '../shell/parts.tsx';
 import { DifferenceGrid } from './difference-grid.tsx';
 import { useTestRunner, useTestRuns } from './test-runs.ts';
 
@@ -55,11 +55,7 @@ export function TestVerdict({ name, test }: { name: string; test: MappingTest })
   const latest = useTestRuns()(name);
   const { run } = useTestRunner();
   const settings = settingsOf(test);
-  const start = (
-    <Button size="compact-xs" variant="default" onClick={() => run([name])}>
-      Run it now
-    </Button>
-  );
+  const start = <SmallButton onClick={() => run([name])}>Run it now</SmallButton>;
   return (
     <>
       <div className="test-verdict">

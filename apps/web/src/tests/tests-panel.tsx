@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Loader, Menu } from '@mantine/core';
+import { Badge, Group, Loader, Menu } from '@mantine/core';
 import { hasPassed } from '@rowloom/mapping';
 import {
   IconCircleCheck,
@@ -10,7 +10,7 @@ import {
 import type { ReactNode } from 'react';
 import { useAnalysed, useEditor, useView } from '../designer/editor.ts';
 import { ItemMenu } from '../shell/item-menu.tsx';
-import { IconButton, Placeholder } from '../shell/parts.tsx';
+import { IconButton, Placeholder, SmallButton } from '../shell/parts.tsx';
 import { SaveAsTest } from './save-as-test.tsx';
 import { TestDetail } from './test-detail.tsx';
 import { askToCreate, askToDelete, askToRename } from './test-dialogs.tsx';
@@ -78,9 +78,7 @@ export function TestsPanel(): ReactNode {
     const actions = (
       <Group gap="xs">
         <SaveAsTest />
-        <Button size="compact-xs" variant="default" onClick={create}>
-          New test
-        </Button>
+        <SmallButton onClick={create}>New test</SmallButton>
       </Group>
     );
     return (
@@ -94,14 +92,9 @@ export function TestsPanel(): ReactNode {
     <div className="tests">
       <div className="test-list">
         <div className="strip">
-          <Button
-            size="compact-xs"
-            variant="default"
-            disabled={isRunning}
-            onClick={() => run(names)}
-          >
+          <SmallButton disabled={isRunning} onClick={() => run(names)}>
             Run all tests
-          </Button>
+          </SmallButton>
           <span style={{ flex: 1 }} />
           <IconButton icon={IconPlus} label="New test" onClick={create} />
         </div>

@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -6,7 +5,7 @@ import { navigate } from 'wouter/use-browser-location';
 import { trpc } from '../api.ts';
 import { closeDialog } from '../shell/dialogs.tsx';
 import { pathOf } from '../shell/overview.ts';
-import { IconButton } from '../shell/parts.tsx';
+import { IconButton, SmallButton } from '../shell/parts.tsx';
 import { ask, type ListedRow } from './inquiry.ts';
 import { type TraceAnswer, TraceView } from './trace-view.tsx';
 
@@ -43,9 +42,7 @@ export function WithTrace({ mapping, row, children, onClose }: WithTraceProps): 
           <div className="strip">
             <b style={{ flex: 1 }}>Why this row?</b>
             {mapping && (
-              <Button size="compact-xs" variant="default" onClick={() => showCanvas(mapping)}>
-                Show on the canvas
-              </Button>
+              <SmallButton onClick={() => showCanvas(mapping)}>Show on the canvas</SmallButton>
             )}
             <IconButton icon={IconX} label="Stop following the row" onClick={onClose} />
           </div>

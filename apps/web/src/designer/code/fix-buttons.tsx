@@ -1,8 +1,8 @@
-import { Button } from '@mantine/core';
 import { DRIFT_CODES } from '@rowloom/mapping';
 import type { Diagnostic, Fix } from '@rowloom/values';
 import { IconWand } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { SmallButton } from '../../shell/parts.tsx';
 import { CarryButton } from '../inspector/carry-button.tsx';
 import { RefreshButton } from '../inspector/refresh-button.tsx';
 
@@ -17,16 +17,13 @@ export function FixButtons({ problem, onFix }: FixButtonsProps): ReactNode {
   const [first] = problem.fixes ?? [];
   if (first?.kind === 'carry') return <CarryButton fix={first} />;
   return problem.fixes?.map((fix) => (
-    <Button
+    <SmallButton
       key={fix.title}
-      size="compact-xs"
-      variant="default"
-      flex="none"
       maw="100%"
       leftSection={<IconWand size={12} />}
       onClick={() => onFix(problem, fix)}
     >
       {fix.title}
-    </Button>
+    </SmallButton>
   ));
 }

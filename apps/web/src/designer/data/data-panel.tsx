@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import {
   isTableNode,
   type RunReport,
@@ -13,7 +12,7 @@ import { type PanelTab, PanelTabs, problemsTab } from '../../board/workbench.tsx
 import { useCommands } from '../../commands/registry.ts';
 import { TableRows } from '../../rows/table-rows.tsx';
 import { RunDetail } from '../../runs/run-detail.tsx';
-import { Placeholder } from '../../shell/parts.tsx';
+import { Placeholder, SmallButton } from '../../shell/parts.tsx';
 import { may } from '../../team/rights.tsx';
 import { TestsBadge, TestsPanel } from '../../tests/tests-panel.tsx';
 import { FixButtons } from '../code/fix-buttons.tsx';
@@ -29,9 +28,7 @@ function ProblemActions({ problem }: { problem: Diagnostic }): ReactNode {
     <>
       <FixButtons problem={problem} onFix={useFix()} />
       {problem.code === 'dangling-link' && (
-        <Button size="compact-xs" variant="default" flex="none" onClick={mend}>
-          Remove broken links
-        </Button>
+        <SmallButton onClick={mend}>Remove broken links</SmallButton>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-import { Button, Tooltip } from '@mantine/core';
+import { Tooltip } from '@mantine/core';
 import {
   type NodePreview,
   type PreviewRow,
@@ -13,7 +13,7 @@ import { FlagBadge } from '../../rows/flags.tsx';
 import { GridTools } from '../../rows/grid-tools.tsx';
 import { useArranged, useGridView } from '../../rows/grid-view.ts';
 import { RowGrid, type ScrollPlace } from '../../rows/row-grid.tsx';
-import { Placeholder } from '../../shell/parts.tsx';
+import { Placeholder, SmallButton } from '../../shell/parts.tsx';
 import { ask, useInquiry } from '../../trace/inquiry.ts';
 import { useEditor } from '../editor.ts';
 import { useColumnInView } from './use-column-in-view.ts';
@@ -96,13 +96,9 @@ export function FlaggedRows({
   };
   const group = parseGroup(node);
   const seekButton = isSample && sought(only) && (
-    <Button
-      size="compact-xs"
-      variant="default"
-      onClick={() => editor.view.setState({ seek: sought(only) })}
-    >
+    <SmallButton onClick={() => editor.view.setState({ seek: sought(only) })}>
       Seek them in the whole source
-    </Button>
+    </SmallButton>
   );
   return (
     <>

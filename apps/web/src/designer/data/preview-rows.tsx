@@ -1,9 +1,9 @@
-import { Button, Loader } from '@mantine/core';
+import { Loader } from '@mantine/core';
 import { groupKey, MAX_SAMPLE } from '@rowloom/mapping';
 import { type Diagnostic, describeDiagnostic } from '@rowloom/values';
 import { IconAlertCircle, IconEye, IconRefresh, IconRouteSquare } from '@tabler/icons-react';
 import { type ReactNode, useMemo } from 'react';
-import { Banner, IconButton, Placeholder } from '../../shell/parts.tsx';
+import { Banner, IconButton, Placeholder, SmallButton } from '../../shell/parts.tsx';
 import { SaveAsTest } from '../../tests/save-as-test.tsx';
 import { askForKey } from '../../trace/side-panel.tsx';
 import { useEditor, useView } from '../editor.ts';
@@ -20,13 +20,7 @@ export interface PreviewRowsProps {
 
 function ShowButton({ problem }: { problem: Diagnostic }): ReactNode {
   const editor = useEditor();
-  return (
-    problem.node && (
-      <Button size="compact-xs" variant="default" onClick={() => editor.show(problem)}>
-        Show
-      </Button>
-    )
-  );
+  return problem.node && <SmallButton onClick={() => editor.show(problem)}>Show</SmallButton>;
 }
 
 export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsProps): ReactNode {
@@ -43,11 +37,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
       </Placeholder>
     );
   if (problem) {
-    const retry = (
-      <Button size="compact-xs" variant="default" onClick={refresh}>
-        Try again
-      </Button>
-    );
+    const retry = <SmallButton onClick={refresh}>Try again</SmallButton>;
     return (
       <Placeholder
         icon={IconAlertCircle}
@@ -72,13 +62,7 @@ export function PreviewRows({ preview: state, sample, onSample }: PreviewRowsPro
       </div>
     );
   const more = sample < MAX_SAMPLE && (
-    <Button
-      size="compact-xs"
-      variant="default"
-      onClick={() => onSample(Math.min(sample * 10, MAX_SAMPLE))}
-    >
-      Read more
-    </Button>
+    <SmallButton onClick={() => onSample(Math.min(sample * 10, MAX_SAMPLE))}>Read more</SmallButton>
   );
   // It reaches no target yet, so no run would fail on it.
   const stray = preview.failure ? undefined : shown.rows.find(({ error }) => error)?.error;

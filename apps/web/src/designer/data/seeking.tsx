@@ -1,9 +1,9 @@
-import { Button, Loader, Menu } from '@mantine/core';
+import { Loader, Menu } from '@mantine/core';
 import { type NodePreview, SOUGHT, type Sought } from '@rowloom/mapping';
 import { countOf, formatCount } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { FlagBadge } from '../../rows/flags.tsx';
-import { Banner, Placeholder } from '../../shell/parts.tsx';
+import { Banner, Placeholder, SmallButton } from '../../shell/parts.tsx';
 import { useEditor } from '../editor.ts';
 
 export function SeekMenu(): ReactNode {
@@ -11,9 +11,7 @@ export function SeekMenu(): ReactNode {
   return (
     <Menu position="bottom-end" shadow="md">
       <Menu.Target>
-        <Button size="compact-xs" variant="default" flex="none">
-          Seek…
-        </Button>
+        <SmallButton>Seek…</SmallButton>
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>In the whole source, rows marked</Menu.Label>
@@ -31,14 +29,9 @@ export function SeekMenu(): ReactNode {
 export function SeekBanner({ seek, found }: { seek: Sought; found?: NodePreview }): ReactNode {
   const { view } = useEditor();
   const back = (
-    <Button
-      size="compact-xs"
-      variant="default"
-      flex="none"
-      onClick={() => view.setState({ seek: undefined })}
-    >
+    <SmallButton onClick={() => view.setState({ seek: undefined })}>
       {found ? 'Back to the sample' : 'Stop'}
-    </Button>
+    </SmallButton>
   );
   if (!found)
     return (

@@ -1,11 +1,10 @@
-import { Button } from '@mantine/core';
 import { columnName, findByName, type TargetNode, tableLabel } from '@rowloom/mapping';
 import { IconPlus } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client, notifyError, refreshAll } from '../../api.ts';
 import { openDialog } from '../../shell/dialogs.tsx';
-import { Confirm } from '../../shell/parts.tsx';
+import { Confirm, SmallButton } from '../../shell/parts.tsx';
 
 /** Offers to give a table the columns that only its target has. */
 export function AddColumnsButton({ target }: { target: TargetNode }): ReactNode {
@@ -31,15 +30,8 @@ export function AddColumnsButton({ target }: { target: TargetNode }): ReactNode 
     },
   });
   return (
-    <Button
-      size="compact-xs"
-      variant="default"
-      flex="none"
-      leftSection={<IconPlus size={12} />}
-      loading={isPending}
-      onClick={() => mutate()}
-    >
+    <SmallButton leftSection={<IconPlus size={12} />} loading={isPending} onClick={() => mutate()}>
       Add to the table…
-    </Button>
+    </SmallButton>
   );
 }

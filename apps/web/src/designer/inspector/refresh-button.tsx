@@ -1,9 +1,9 @@
-import { Button } from '@mantine/core';
 import { isTableNode } from '@rowloom/mapping';
 import type { Diagnostic } from '@rowloom/values';
 import { IconRefresh } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { SmallButton } from '../../shell/parts.tsx';
 import { useAnalysed } from '../editor.ts';
 import { AddColumnsButton } from './add-columns-button.tsx';
 import { useRefreshTable } from './use-read-columns.ts';
@@ -20,16 +20,13 @@ export function RefreshButton({ problem }: { problem: Diagnostic }): ReactNode {
       {bound?.kind === 'target' && problem.code === 'unknown-column' && (
         <AddColumnsButton target={bound} />
       )}
-      <Button
-        size="compact-xs"
-        variant="default"
-        flex="none"
+      <SmallButton
         leftSection={<IconRefresh size={12} />}
         loading={isPending}
         onClick={() => mutate(node)}
       >
         Refresh columns
-      </Button>
+      </SmallButton>
     </>
   );
 }
