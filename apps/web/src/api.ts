@@ -85,6 +85,11 @@ export function describeError(error: unknown): string {
   return describeDiagnostic(problemOf(error));
 }
 
+/** Says why something that the user asked for is not done. */
+export function notifyRefusal(message: string): void {
+  notifications.show({ color: 'red', message });
+}
+
 export function notifyError(error: unknown): void {
   if (problemOf(error).code === UNCONFIRMED) return;
   notifications.show({ color: 'red', message: describeError(error), autoClose: 8000 });

@@ -1,6 +1,5 @@
 import { useLocalStorage } from '@mantine/hooks';
-import type { Position } from '@rowloom/mapping';
-import { CARD } from '@rowloom/mapping';
+import { CARD, type Position } from '@rowloom/mapping';
 import { IconCommand, IconHandMove, IconMap, IconSitemap } from '@tabler/icons-react';
 import {
   Background,

@@ -10,13 +10,7 @@ export function ShortcutSheet({ onClose }: { onClose(): void }): ReactNode {
     ({ group }) => group,
   );
   return (
-    <Modal
-      opened
-      onClose={onClose}
-      title="Shortcuts"
-      size={920}
-      closeButtonProps={{ 'aria-label': 'Close' }}
-    >
+    <Modal opened onClose={onClose} title="Shortcuts" size={920}>
       <div className="shortcuts">
         {[...groups].map(([group, commands]) => (
           <section key={group}>

@@ -2,10 +2,10 @@ import { emptyMapping, extractMapplet, type ProjectScope } from '@rowloom/mappin
 import { countOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { client, notifyError, queryClient, trpc } from '../api.ts';
+import { client, notifyError } from '../api.ts';
 import { openDialog } from '../shell/dialogs.tsx';
 import { FormDialog } from '../shell/form-dialog.tsx';
-import { pathOf, useOverview } from '../shell/overview.ts';
+import { pathOf, refreshOverview, useOverview } from '../shell/overview.ts';
 import type { Editor } from './editor.ts';
 
 interface MappletDialogProps {
@@ -51,7 +51,7 @@ export function openExtractDialog(
   const extract = async (name: string): Promise<void> => {
     const { mapplet, mapping, node } = extraction(name);
     await client.mapplets.create.mutate({ name, content: mapplet });
-    await queryClient.invalidateQueries(trpc.project.overview.queryFilter());
+    await refreshOverview();
     editor.edit((draft) => Object.assign(draft, mapping));
     editor.select({ nodes: [node] });
   };

@@ -8,6 +8,7 @@ import {
   type Workflow,
 } from '@rowloom/mapping';
 import { client, queryClient, trpc } from '../api.ts';
+import { refreshOverview } from '../shell/overview.ts';
 import { may, refuseUnless } from '../team/rights.tsx';
 import type { Document } from './document.ts';
 import { type DocumentKind, type Files, Shelf } from './shelf.ts';
@@ -30,7 +31,7 @@ export const WORKFLOWS = new Shelf<Workflow>('workflow', {
 function inOverview<Content>(kind: 'function' | 'mapplet' | 'parameter'): Files<Content>['save'] {
   return async (name, content, replaced) => {
     const saved = await client[`${kind}s`].save.mutate({ name, content, ...replaced });
-    void queryClient.invalidateQueries(trpc.project.overview.queryFilter());
+    void refreshOverview();
     return saved;
   };
 }

@@ -2,10 +2,10 @@ import { Group } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { navigate } from 'wouter/use-browser-location';
-import { client, notifyError, queryClient, refreshAll, trpc } from '../api.ts';
+import { client, notifyError, refreshAll } from '../api.ts';
 import { forgetDocument, saveAll, saveDocument } from '../documents/open-documents.ts';
 import { openDialog } from '../shell/dialogs.tsx';
-import { pathOf } from '../shell/overview.ts';
+import { pathOf, refreshOverview } from '../shell/overview.ts';
 import { Confirm, SmallButton } from '../shell/parts.tsx';
 import { refuseUnless } from '../team/rights.tsx';
 import type { Item } from './item-kinds.ts';
@@ -13,9 +13,6 @@ import { askForName } from './name-dialog.tsx';
 
 const UNDO_OFFERED_FOR = 20_000;
 const USERS_SHOWN = 12;
-
-const refreshNames = (): Promise<void> =>
-  queryClient.invalidateQueries(trpc.project.overview.queryFilter());
 
 function offerUndo(text: string, undo: () => Promise<unknown>): void {
   const id = randomId();
@@ -87,7 +84,7 @@ async function remove({ kind, name }: Item): Promise<void> {
   await saveDocument(kind, name, 'Nothing was deleted');
   const removedAt = await client[`${kind}s`].remove.mutate({ name });
   const wasOpen = location.pathname === pathOf(kind, name);
-  await refreshNames();
+  await refreshOverview();
   if (wasOpen) navigate('/');
   forgetDocument(kind, name);
   offerUndo(`Deleted ${name}.`, async () => {

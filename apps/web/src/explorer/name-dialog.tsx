@@ -1,8 +1,7 @@
 import { Autocomplete, Button, Group, Modal, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
-import { type FocusEvent, type FormEvent, type ReactNode, useState } from 'react';
-import { describeError, refreshAll } from '../api.ts';
+import { type FocusEvent, type ReactNode, useState } from 'react';
 import { openDialog } from '../shell/dialogs.tsx';
+import { useSubmit } from '../shell/use-submit.ts';
 
 interface Question {
   readonly title: string;
@@ -16,23 +15,12 @@ interface Question {
 
 function NameDialog({ question, onClose }: { question: Question; onClose(): void }): ReactNode {
   const [text, setText] = useState(question.initial);
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => question.onAnswer(text.trim()),
-    onError() {},
-    onSuccess() {
-      onClose();
-      void refreshAll();
-    },
-  });
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    mutate();
-  };
+  const { submit, isPending, failure } = useSubmit(() => question.onAnswer(text.trim()), onClose);
   const field = {
     'data-autofocus': true,
     label: question.label,
     description: question.hint,
-    error: error && describeError(error),
+    error: failure,
     value: text,
     onFocus: (event: FocusEvent<HTMLInputElement>) => event.currentTarget.select(),
   };

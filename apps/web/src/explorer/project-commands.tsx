@@ -1,5 +1,4 @@
 import { createSpotlight, Spotlight } from '@mantine/spotlight';
-import { may } from '../team/rights.tsx';
 import '@mantine/spotlight/styles.css';
 import { ITEM_KINDS } from '@rowloom/mapping';
 import { IconLink, IconSearch } from '@tabler/icons-react';
@@ -10,6 +9,7 @@ import { type Command, useCommands } from '../commands/registry.ts';
 import { openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { copyLink } from '../shell/address.ts';
 import { pathOf, useOverview } from '../shell/overview.ts';
+import { may } from '../team/rights.tsx';
 import { askToDuplicate, askToRename, deleteItem } from './item-actions.tsx';
 import { ITEM_LOOKS, type Item, matches } from './item-kinds.ts';
 

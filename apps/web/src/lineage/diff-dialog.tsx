@@ -82,7 +82,6 @@ export function DiffDialog({ editor, onClose }: { editor: Editor; onClose(): voi
       opened
       size="min(1100px, 92vw)"
       title={`Changes to ${name} since the last commit`}
-      closeButtonProps={{ 'aria-label': 'Close' }}
       onClose={onClose}
     >
       {error && <Placeholder icon={IconGitCompare}>{describeError(error)}</Placeholder>}

@@ -1,8 +1,7 @@
 import { Alert, Button, Group, Modal, Stack, TextInput } from '@mantine/core';
 import { itemNameSchema, nameProblem } from '@rowloom/mapping';
-import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type MouseEvent, type ReactNode, useState } from 'react';
-import { describeError, refreshAll } from '../api.ts';
+import { type MouseEvent, type ReactNode, useState } from 'react';
+import { useSubmit } from './use-submit.ts';
 
 interface FormDialogProps {
   readonly title: string;
@@ -39,21 +38,10 @@ export function FormDialog({
   const [typed, setName] = useState(fixedName);
   const name = typed ?? proposedName ?? '';
   const problem = fixedName || name === '' ? undefined : nameProblem(itemNameSchema, name, taken);
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => onSubmit(name),
-    onError() {},
-    onSuccess() {
-      onClose();
-      void refreshAll();
-    },
-  });
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    if (!problem) mutate();
-  };
+  const { submit, isPending, failure } = useSubmit(() => onSubmit(name), onClose);
   return (
     <Modal opened title={title} size={500} onClose={onClose} closeOnClickOutside={false}>
-      <form onSubmit={submit}>
+      <form onSubmit={(event) => (problem ? event.preventDefault() : submit(event))}>
         <Stack gap="xs">
           {!fixedName && (
             <TextInput
@@ -66,9 +54,9 @@ export function FormDialog({
             />
           )}
           {children}
-          {error && (
+          {failure && (
             <Alert color="red" p="xs">
-              {describeError(error)}
+              {failure}
             </Alert>
           )}
           <Group mt="xs" gap="xs">

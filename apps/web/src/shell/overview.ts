@@ -1,6 +1,6 @@
 import type { ConnectionKind, FileKind } from '@rowloom/mapping';
 import { useQuery } from '@tanstack/react-query';
-import { type Outputs, trpc } from '../api.ts';
+import { type Outputs, queryClient, trpc } from '../api.ts';
 
 export type Overview = Outputs['project']['overview'];
 
@@ -22,6 +22,10 @@ export function useOverview(): Overview {
     useQuery(trpc.project.overview.queryOptions(undefined, { refetchOnMount: false })).data ??
     NOTHING_YET
   );
+}
+
+export function refreshOverview(): Promise<void> {
+  return queryClient.invalidateQueries(trpc.project.overview.queryFilter());
 }
 
 export function useConnectionNames(kinds?: readonly ConnectionKind[]): string[] {

@@ -11,6 +11,7 @@ import {
 import { groupBy, needsAttention } from '@rowloom/values';
 import { IconPlug, IconSearch } from '@tabler/icons-react';
 import { type ReactNode, useMemo } from 'react';
+import { notifyRefusal } from '../api.ts';
 import { Board } from '../board/board.tsx';
 import { Tile } from '../board/card.tsx';
 import type { Dragged } from '../board/dragged.ts';
@@ -127,7 +128,7 @@ export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunRepor
 
   const onWire = ({ card: from }: WireEnd, { card: to }: WireEnd): void => {
     const problem = wiringProblem({ card: from }, { card: to });
-    if (problem) return void notifications.show({ color: 'red', message: problem });
+    if (problem) return void notifyRefusal(problem);
     editor.document.edit((workflow) => {
       workflow.layout = { ...layout };
       if (!workflow.links.some((link) => isSameLink(link, { from, to })))

@@ -1,6 +1,5 @@
 import { Menu, SegmentedControl } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
-import type { TaskReport } from '@rowloom/mapping';
 import {
   addNode,
   NODE_KINDS,
@@ -8,6 +7,7 @@ import {
   type RowCounts,
   removeEdge,
   type TableAddress,
+  type TaskReport,
 } from '@rowloom/mapping';
 import { Panel, useReactFlow } from '@xyflow/react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
@@ -27,11 +27,11 @@ import { NodeCard } from './node-card.tsx';
 import { isNoteId, NoteCard, noteId } from './note-card.tsx';
 import { shifted } from './room.ts';
 import { useAdding } from './use-adding.ts';
-import { useCanvasCommands } from './use-canvas-commands.tsx';
+import { useCanvasCommands } from './use-canvas-commands.ts';
 import { useClipboard } from './use-clipboard.ts';
 import { useElements } from './use-elements.ts';
 import { usePortsInView } from './use-ports-in-view.ts';
-import { useWiring } from './use-wiring.tsx';
+import { useWiring } from './use-wiring.ts';
 import { Wire, type WireEdge } from './wire.tsx';
 
 const NODE_TYPES = { card: NodeCard, note: NoteCard };

@@ -13,7 +13,7 @@ import {
 import { flushSync } from 'react-dom';
 import { useEditor, useView } from '../editor.ts';
 import { canvasOf, handleOf, useCanvas } from './canvas-state.ts';
-import { type PortRow, portRowsOf } from './port-rows.ts';
+import { type PortRow, portRowsOf, selectionOf } from './port-rows.ts';
 
 const ROW_HEIGHT = 22;
 const ROWS_SHOWN = 12;
@@ -95,11 +95,7 @@ export function PortList({ resolved }: { resolved: ResolvedNode }): ReactNode {
     const ports = new Set(
       chosen.flatMap(({ out }) => (out && groupKey(out) === groupKey(end) ? out.port : [])),
     );
-    editor.select({
-      nodes: [name],
-      group: row.out?.group || undefined,
-      port: { ...end, side: row.out ? 'out' : 'in' },
-    });
+    editor.select(selectionOf(name, row));
     canvasOf(editor).setState({
       picked: ports.size > 0 ? { from: { node: name, group: end.group }, ports } : undefined,
     });

@@ -1,5 +1,6 @@
 import { MAIN_GROUP, type PortRef, type ResolvedNode } from '@rowloom/mapping';
 import { formatType } from '@rowloom/values';
+import type { Selection } from '../editor.ts';
 
 /** A line of an expanded node. A port that passes through has both ends on one. */
 export interface PortRow {
@@ -26,4 +27,14 @@ export function portRowsOf({ node, inputs, outputs }: ResolvedNode): PortRow[] {
         });
       }
   return [...rows.values()];
+}
+
+/** A port that passes through is selected as an output. */
+export function selectionOf(node: string, { in: input, out }: PortRow): Selection {
+  const end = out ?? input;
+  return {
+    nodes: [node],
+    group: out?.group || undefined,
+    port: end && { ...end, side: out ? 'out' : 'in' },
+  };
 }

@@ -1,5 +1,4 @@
-import type { Position } from '@rowloom/mapping';
-import { CARD } from '@rowloom/mapping';
+import { CARD, type Position } from '@rowloom/mapping';
 import type { Layout } from '../../board/places.ts';
 
 /** An expanded card is wider, and the wires of its ports want room beside it. */

@@ -6,6 +6,7 @@ import {
   type Position,
   type TableAddress,
   type TableNode,
+  type TableShape,
 } from '@rowloom/mapping';
 import { client, notifyError, problemOf } from '../../api.ts';
 import { freePlace, useReveal } from '../../board/places.ts';
@@ -39,25 +40,17 @@ export function useAdding(): Adding {
         at,
       ),
     addTable(kind, address, at) {
-      client.catalogue.describe.query(address).then(
-        (shape) => {
-          add((mapping, place) => {
-            const node = Object.assign(addNode(mapping, kind, place, address.table), address);
-            adoptColumns(mapping, node, shape);
-            return node;
-          }, at);
-        },
-        (error) => {
-          notifyError(error);
-          // Other settings may make the file readable, and those are the node's.
-          if (problemOf(error).code === 'bad-file')
-            add(
-              (mapping, place) =>
-                Object.assign(addNode(mapping, kind, place, address.table), address),
-              at,
-            );
-        },
-      );
+      const addWith = (shape?: TableShape): void =>
+        add((mapping, place) => {
+          const node = Object.assign(addNode(mapping, kind, place, address.table), address);
+          if (shape) adoptColumns(mapping, node, shape);
+          return node;
+        }, at);
+      client.catalogue.describe.query(address).then(addWith, (error) => {
+        notifyError(error);
+        // Other settings may make the file readable, and those are the node's.
+        if (problemOf(error).code === 'bad-file') addWith();
+      });
     },
   };
 }

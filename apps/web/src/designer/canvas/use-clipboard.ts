@@ -1,7 +1,7 @@
 import { useWindowEvent } from '@mantine/hooks';
-import { notifications } from '@mantine/notifications';
 import { copyNodes, type Position, pasteNodes, readCopied } from '@rowloom/mapping';
 import { IconClipboard, IconCopy, IconCopyPlus, IconCut } from '@tabler/icons-react';
+import { notifyRefusal } from '../../api.ts';
 import { ON_CANVAS, useReveal } from '../../board/places.ts';
 import { isSuspended, isTypedIn } from '../../commands/command-host.tsx';
 import { useCommands } from '../../commands/registry.ts';
@@ -11,10 +11,6 @@ import { canvasOf } from './canvas-state.ts';
 import { noteId } from './note-card.tsx';
 
 const BELOW = 110;
-
-function tell(message: string): void {
-  notifications.show({ color: 'red', message });
-}
 
 /** Nodes travel as text on the system's clipboard, and so between tabs and projects. */
 export function useClipboard(freeSpot: () => Position, onDelete: () => void): void {
@@ -33,7 +29,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
   const paste = (text: string, at: Position): void => {
     const part = readCopied(text);
     if (!part)
-      return void tell(
+      return void notifyRefusal(
         'The clipboard holds no nodes. Select some on a canvas, and copy them first.',
       );
     const count = editor.document.content.notes?.length ?? 0;
@@ -76,7 +72,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
 
   const byMenu = (act: () => Promise<void>) => (): void =>
     void act().catch(() =>
-      tell('The browser keeps the clipboard from this page. Use the keys instead.'),
+      notifyRefusal('The browser keeps the clipboard from this page. Use the keys instead.'),
     );
   const onNodes = { group: 'Edit', menus: ['node'], isAvailable: hasSelection } as const;
   useCommands([

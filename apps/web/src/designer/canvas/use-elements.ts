@@ -1,4 +1,3 @@
-import type { NodeTimes } from '@rowloom/mapping';
 import {
   defaultFlag,
   edgeId,
@@ -6,6 +5,7 @@ import {
   feedersOf,
   groupKey,
   kindOf,
+  type NodeTimes,
   parseEnd,
   type RowCounts,
 } from '@rowloom/mapping';

@@ -192,7 +192,6 @@ export function ReadFields({ node }: { node: ReadNode }): ReactNode {
   );
   return (
     <>
-      {' '}
       <Section title="Reads" actions={!isFile && choice}>
         <ConnectionField node={node} />
         {node.sql === undefined ? (

@@ -43,10 +43,7 @@ export function usePortEdits(
         const rows =
           (below && parseTypesFor(below, text)) ?? parsePorts(text, holdsExpressions(table));
         editor.editNode(node, (draft) => pastePorts(draft, table, rows));
-        notifications.show({
-          message: `Pasted ${countOf(rows.length, 'port')}.`,
-          closeButtonProps: { 'aria-label': 'Dismiss' },
-        });
+        notifications.show({ message: `Pasted ${countOf(rows.length, 'port')}.` });
       } catch (error) {
         notifyError(error);
       }

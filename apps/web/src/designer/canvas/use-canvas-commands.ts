@@ -1,4 +1,4 @@
-import { addNode, groupKey, kindOf, NODE_KINDS, type Position } from '@rowloom/mapping';
+import { addNode, groupKey, type Position } from '@rowloom/mapping';
 import {
   IconArrowBarToRight,
   IconListDetails,
@@ -7,19 +7,18 @@ import {
   IconPlus,
   IconSearch,
 } from '@tabler/icons-react';
-import { Tile } from '../../board/card.tsx';
 import { freePlace, ON_CANVAS } from '../../board/places.ts';
 import type { WireEnd } from '../../board/under-pointer.ts';
 import { type Choice, choose } from '../../commands/chooser.tsx';
 import { useCommands } from '../../commands/registry.ts';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { LOOKS } from '../kinds.ts';
 import { canvasOf, handleOf, setExpanded } from './canvas-state.ts';
+import { kindChoice, nodeChoice } from './choices.tsx';
 import { noteId } from './note-card.tsx';
 import { kindsWithin } from './palette.tsx';
-import { portRowsOf } from './port-rows.ts';
+import { portRowsOf, selectionOf } from './port-rows.ts';
 import { useAdding } from './use-adding.ts';
-import type { Wiring } from './use-wiring.tsx';
+import type { Wiring } from './use-wiring.ts';
 
 export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): void {
   const editor = useEditor();
@@ -45,53 +44,34 @@ export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): voi
       [...new Set(['', ...inputs.map(({ name }) => name)])].flatMap((group): Choice[] => {
         const to = { card: node.name, handle: handleOf('in', { group }) };
         if (wiring.problemOf(from, to)) return [];
-        return [
-          {
-            label: groupKey({ node: node.name, group }),
-            detail: kindOf(node).label,
-            sign: <Tile look={LOOKS[node.kind]} size={20} />,
-            run: () => wiring.wire(from, to),
-          },
-        ];
+        const label = groupKey({ node: node.name, group });
+        return [{ ...nodeChoice(node, () => wiring.wire(from, to)), label }];
       }),
     );
     choose(`Wire ${from.card} to`, choices);
   };
   const find = (): void => {
     const all = [...analysis.nodes.values()];
-    const nodes = all.map(
-      ({ node }): Choice => ({
-        label: node.name,
-        detail: kindOf(node).label,
-        sign: <Tile look={LOOKS[node.kind]} size={20} />,
-        run: () => editor.select({ nodes: [node.name] }),
+    const nodes = all.map(({ node }) =>
+      nodeChoice(node, () => editor.select({ nodes: [node.name] })),
+    );
+    const ports = all.flatMap((resolved) =>
+      portRowsOf(resolved).map((row): Choice => {
+        const { name } = resolved.node;
+        const run = (): void => {
+          setExpanded(editor, [name], true);
+          editor.select(selectionOf(name, row));
+        };
+        return { label: row.label, detail: `${name} · ${row.type}`, run };
       }),
     );
-    const ports = all.flatMap(portRowsOf).flatMap(({ label, type, in: input, out }): Choice[] => {
-      const end = out ?? input;
-      if (!end) return [];
-      const run = (): void => {
-        setExpanded(editor, [end.node], true);
-        editor.select({
-          nodes: [end.node],
-          group: out?.group || undefined,
-          port: { ...end, side: out ? 'out' : 'in' },
-        });
-      };
-      return [{ label, detail: `${end.node} · ${type}`, run }];
-    });
     choose('Find a node or port', [...nodes, ...ports]);
   };
   const add = (): void => {
     const at = freeSpot();
     choose(
       'Add a node',
-      kindsWithin(editor.kind).map((kind) => ({
-        label: NODE_KINDS[kind].label,
-        detail: NODE_KINDS[kind].summary,
-        sign: <Tile look={LOOKS[kind]} size={20} />,
-        run: () => addKind(kind, at),
-      })),
+      kindsWithin(editor.kind).map((kind) => kindChoice(kind, () => addKind(kind, at))),
     );
   };
   const addNote = (): void => {

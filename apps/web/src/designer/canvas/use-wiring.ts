@@ -20,13 +20,13 @@ import {
   wiringProblem,
 } from '@rowloom/mapping';
 import { canConvert, formatType, present } from '@rowloom/values';
-import { Tile } from '../../board/card.tsx';
+import { notifyRefusal } from '../../api.ts';
 import { freePlace, STEP, useReveal } from '../../board/places.ts';
 import type { WireEnd } from '../../board/under-pointer.ts';
 import { choose } from '../../commands/chooser.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
-import { LOOKS } from '../kinds.ts';
 import { canvasOf, parseHandle } from './canvas-state.ts';
+import { kindChoice } from './choices.tsx';
 import { kindsWithin } from './palette.tsx';
 
 type Ends = { readonly from: GroupRef; readonly to: GroupRef };
@@ -39,10 +39,6 @@ export interface Wiring {
   /** @param make adds the node, or finds it, and returns its name */
   insert(edge: Ends, at: Position, make: (mapping: Mapping) => string): void;
   chooseKind(prompt: string, run: (kind: KindName) => void): void;
-}
-
-function refuse(message: string): void {
-  notifications.show({ color: 'red', message });
 }
 
 /** Moves what follows an inserted node to the right, if it would be in the way. */
@@ -105,19 +101,14 @@ export function useWiring(): Wiring {
       prompt,
       kindsWithin(editor.kind)
         .filter((kind) => !['origin', 'generator', 'call'].includes(NODE_KINDS[kind].role))
-        .map((kind) => ({
-          label: NODE_KINDS[kind].label,
-          detail: NODE_KINDS[kind].summary,
-          sign: <Tile look={LOOKS[kind]} size={20} />,
-          run: () => run(kind),
-        })),
+        .map((kind) => kindChoice(kind, () => run(kind))),
     );
   return {
     problemOf,
     chooseKind,
     wire(start, end) {
       const problem = problemOf(start, end);
-      if (problem) return void refuse(problem);
+      if (problem) return void notifyRefusal(problem);
       const [{ from, to }, ports, { port }] = [
         endsOf(start, end),
         portsOf(start),
@@ -169,7 +160,7 @@ export function useWiring(): Wiring {
       const problem = isWired
         ? `${name} has wires already.`
         : insertOnEdge(trial, name, edge, project);
-      if (problem) refuse(`${problem} It was put on the canvas without wires.`);
+      if (problem) notifyRefusal(`${problem} It was put on the canvas without wires.`);
       else makeRoom(trial, name, edge, at);
       editor.edit((mapping) => {
         if (!problem) return Object.assign(mapping, trial);
