@@ -1,14 +1,10 @@
 import { useLocalStorage } from '@mantine/hooks';
 import { CARD, type Position } from '@rowloom/mapping';
-import { IconCommand, IconHandMove, IconMap, IconSitemap } from '@tabler/icons-react';
+import { IconHandMove, IconMap } from '@tabler/icons-react';
 import {
-  Background,
-  ControlButton,
-  Controls,
   type Edge,
   type EdgeChangeset,
   type EdgeTypes,
-  MiniMap,
   type Node,
   type NodeTypes,
   type OnConnectEnd,
@@ -18,27 +14,25 @@ import {
 import {
   type DragEvent,
   type MouseEvent,
-  memo,
   type ReactNode,
   useCallback,
   useRef,
   useState,
 } from 'react';
-import { isTypedIn, openPalette } from '../commands/command-host.tsx';
+import { isTypedIn } from '../commands/command-host.tsx';
 import { openContextMenu } from '../commands/context-menu.tsx';
 import { useCommands } from '../commands/registry.ts';
 import { Placeholder } from '../shell/parts.tsx';
 import { useMay } from '../team/rights.tsx';
+import { Furniture } from './furniture.tsx';
 import './board.css';
 import { DRAG_TYPE, type Dragged, droppedBy } from './dragged.ts';
-import { FAR, FIT, ON_CANVAS } from './places.ts';
+import { FAR, ON_CANVAS } from './places.ts';
 import { edgeUnder, isOverCanvas, landingUnder, pointerOf, type WireEnd } from './under-pointer.ts';
 import { type BoardActions, useBoardCommands } from './use-board-commands.ts';
 import { useCards } from './use-cards.ts';
 import { useIsInView, useKeepInView } from './use-in-view.ts';
 import { WireHint } from './wire-hint.tsx';
-
-const MINIMAP = { width: 150, height: 90 };
 
 interface BoardProps<Card extends Node, Line extends Edge> extends BoardActions {
   readonly cards: readonly Card[];
@@ -74,42 +68,6 @@ function useSteady<Args extends unknown[]>(
 function keepFromDividers(event: MouseEvent): void {
   if (event.target instanceof Element && event.target.closest('.dragging')) event.preventDefault();
 }
-
-const Furniture = memo(function Furniture({
-  hasMap,
-  onTidy,
-  onMap,
-}: {
-  hasMap: boolean;
-  onTidy(): void;
-  onMap(): void;
-}): ReactNode {
-  const mayEdit = useMay('designer');
-  const buttons = [
-    ...(mayEdit ? [['Tidy', IconSitemap, onTidy] as const] : []),
-    ['Minimap', IconMap, onMap],
-    ['Commands', IconCommand, openPalette],
-  ] as const;
-  return (
-    <>
-      <Background gap={18} />
-      <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT}>
-        {buttons.map(([label, Icon, run]) => (
-          <ControlButton
-            key={label}
-            className="outlined"
-            aria-label={label}
-            title={label}
-            onClick={run}
-          >
-            <Icon />
-          </ControlButton>
-        ))}
-      </Controls>
-      {hasMap && <MiniMap pannable zoomable style={MINIMAP} />}
-    </>
-  );
-});
 
 /** The canvas of a mapping or a workflow: cards that are picked, moved, wired and deleted. */
 export function Board<Card extends Node, Line extends Edge>(

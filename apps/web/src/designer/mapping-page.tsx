@@ -1,11 +1,4 @@
-import {
-  analyse,
-  DEFAULT_SAMPLE,
-  parametersIn,
-  type RunReport,
-  textsOf,
-  withoutState,
-} from '@rowloom/mapping';
+import { analyse, DEFAULT_SAMPLE } from '@rowloom/mapping';
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
@@ -16,8 +9,7 @@ import { DocumentControls, UnopenedPage } from '../documents/document-controls.t
 import { MAPPINGS, MAPPLETS } from '../documents/open-documents.ts';
 import { useDocument } from '../documents/shelf.ts';
 import { useLineageCommands } from '../lineage/use-lineage-commands.tsx';
-import { RunButton } from '../runs/run-button.tsx';
-import { type Runnable, useLatestRun } from '../runs/use-latest-run.ts';
+import { useLatestRun } from '../runs/use-latest-run.ts';
 import { useOverview } from '../shell/overview.ts';
 import { Page } from '../shell/page.tsx';
 import { MappingAddress } from '../shell/view-addresses.tsx';
@@ -26,67 +18,14 @@ import { Canvas } from './canvas/canvas.tsx';
 import { NodePalette } from './canvas/palette.tsx';
 import { useAdding } from './canvas/use-adding.ts';
 import { DataPanel } from './data/data-panel.tsx';
-import {
-  AnalysedContext,
-  Editor,
-  EditorContext,
-  useAnalysed,
-  useEditor,
-  useView,
-} from './editor.ts';
+import { AnalysedContext, Editor, EditorContext, useEditor, useView } from './editor.ts';
 import { Inspector } from './inspector/inspector.tsx';
-import { usePresentParameters } from './inspector/parameters.tsx';
-import {
-  type MappingUse,
-  StrayBanner,
-  TaskChoice,
-  useStrays,
-  useTaskContext,
-} from './task-context.tsx';
+import { MappingRunButton } from './mapping-run-button.tsx';
+import { StrayBanner, useStrays } from './stray-settings.tsx';
+import { TaskChoice, useTaskContext } from './task-context.tsx';
 import { usePreview } from './use-preview.ts';
 
 const SHELF_OF = { mapping: MAPPINGS, mapplet: MAPPLETS };
-
-/** Runs what the preview shows: the workflow of the chosen task, or the mapping by itself. */
-function MappingRunButton({
-  latest,
-  uses,
-}: {
-  latest?: RunReport;
-  uses: readonly MappingUse[];
-}): ReactNode {
-  const editor = useEditor();
-  const { analysis, graph, use, values } = useAnalysed();
-  const main: Runnable = use
-    ? { kind: 'workflow', name: use.workflow }
-    : { kind: 'mapping', name: editor.name };
-  const others = [...new Set(uses.map(({ workflow }) => workflow))]
-    .filter((name) => name !== use?.workflow)
-    .map((name): Runnable => ({ kind: 'workflow', name }));
-  const texts = graph.nodes.flatMap(textsOf).map(({ text }) => text);
-  const declared = graph.parameters?.map(({ name }) => `$$${name}`) ?? [];
-  const present = usePresentParameters();
-  const parameters = parametersIn([...declared, ...texts], analysis.parameters)
-    .filter((one) => one.use !== 'fragment' && one.name.startsWith('$$'))
-    .map((one) => {
-      const isPreviewed = values.some(({ name }) => name === one.name);
-      const shown = isPreviewed ? present.get(one.name.toUpperCase()) : undefined;
-      return { ...(shown ?? withoutState(one, analysis.parameters)), name: one.name.slice(2) };
-    });
-  const showProblems = (): void => editor.view.setState({ tab: 'problems' });
-  const showRun = (): void => editor.view.setState({ tab: 'run', counts: 'run' });
-  return (
-    <RunButton
-      main={main}
-      label={use && use.tasks > 1 ? `Run ${use.workflow}` : undefined}
-      others={others}
-      parameters={parameters}
-      latest={latest}
-      onBlocked={analysis.valid ? undefined : showProblems}
-      onStarted={showRun}
-    />
-  );
-}
 
 function Side(): ReactNode {
   const commands = useLineageCommands();

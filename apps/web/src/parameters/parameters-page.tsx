@@ -19,7 +19,7 @@ import type { ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { useStore } from 'zustand';
 import { refreshAll, trpc } from '../api.ts';
-import { PanelTabs } from '../board/workbench.tsx';
+import { PanelTabs } from '../board/panel-tabs.tsx';
 import type { Document } from '../documents/document.ts';
 import { DocumentBanner } from '../documents/document-banner.tsx';
 import { DocumentControls, UnopenedPage } from '../documents/document-controls.tsx';

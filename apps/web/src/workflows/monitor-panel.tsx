@@ -3,7 +3,7 @@ import { IconHistory, IconPlayerPlay } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '../api.ts';
-import { PanelTabs, problemsTab } from '../board/workbench.tsx';
+import { PanelTabs, problemsTab } from '../board/panel-tabs.tsx';
 import { RunDetail } from '../runs/run-detail.tsx';
 import { RunTable } from '../runs/run-table.tsx';
 import { Trends } from '../runs/trends.tsx';

@@ -1,26 +1,21 @@
-import { Menu, SegmentedControl } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
+import { SegmentedControl } from '@mantine/core';
 import {
   addNode,
-  NODE_KINDS,
   type Position,
   type RowCounts,
   removeEdge,
-  type TableAddress,
   type TaskReport,
 } from '@rowloom/mapping';
-import { Panel, useReactFlow } from '@xyflow/react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { Panel } from '@xyflow/react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Board } from '../../board/board.tsx';
-import { Tile } from '../../board/card.tsx';
 import type { Dragged } from '../../board/dragged.ts';
-import { TABLE_KINDS } from '../../connections/table-list.tsx';
 import { useAnalysed, useEditor, useView } from '../editor.ts';
-import { LOOKS } from '../kinds.ts';
 import { useRemoving } from '../use-removing.ts';
+import { type DroppedTable, RoleMenu } from './role-menu.tsx';
+import { useFreeSpot } from './use-free-spot.ts';
 import './canvas.css';
-import { freePlace, type Layout, useReveal } from '../../board/places.ts';
-import { pointerOf } from '../../board/under-pointer.ts';
+import { type Layout, useReveal } from '../../board/places.ts';
 import { openUploadDialog } from '../../files/upload-dialog.tsx';
 import { canvasOf } from './canvas-state.ts';
 import { NodeCard } from './node-card.tsx';
@@ -44,57 +39,6 @@ const COUNT_CHOICES = [
   { value: 'preview', label: 'Preview' },
   { value: 'run', label: 'Last run' },
 ] as const;
-
-interface DroppedTable {
-  readonly address: TableAddress;
-  readonly pointer: Position;
-  readonly place: Position;
-}
-
-/** Asks what a table that was dropped on the canvas is to be. */
-function RoleMenu({ dropped, onClose }: { dropped: DroppedTable; onClose(): void }): ReactNode {
-  const { addTable } = useAdding();
-  const { address, pointer, place } = dropped;
-  return (
-    <Menu opened onClose={onClose} returnFocus={false} position="bottom-start" shadow="md">
-      <Menu.Target>
-        <span style={{ position: 'fixed', left: pointer.x, top: pointer.y }} />
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Label>Add {address.table} as</Menu.Label>
-        {TABLE_KINDS.map((kind) => (
-          <Menu.Item
-            key={kind}
-            leftSection={<Tile look={LOOKS[kind]} size={19} />}
-            onClick={() => addTable(kind, address, place)}
-          >
-            {NODE_KINDS[kind].label}
-          </Menu.Item>
-        ))}
-      </Menu.Dropdown>
-    </Menu>
-  );
-}
-
-/** Where something new goes: where the pointer last was, if that is empty canvas, or else a free place. */
-function useFreeSpot(): () => Position {
-  const editor = useEditor();
-  const { screenToFlowPosition } = useReactFlow();
-  const pointer = useRef<Position>(undefined);
-  useWindowEvent('pointermove', (event) => {
-    const { target } = event;
-    if (!(target instanceof Element) || target.closest('[role="menu"]')) return;
-    pointer.current = target.matches('.react-flow__pane') ? pointerOf(event) : undefined;
-  });
-  return () => {
-    const at = pointer.current;
-    pointer.current = undefined;
-    if (!at)
-      return freePlace(editor.document.content.layout, editor.view.getState().selection.nodes[0]);
-    const { x, y } = screenToFlowPosition(at);
-    return { x: Math.round(x), y: Math.round(y) };
-  };
-}
 
 export function Canvas({
   previewCounts,

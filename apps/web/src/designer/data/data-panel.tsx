@@ -8,7 +8,7 @@ import {
 import type { Diagnostic } from '@rowloom/values';
 import { IconPlayerPlay, IconTable } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { type PanelTab, PanelTabs, problemsTab } from '../../board/workbench.tsx';
+import { type PanelTab, PanelTabs, problemsTab } from '../../board/panel-tabs.tsx';
 import { useCommands } from '../../commands/registry.ts';
 import { TableRows } from '../../rows/table-rows.tsx';
 import { RunDetail } from '../../runs/run-detail.tsx';

@@ -15,10 +15,10 @@ import { Section } from '../../fields/section.tsx';
 import { openDialog } from '../../shell/dialogs.tsx';
 import { Confirm } from '../../shell/parts.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
+import { Columns } from '../inspector/columns.tsx';
 import { ItemRows, type SetItem } from '../inspector/item-rows.tsx';
-import { Columns } from '../inspector/port-lists.tsx';
 import { COMPACT, namesOf, PortSelect } from '../inspector/port-select.tsx';
-import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
+import { FilterField, ReadFields } from '../inspector/read-fields.tsx';
 import { DynamicFields } from './dynamic-lookup.tsx';
 import { Option } from './option.tsx';
 

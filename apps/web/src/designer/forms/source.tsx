@@ -1,8 +1,8 @@
 import type { SourceNode } from '@rowloom/mapping';
 import type { ReactNode } from 'react';
 import { useIsFile } from '../../files/use-is-file.ts';
-import { Columns } from '../inspector/port-lists.tsx';
-import { FilterField, ReadFields } from '../inspector/table-fields.tsx';
+import { Columns } from '../inspector/columns.tsx';
+import { FilterField, ReadFields } from '../inspector/read-fields.tsx';
 import { JoinedTables } from './joins.tsx';
 import { LoadFields } from './load.tsx';
 import { Option } from './option.tsx';

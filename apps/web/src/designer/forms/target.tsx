@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Fold, Section } from '../../fields/section.tsx';
 import { useIsFile } from '../../files/use-is-file.ts';
 import { useEditor } from '../editor.ts';
-import { Columns } from '../inspector/port-lists.tsx';
+import { Columns } from '../inspector/columns.tsx';
 import { ConnectionField, TableField } from '../inspector/table-fields.tsx';
 import { FileNameFields, FileTargetFields } from './file-target/index.tsx';
 import { HistoryFields } from './history.tsx';
