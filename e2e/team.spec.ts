@@ -63,6 +63,14 @@ test('the first administrator adds a user and a token, and the user has just the
   const before = designer.saved('emp_type1');
   await designer.select('exp_flags');
   await page.keyboard.press('Delete');
+  await expect(page.getByLabel('Name of the node')).not.toBeEditable();
+  await expect(designer.settings.getByRole('button', { name: /^(Remove|Give) / })).toHaveCount(0);
+  await designer.card('exp_flags').click({ button: 'right' });
+  const items = page.getByRole('menuitem');
+  await expect(items.filter({ hasText: 'Show or hide ports' })).toBeVisible();
+  await expect(items.filter({ hasText: /Delete|Cut|Wire to/ })).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await page.getByLabel('Description', { exact: true }).fill('mine');
   await expect(page.getByText('Only a designer may edit.')).toBeVisible();
   await expect(designer.card('exp_flags')).toBeVisible();
   expect(designer.saved('emp_type1')).toEqual(before);

@@ -223,9 +223,9 @@ export function Board<Card extends Node, Line extends Edge>(
         })}
         onPaneClick={useSteady(props.onPickNothing)}
         onContextMenu={onContextMenu}
-        onDragOver={onDragOver}
+        onDragOver={mayEdit ? onDragOver : undefined}
         onDragLeave={() => setAimedAt(undefined)}
-        onDrop={onDrop}
+        onDrop={mayEdit ? onDrop : undefined}
         deleteKeyCode={null}
         connectOnClick={false}
         connectionRadius={1}

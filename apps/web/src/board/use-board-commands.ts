@@ -63,12 +63,18 @@ export function useBoardCommands(
     onMove(tidied((some.length > 1 ? some : cards()).map(boxOf), edges), true);
     if (some.length <= 1) requestAnimationFrame(fit);
   };
-  const arranging = { group: 'Arrange', within: ON_CANVAS, menus: ['node'] } as const;
+  const arranging = {
+    group: 'Arrange',
+    least: 'designer',
+    within: ON_CANVAS,
+    menus: ['node'],
+  } as const;
   const selecting = { group: 'Select', within: ON_CANVAS };
   const viewing = { group: 'View', within: ON_CANVAS };
   useCommands([
     {
       label: 'Delete',
+      least: 'designer',
       group: 'Edit',
       icon: IconTrash,
       keys: ['Delete', 'Backspace'],
@@ -79,6 +85,7 @@ export function useBoardCommands(
     },
     {
       label: 'Rename',
+      least: 'designer',
       group: 'Edit',
       icon: IconPencil,
       keys: ['F2'],

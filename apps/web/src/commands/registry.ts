@@ -1,6 +1,8 @@
+import type { Role } from '@rowloom/mapping';
 import type { Icon } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
+import { may } from '../team/rights.tsx';
 
 /** What was right-clicked. */
 export type MenuPlace = 'node' | 'edge' | 'canvas';
@@ -20,6 +22,8 @@ export interface Command {
   /** Its keys are only shown. The browser turns them into an event of its own, such as `paste`. */
   readonly hasNativeKeys?: boolean;
   readonly menus?: readonly MenuPlace[];
+  /** The role that it takes. Those without it have no such command. */
+  readonly least?: Role;
   /** Asked when it is about to be shown or run. It always is, when absent. */
   isAvailable?(): boolean;
   run(): void;
@@ -41,7 +45,10 @@ export function useCommands(commands: readonly Command[]): void {
 }
 
 export function allCommands(): Command[] {
-  return useSources.getState().sources.flatMap(({ current }) => current);
+  return useSources
+    .getState()
+    .sources.flatMap(({ current }) => current)
+    .filter(({ least = 'viewer' }) => may(least));
 }
 
 export function availableCommands(): Command[] {

@@ -5,6 +5,7 @@ import { IconFolder, IconFolderOpen } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { client, notifyError, PROJECT_ID } from '../api.ts';
 import { ItemMenu } from '../shell/item-menu.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { dropPlace, refreshFolders } from './drop-place.ts';
 import { askForName } from './name-dialog.tsx';
 
@@ -60,13 +61,15 @@ export function FolderRow({ kind, path, children }: FolderRowProps): ReactNode {
           <Sign size={15} />
           <span className="clipped">{path.split('/').at(-1)}</span>
         </button>
-        <ItemMenu subject={`the folder ${path}`}>
-          <Menu.Item onClick={() => askForFolder(kind, path)}>New folder inside</Menu.Item>
-          <Menu.Item onClick={rename}>Rename</Menu.Item>
-          <Menu.Item onClick={() => move(parentOf(path)).then(refreshFolders, notifyError)}>
-            Remove, and keep its files
-          </Menu.Item>
-        </ItemMenu>
+        <OnlyFor least="designer">
+          <ItemMenu subject={`the folder ${path}`}>
+            <Menu.Item onClick={() => askForFolder(kind, path)}>New folder inside</Menu.Item>
+            <Menu.Item onClick={rename}>Rename</Menu.Item>
+            <Menu.Item onClick={() => move(parentOf(path)).then(refreshFolders, notifyError)}>
+              Remove, and keep its files
+            </Menu.Item>
+          </ItemMenu>
+        </OnlyFor>
       </div>
       {isOpen && <div className="folder-body">{children}</div>}
     </>

@@ -9,7 +9,6 @@ import { type Command, useCommands } from '../commands/registry.ts';
 import { openConnectionDialog } from '../connections/connection-dialog.tsx';
 import { copyLink } from '../shell/address.ts';
 import { pathOf, useOverview } from '../shell/overview.ts';
-import { may } from '../team/rights.tsx';
 import { askToDuplicate, askToRename, deleteItem } from './item-actions.tsx';
 import { ITEM_LOOKS, type Item, matches } from './item-kinds.ts';
 
@@ -17,11 +16,15 @@ const [store, finder] = createSpotlight();
 const group = 'Project';
 
 function commandsOn(item: Item): Command[] {
-  if (!may('designer')) return [];
+  const editing = { group, least: 'designer' } as const;
   return [
-    { group, label: `Rename this ${item.kind}`, run: () => askToRename(item) },
-    { group, label: `Duplicate this ${item.kind}`, run: () => askToDuplicate(item) },
-    { group, label: `Delete this ${item.kind}`, run: () => deleteItem(item).catch(notifyError) },
+    { ...editing, label: `Rename this ${item.kind}`, run: () => askToRename(item) },
+    { ...editing, label: `Duplicate this ${item.kind}`, run: () => askToDuplicate(item) },
+    {
+      ...editing,
+      label: `Delete this ${item.kind}`,
+      run: () => deleteItem(item).catch(notifyError),
+    },
   ];
 }
 
@@ -48,23 +51,25 @@ export function ProjectCommands(): ReactNode {
       menus: ['node', 'edge', 'canvas'],
       run: () => copyLink(location.pathname + location.search),
     },
-    ...ITEM_KINDS.map((kind) => ({
-      group,
-      label: `New ${kind}`,
-      keys: kind === 'mapping' ? ['alt+N'] : [],
-      isAvailable: () => may('designer'),
-      run: ITEM_LOOKS[kind].create,
-    })),
+    ...ITEM_KINDS.map(
+      (kind): Command => ({
+        group,
+        label: `New ${kind}`,
+        keys: kind === 'mapping' ? ['alt+N'] : [],
+        least: 'designer',
+        run: ITEM_LOOKS[kind].create,
+      }),
+    ),
     {
       group,
       label: 'New connection',
-      isAvailable: () => may('administrator'),
+      least: 'administrator',
       run: () => openConnectionDialog(),
     },
     {
       group,
       label: 'Audit log',
-      isAvailable: () => may('administrator'),
+      least: 'administrator',
       run: () => navigate('/audit'),
     },
     ...items.filter(({ kind, name }) => current === `/${kind}s/${name}`).flatMap(commandsOn),

@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { IconButton, type IconButtonProps } from '../shell/parts.tsx';
 import { OnlyFor } from '../team/rights.tsx';
 
 export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
@@ -14,6 +15,15 @@ export function AddButton({ label, onClick }: { label: string; onClick(): void }
       >
         {label}
       </Button>
+    </OnlyFor>
+  );
+}
+
+/** An icon that changes the document, which only a designer is shown. */
+export function EditButton(props: IconButtonProps): ReactNode {
+  return (
+    <OnlyFor least="designer">
+      <IconButton {...props} />
     </OnlyFor>
   );
 }

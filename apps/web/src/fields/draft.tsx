@@ -6,6 +6,7 @@ import {
   TextInput,
 } from '@mantine/core';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react';
+import { may } from '../team/rights.tsx';
 
 interface Draft {
   readonly text: string;
@@ -44,13 +45,20 @@ export function useDraft(
 
 interface Binding extends Pick<Draft, 'onKeyDown'> {
   readonly value: string;
+  readonly readOnly: boolean;
   /** Lets Ctrl+Z in the field undo the document's last edit. */
   readonly 'data-settled'?: true;
   onBlur(): void;
 }
 
 function bindingOf({ text, isSettled, finish, onKeyDown }: Draft): Binding {
-  return { value: text, 'data-settled': isSettled, onBlur: () => finish(), onKeyDown };
+  return {
+    value: text,
+    readOnly: !may('designer'),
+    'data-settled': isSettled,
+    onBlur: () => finish(),
+    onKeyDown,
+  };
 }
 
 export function DraftText({

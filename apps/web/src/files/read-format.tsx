@@ -6,6 +6,7 @@ import { trpc } from '../api.ts';
 import { useProblems } from '../designer/editor.ts';
 import { DraftAutocomplete, useDraft } from '../fields/draft.tsx';
 import { Section } from '../fields/section.tsx';
+import { OnlyFor } from '../team/rights.tsx';
 import { FileColumns } from './file-columns.tsx';
 import { OpenChoice, SpellingChoices } from './format-choices.tsx';
 import { RareSettings } from './rare-settings.tsx';
@@ -70,9 +71,11 @@ export function ReadFormat({ node }: { node: ReadNode }): ReactNode {
   const { format, set, reshape } = edits;
   const { kind } = format;
   const again = (
-    <Button variant="subtle" size="compact-xs" onClick={edits.proposeAgain}>
-      Propose the columns again
-    </Button>
+    <OnlyFor least="designer">
+      <Button variant="subtle" size="compact-xs" onClick={edits.proposeAgain}>
+        Propose the columns again
+      </Button>
+    </OnlyFor>
   );
   return (
     <Section title="Format" actions={again}>

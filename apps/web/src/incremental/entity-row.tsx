@@ -92,7 +92,6 @@ export function EntityRow({
           <DraftText
             draft={condition}
             aria-label={`Condition of ${subject}`}
-            readOnly={!mayEdit}
             classNames={{ input: 'mono' }}
             placeholder={field === 'condition' ? 'The rows to read' : 'None beside the watermark'}
           />

@@ -80,6 +80,7 @@ export function useLineageCommands(): Command[] {
     ...whole,
     {
       label: 'Carry unused ports to the target',
+      least: 'designer',
       group: 'Ports',
       icon: IconArrowBigRightLines,
       menus: ['node', 'edge'],

@@ -10,11 +10,10 @@ import {
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { assignAt } from '../designer/editor.ts';
-import { AddButton } from '../fields/buttons.tsx';
+import { AddButton, EditButton } from '../fields/buttons.tsx';
 import { NameInput } from '../fields/name-input.tsx';
 import { Section } from '../fields/section.tsx';
 import { TypeInput } from '../fields/type-input.tsx';
-import { IconButton } from '../shell/parts.tsx';
 import { Value } from './shown.tsx';
 import { ValueInput } from './value-input.tsx';
 
@@ -94,7 +93,7 @@ export function Declarations<Setting extends Declared>(
             others={TEXT_USES}
             onCommit={(typed) => typed && set({ type: typed })}
           />
-          <IconButton
+          <EditButton
             icon={IconX}
             label={`Remove $$${name}`}
             onClick={() => (onRemove ? onRemove(name, remove) : remove())}

@@ -185,6 +185,7 @@ export function WorkflowCanvas({ layout, run }: { layout: Layout; run?: RunRepor
     },
     {
       label: 'Link to…',
+      least: 'designer',
       group: 'Wire',
       icon: IconPlug,
       keys: ['C'],

@@ -1,6 +1,7 @@
 import type { Note } from '@rowloom/mapping';
 import { type Node, type NodeProps, NodeResizer } from '@xyflow/react';
 import { memo, type ReactNode } from 'react';
+import { useMay } from '../../team/rights.tsx';
 import { useEditor } from '../editor.ts';
 
 export type NoteNode = Node<Note, 'note'>;
@@ -20,6 +21,7 @@ export const NoteCard = memo(function NoteCard({
   selected,
 }: NodeProps<NoteNode>): ReactNode {
   const editor = useEditor();
+  const mayEdit = useMay('designer');
   const change = (changed: Partial<Note>, field: string): void =>
     editor.edit(
       ({ notes }) => Object.assign(notes?.find((_, index) => noteId(index) === id) ?? {}, changed),
@@ -28,7 +30,7 @@ export const NoteCard = memo(function NoteCard({
   return (
     <div className="canvas-note">
       <NodeResizer
-        isVisible={selected}
+        isVisible={selected && mayEdit}
         minWidth={100}
         minHeight={60}
         onResize={(_, { x, y, width, height }) =>
@@ -39,6 +41,7 @@ export const NoteCard = memo(function NoteCard({
       <textarea
         className="nodrag nowheel nokey"
         aria-label="Text of the note"
+        readOnly={!mayEdit}
         value={data.text}
         onChange={(event) => change({ text: event.target.value }, 'text')}
       />

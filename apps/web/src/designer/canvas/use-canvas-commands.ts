@@ -10,8 +10,8 @@ import {
 import { freePlace, ON_CANVAS } from '../../board/places.ts';
 import type { WireEnd } from '../../board/under-pointer.ts';
 import { type Choice, choose } from '../../commands/chooser.tsx';
-import { useCommands } from '../../commands/registry.ts';
-import { useAnalysed, useEditor } from '../editor.ts';
+import { type Command, useCommands } from '../../commands/registry.ts';
+import { type Selection, useAnalysed, useEditor } from '../editor.ts';
 import { canvasOf, handleOf, setExpanded } from './canvas-state.ts';
 import { kindChoice, nodeChoice } from './choices.tsx';
 import { noteId } from './note-card.tsx';
@@ -25,7 +25,7 @@ export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): voi
   const { analysis } = useAnalysed();
   const { addKind } = useAdding();
   const canvas = canvasOf(editor);
-  const selection = () => editor.view.getState().selection;
+  const selection = (): Selection => editor.view.getState().selection;
 
   /** The picked ports, or else the selected group, or else the first of the selected node. */
   const start = (): WireEnd | undefined => {
@@ -104,17 +104,18 @@ export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): voi
     const names = edge ? [edge.from.node, edge.to.node] : nodes;
     setExpanded(editor, names, !names.every((name) => canvas.getState().expanded.has(name)));
   };
-  const fromStart = (run: (from: WireEnd) => void) => ({
+  const fromStart = (run: (from: WireEnd) => void): Omit<Command, 'label'> => ({
     group: 'Wire',
+    least: 'designer',
     within: ON_CANVAS,
-    menus: ['node' as const],
+    menus: ['node'],
     isAvailable: () => start() !== undefined,
     run() {
       const from = start();
       if (from) run(from);
     },
   });
-  const adding = { group: 'Add', within: ON_CANVAS, menus: ['canvas'] } as const;
+  const adding = { group: 'Add', least: 'designer', within: ON_CANVAS, menus: ['canvas'] } as const;
   useCommands([
     { ...adding, label: 'Add a node…', icon: IconPlus, keys: ['A'], run: add },
     { ...adding, label: 'Add a note', icon: IconNote, keys: ['shift+N'], run: addNote },
@@ -127,6 +128,7 @@ export function useCanvasCommands(wiring: Wiring, freeSpot: () => Position): voi
     { ...fromStart(wireTo), label: 'Wire to…', icon: IconPlug, keys: ['C'] },
     {
       label: 'Insert a node…',
+      least: 'designer',
       group: 'Wire',
       icon: IconPlus,
       keys: ['N'],

@@ -87,6 +87,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
     {
       ...onNodes,
       label: 'Cut',
+      least: 'designer',
       icon: IconCut,
       keys: ['mod+X'],
       hasNativeKeys: true,
@@ -94,6 +95,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
     },
     {
       label: 'Paste',
+      least: 'designer',
       group: 'Edit',
       icon: IconClipboard,
       keys: ['mod+V'],
@@ -107,6 +109,7 @@ export function useClipboard(freeSpot: () => Position, onDelete: () => void): vo
     {
       ...onNodes,
       label: 'Duplicate',
+      least: 'designer',
       icon: IconCopyPlus,
       keys: ['mod+D'],
       within: ON_CANVAS,

@@ -3,6 +3,7 @@ import type { Diagnostic, Fix } from '@rowloom/values';
 import { IconWand } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { SmallButton } from '../../shell/parts.tsx';
+import { useMay } from '../../team/rights.tsx';
 import { CarryButton } from '../inspector/carry-button.tsx';
 import { RefreshButton } from '../inspector/refresh-button.tsx';
 
@@ -12,6 +13,7 @@ interface FixButtonsProps {
 }
 
 export function FixButtons({ problem, onFix }: FixButtonsProps): ReactNode {
+  if (!useMay('designer')) return null;
   if (problem.field === 'columns' && DRIFT_CODES.includes(problem.code))
     return <RefreshButton problem={problem} />;
   const [first] = problem.fixes ?? [];

@@ -13,7 +13,7 @@ import { useCommands } from '../../commands/registry.ts';
 import { TableRows } from '../../rows/table-rows.tsx';
 import { RunDetail } from '../../runs/run-detail.tsx';
 import { Placeholder, SmallButton } from '../../shell/parts.tsx';
-import { may } from '../../team/rights.tsx';
+import { may, OnlyFor } from '../../team/rights.tsx';
 import { TestsBadge, TestsPanel } from '../../tests/tests-panel.tsx';
 import { FixButtons } from '../code/fix-buttons.tsx';
 import { type DataTab, useAnalysed, useEditor, useFix, useView } from '../editor.ts';
@@ -28,7 +28,9 @@ function ProblemActions({ problem }: { problem: Diagnostic }): ReactNode {
     <>
       <FixButtons problem={problem} onFix={useFix()} />
       {problem.code === 'dangling-link' && (
-        <SmallButton onClick={mend}>Remove broken links</SmallButton>
+        <OnlyFor least="designer">
+          <SmallButton onClick={mend}>Remove broken links</SmallButton>
+        </OnlyFor>
       )}
     </>
   );

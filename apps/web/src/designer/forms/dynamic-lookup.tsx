@@ -13,6 +13,7 @@ import { familyOf } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Flag } from '../../fields/optional.tsx';
 import { Section } from '../../fields/section.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
 import { LongList } from '../inspector/long-list.tsx';
@@ -93,9 +94,11 @@ function Associations({ node, dynamic, set }: CacheProps): ReactNode {
     );
   };
   const match = (
-    <Button variant="subtle" size="compact-xs" onClick={matchByName}>
-      Match by name
-    </Button>
+    <OnlyFor least="designer">
+      <Button variant="subtle" size="compact-xs" onClick={matchByName}>
+        Match by name
+      </Button>
+    </OnlyFor>
   );
   return (
     <Section title="New values" actions={match}>

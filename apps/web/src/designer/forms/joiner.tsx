@@ -12,6 +12,7 @@ import { IconArrowsUpDown } from '@tabler/icons-react';
 import { Fragment, type ReactNode } from 'react';
 import { AddButton } from '../../fields/buttons.tsx';
 import { Section } from '../../fields/section.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Feeders } from '../inspector/group-list.tsx';
 import { ItemRows, type SetItem } from '../inspector/item-rows.tsx';
@@ -23,15 +24,17 @@ type Condition = JoinerNode['conditions'][number];
 function Sides({ node }: { node: JoinerNode }): ReactNode {
   const editor = useEditor();
   const swap = (
-    <Button
-      variant="subtle"
-      size="compact-xs"
-      leftSection={<IconArrowsUpDown size={13} />}
-      title="The same rows come out, in the order of the new detail."
-      onClick={() => editor.editNode(node, (draft, mapping) => swapSides(mapping, draft))}
-    >
-      Swap master and detail
-    </Button>
+    <OnlyFor least="designer">
+      <Button
+        variant="subtle"
+        size="compact-xs"
+        leftSection={<IconArrowsUpDown size={13} />}
+        title="The same rows come out, in the order of the new detail."
+        onClick={() => editor.editNode(node, (draft, mapping) => swapSides(mapping, draft))}
+      >
+        Swap master and detail
+      </Button>
+    </OnlyFor>
   );
   return (
     <Section title="Sides" actions={swap}>

@@ -18,10 +18,10 @@ import {
 import { IconX } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { AddButton } from '../../fields/buttons.tsx';
+import { AddButton, EditButton } from '../../fields/buttons.tsx';
 import { NameInput } from '../../fields/name-input.tsx';
 import { Section } from '../../fields/section.tsx';
-import { IconButton } from '../../shell/parts.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { assignAt, useEditor, useProblems } from '../editor.ts';
 import { useNameParameters, useTableChoices } from '../inspector/table-fields.tsx';
 import { useShapes } from '../inspector/use-read-columns.ts';
@@ -87,7 +87,7 @@ function JoinFields({
           check={(typed) => nameProblem(nameSchema, typed, others)}
           onCommit={(typed) => editor.editNode(node, (draft) => renameJoin(draft, index, typed))}
         />
-        <IconButton
+        <EditButton
           icon={IconX}
           label={`Remove the table ${name}`}
           onClick={() =>
@@ -116,7 +116,7 @@ function JoinFields({
             value={pair.right}
             onChange={(right) => set({ on: join.on.with(at, { ...pair, right }) })}
           />
-          <IconButton
+          <EditButton
             icon={IconX}
             label={`Remove pair ${at + 1} of ${name}`}
             onClick={() => set({ on: join.on.toSpliced(at, 1) })}
@@ -161,16 +161,18 @@ export function JoinedTables({ node }: { node: SourceNode }): ReactNode {
           {problem.message}
         </span>
       )}
-      <Select
-        aria-label="Join a table"
-        placeholder="Join a table of this connection"
-        searchable
-        disabled={node.table === '' || node.sql !== undefined || adding.isPending}
-        limit={100}
-        data={[...new Set([...labels, ...parameters])]}
-        value={null}
-        onChange={(table) => table && adding.mutate(table)}
-      />
+      <OnlyFor least="designer">
+        <Select
+          aria-label="Join a table"
+          placeholder="Join a table of this connection"
+          searchable
+          disabled={node.table === '' || node.sql !== undefined || adding.isPending}
+          limit={100}
+          data={[...new Set([...labels, ...parameters])]}
+          value={null}
+          onChange={(table) => table && adding.mutate(table)}
+        />
+      </OnlyFor>
     </Section>
   );
 }

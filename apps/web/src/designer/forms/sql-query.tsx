@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client, problemOf } from '../../api.ts';
 import { Section } from '../../fields/section.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Formula } from '../inspector/formula.tsx';
 
@@ -47,14 +48,16 @@ export function SqlQuery({ node }: { node: SqlNode }): ReactNode {
         failure={hasFailed ? problemOf(read.error) : undefined}
         onChange={(query) => editor.set(node, { query }, 'query')}
       />
-      <Button
-        variant="default"
-        disabled={node.query.trim() === ''}
-        loading={read.isPending}
-        onClick={() => read.mutate(request)}
-      >
-        Read the query's columns
-      </Button>
+      <OnlyFor least="designer">
+        <Button
+          variant="default"
+          disabled={node.query.trim() === ''}
+          loading={read.isPending}
+          onClick={() => read.mutate(request)}
+        >
+          Read the query's columns
+        </Button>
+      </OnlyFor>
     </Section>
   );
 }

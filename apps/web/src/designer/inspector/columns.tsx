@@ -12,10 +12,10 @@ import { countOf } from '@rowloom/values';
 import { IconArrowBigRightLines, IconKey, IconPlus, IconRefresh } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { notifyError } from '../../api.ts';
+import { EditButton } from '../../fields/buttons.tsx';
 import { Section } from '../../fields/section.tsx';
 import { TypeInput } from '../../fields/type-input.tsx';
 import { useIsFile } from '../../files/use-is-file.ts';
-import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import { DefaultButton, PortDefault } from './port-default.tsx';
 import { PortName, RemovePort } from './port-lists.tsx';
@@ -41,14 +41,14 @@ export function Columns({ node }: { node: TableNode }): ReactNode {
   const actions = (
     <>
       {idle.length > 0 && idle.length < node.columns.length && (
-        <IconButton
+        <EditButton
           icon={IconArrowBigRightLines}
           label={`Carry ${countOf(idle.length, 'unused column')} to the target`}
           onClick={() => carry(from, idle)}
         />
       )}
-      {node.kind === 'target' && <IconButton icon={IconPlus} label="Add a column" onClick={add} />}
-      <IconButton
+      {node.kind === 'target' && <EditButton icon={IconPlus} label="Add a column" onClick={add} />}
+      <EditButton
         icon={IconRefresh}
         label={`Refresh the columns from the ${isFile ? 'file' : 'database'}`}
         disabled={(isFile && node.kind === 'target') || !connection || !(sql ?? table)}

@@ -12,8 +12,8 @@ import {
 import { type DataType, formatType } from '@rowloom/values';
 import { IconArrowUp } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { EditButton } from '../../fields/buttons.tsx';
 import { TypeInput } from '../../fields/type-input.tsx';
-import { IconButton } from '../../shell/parts.tsx';
 import { assignAt, useAnalysed, useEditor } from '../editor.ts';
 import type { FormulaList, NamedFormula } from './formula-list.tsx';
 import { DefaultButton, PortDefault } from './port-default.tsx';
@@ -76,7 +76,7 @@ export function useComputedLists(
     hint: variables.length > 0 ? ORDER_HINT : undefined,
     formulas: variables.map((variable, index) => {
       const up = (
-        <IconButton
+        <EditButton
           icon={IconArrowUp}
           label={`Move ${variable.name} up`}
           disabled={index === 0}

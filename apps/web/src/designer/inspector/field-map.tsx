@@ -19,6 +19,7 @@ import { IconArrowRight, IconKey } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { Section } from '../../fields/section.tsx';
 import { tracePort } from '../../lineage/port-lineage.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { LinkTools } from './link-tools.tsx';
 import { LongList } from './long-list.tsx';
@@ -100,17 +101,21 @@ export function FieldMap({ from, to, node }: WireProps): ReactNode {
   );
   const idle = idlePorts(analysis, from);
   const actions = (
-    <Button
-      variant="subtle"
-      size="compact-xs"
-      onClick={() => editor.edit((mapping) => removeEdge(mapping, from, to))}
-    >
-      Unlink all
-    </Button>
+    <OnlyFor least="designer">
+      <Button
+        variant="subtle"
+        size="compact-xs"
+        onClick={() => editor.edit((mapping) => removeEdge(mapping, from, to))}
+      >
+        Unlink all
+      </Button>
+    </OnlyFor>
   );
   return (
     <Section title="Field map" actions={actions}>
-      <LinkTools from={from} to={to} />
+      <OnlyFor least="designer">
+        <LinkTools from={from} to={to} />
+      </OnlyFor>
       <TextInput
         type="search"
         aria-label="Search the field map"
@@ -130,9 +135,11 @@ export function FieldMap({ from, to, node }: WireProps): ReactNode {
         />
       </Group>
       {idle.length > 0 && linked.size > Number(linked.has(undefined)) && (
-        <Button variant="default" title={idle.join(', ')} onClick={() => carryOn(from, idle)}>
-          Carry {countOf(idle.length, 'unused port')} to the target
-        </Button>
+        <OnlyFor least="designer">
+          <Button variant="default" title={idle.join(', ')} onClick={() => carryOn(from, idle)}>
+            Carry {countOf(idle.length, 'unused port')} to the target
+          </Button>
+        </OnlyFor>
       )}
       <LongList items={shown} render={row} />
       {shown.length === 0 && inputs.length > 0 && (
@@ -141,15 +148,17 @@ export function FieldMap({ from, to, node }: WireProps): ReactNode {
         </span>
       )}
       {inputsIn(node, to.group) && unused.length > 0 && (
-        <Select
-          aria-label="Carry another port"
-          placeholder="Carry another port"
-          searchable
-          limit={200}
-          data={unused}
-          value={null}
-          onChange={(port) => port && carry(port)}
-        />
+        <OnlyFor least="designer">
+          <Select
+            aria-label="Carry another port"
+            placeholder="Carry another port"
+            searchable
+            limit={200}
+            data={unused}
+            value={null}
+            onChange={(port) => port && carry(port)}
+          />
+        </OnlyFor>
       )}
     </Section>
   );

@@ -13,10 +13,9 @@ import {
 } from '@rowloom/mapping';
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { AddButton } from '../../fields/buttons.tsx';
+import { AddButton, EditButton } from '../../fields/buttons.tsx';
 import { NameInput } from '../../fields/name-input.tsx';
 import { Section } from '../../fields/section.tsx';
-import { IconButton } from '../../shell/parts.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 
 interface GroupNameProps {
@@ -43,7 +42,7 @@ export function GroupName({ node, name, others, autoFocus, children }: GroupName
         }
       />
       {children}
-      <IconButton
+      <EditButton
         icon={IconX}
         label={`Remove ${name}`}
         onClick={() => editor.editNode(node, (draft, mapping) => removeGroup(mapping, draft, name))}

@@ -11,10 +11,12 @@ import { IconPuzzle, IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { SettingsHead } from '../../board/settings-head.tsx';
 import type { Command } from '../../commands/registry.ts';
+import { EditButton } from '../../fields/buttons.tsx';
 import { Section } from '../../fields/section.tsx';
 import { PortLineagePanel } from '../../lineage/port-lineage.tsx';
 import { useSelectedPort } from '../../lineage/use-selected-port.ts';
 import { IconButton } from '../../shell/parts.tsx';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useAnalysed, useEditor, useView } from '../editor.ts';
 import { formOf } from '../forms/index.ts';
 import { LOOKS } from '../kinds.ts';
@@ -91,7 +93,7 @@ function EdgeSettings({ from, to, node }: WireProps): ReactNode {
         <b className="clipped" style={{ flex: 1 }}>
           {groupKey(from)} → {groupKey(to)}
         </b>
-        <IconButton large icon={IconTrash} label="Delete the wire" onClick={remove} />
+        <EditButton large icon={IconTrash} label="Delete the wire" onClick={remove} />
       </div>
       <div className="inspector-body">
         <FieldMap from={from} to={to} node={node} />
@@ -108,13 +110,15 @@ function SeveralNodes({ nodes }: { nodes: readonly string[] }): ReactNode {
     <div className="inspector-body">
       <Section title={`${nodes.length} nodes`}>
         <span className="hint">{nodes.join(', ')}</span>
-        <Button
-          variant="default"
-          leftSection={<IconPuzzle size={15} />}
-          onClick={() => openExtractDialog(editor, nodes, project)}
-        >
-          Extract as mapplet
-        </Button>
+        <OnlyFor least="designer">
+          <Button
+            variant="default"
+            leftSection={<IconPuzzle size={15} />}
+            onClick={() => openExtractDialog(editor, nodes, project)}
+          >
+            Extract as mapplet
+          </Button>
+        </OnlyFor>
       </Section>
     </div>
   );

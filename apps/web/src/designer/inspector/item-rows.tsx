@@ -1,6 +1,6 @@
 import { IconArrowUp, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '../../shell/parts.tsx';
+import { EditButton } from '../../fields/buttons.tsx';
 
 export type SetItem<Item> = (changed: Partial<Item>) => void;
 
@@ -27,14 +27,14 @@ export function ItemRows<Item>(props: ItemRowsProps<Item>): ReactNode {
       <div key={index} className="port-row" style={{ gridTemplateColumns: columns }}>
         {render(item, (changed) => onChange(items.with(index, { ...item, ...changed })), which)}
         {isOrdered && (
-          <IconButton
+          <EditButton
             icon={IconArrowUp}
             label={`Move ${which} up`}
             disabled={index === 0}
             onClick={() => onChange(others.toSpliced(index - 1, 0, item))}
           />
         )}
-        <IconButton icon={IconX} label={`Remove ${which}`} onClick={() => onChange(others)} />
+        <EditButton icon={IconX} label={`Remove ${which}`} onClick={() => onChange(others)} />
       </div>
     );
   });

@@ -1,7 +1,7 @@
 import { defaultField, type MappingNode, portLists } from '@rowloom/mapping';
 import { IconLifebuoy, IconLifebuoyOff } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import { IconButton } from '../../shell/parts.tsx';
+import { EditButton } from '../../fields/buttons.tsx';
 import { useEditor, useView } from '../editor.ts';
 import { ClosedFormula, Formula } from './formula.tsx';
 
@@ -25,9 +25,9 @@ export function DefaultButton(props: PortDefaultProps): ReactNode {
   const { name, default: text } = props.port;
   const set = useSetDefault(props);
   return text === undefined ? (
-    <IconButton icon={IconLifebuoy} label={`Give ${name} a default`} onClick={() => set('')} />
+    <EditButton icon={IconLifebuoy} label={`Give ${name} a default`} onClick={() => set('')} />
   ) : (
-    <IconButton
+    <EditButton
       icon={IconLifebuoyOff}
       label={`Remove the default of ${name}`}
       onClick={() => set(undefined)}

@@ -12,12 +12,10 @@ import {
 } from '@rowloom/mapping';
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { AddButton } from '../../fields/buttons.tsx';
+import { AddButton, EditButton } from '../../fields/buttons.tsx';
 import { NameInput } from '../../fields/name-input.tsx';
 import { Section } from '../../fields/section.tsx';
 import { TypeInput } from '../../fields/type-input.tsx';
-import { IconButton } from '../../shell/parts.tsx';
-import { OnlyFor } from '../../team/rights.tsx';
 import { assignAt, useEditor } from '../editor.ts';
 import { PortTable } from './port-table.tsx';
 
@@ -61,11 +59,7 @@ export function RemovePort(port: PortProps): ReactNode {
   const editor = useEditor();
   const remove = (): void =>
     editor.editNode(node, (draft, mapping) => removePorts(mapping, draft, [name], group));
-  return (
-    <OnlyFor least="designer">
-      <IconButton icon={IconX} label={`Remove ${portLabel(port)}`} onClick={remove} />
-    </OnlyFor>
-  );
+  return <EditButton icon={IconX} label={`Remove ${portLabel(port)}`} onClick={remove} />;
 }
 
 /** Output ports that are nothing but a name and a type. */

@@ -12,6 +12,7 @@ import {
 } from '@tabler/icons-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { notifyError } from '../../api.ts';
+import { EditButton } from '../../fields/buttons.tsx';
 import { tracePort } from '../../lineage/port-lineage.tsx';
 import { clipboard } from '../../shell/clipboard.ts';
 import { IconButton } from '../../shell/parts.tsx';
@@ -182,29 +183,27 @@ export function PortTable<Item>({
         {chosen.size > 0 && (
           <>
             {side === 'out' && table.list !== 'variables' && (
-              <IconButton
+              <EditButton
                 icon={IconArrowBigRightLines}
                 label="Carry to the target"
                 onClick={() => carry(from, [...chosen])}
               />
             )}
-            <IconButton icon={IconArrowUp} label="Move up" onClick={() => edits.move(-1)} />
-            <IconButton icon={IconArrowDown} label="Move down" onClick={() => edits.move(1)} />
+            <EditButton icon={IconArrowUp} label="Move up" onClick={() => edits.move(-1)} />
+            <EditButton icon={IconArrowDown} label="Move down" onClick={() => edits.move(1)} />
             <IconButton icon={IconCopy} label="Copy as text" onClick={copy} />
-            <IconButton icon={IconTrash} label="Delete the selected ports" onClick={remove} />
+            <EditButton icon={IconTrash} label="Delete the selected ports" onClick={remove} />
           </>
         )}
-        <OnlyFor least="designer">
-          <IconButton
-            icon={IconClipboard}
-            label={`Paste ${table.list} from a spreadsheet`}
-            onClick={() =>
-              clipboard()
-                .then((board) => board.readText())
-                .then((text) => edits.paste(text), notifyError)
-            }
-          />
-        </OnlyFor>
+        <EditButton
+          icon={IconClipboard}
+          label={`Paste ${table.list} from a spreadsheet`}
+          onClick={() =>
+            clipboard()
+              .then((board) => board.readText())
+              .then((text) => edits.paste(text), notifyError)
+          }
+        />
       </div>
       {heading}
       <LongList className={className} items={shown} always={needed} render={row} />

@@ -5,6 +5,7 @@ import { Section } from '../../fields/section.tsx';
 import { ReadFormat } from '../../files/read-format.tsx';
 import { type ReadNode, useFileFormat } from '../../files/use-file-format.ts';
 import { useIsFile } from '../../files/use-is-file.ts';
+import { OnlyFor } from '../../team/rights.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 import { Formula } from './formula.tsx';
 import { ConnectionField, TableField } from './table-fields.tsx';
@@ -25,14 +26,16 @@ function QueryField({ node, sql }: { node: ReadNode; sql: string }): ReactNode {
         value={sql}
         onChange={(text) => editor.set(node, { sql: text }, 'sql')}
       />
-      <Button
-        variant="default"
-        disabled={!connection || sql.trim() === ''}
-        loading={read.isPending}
-        onClick={() => read.mutate({ connection, table })}
-      >
-        Read the query's columns
-      </Button>
+      <OnlyFor least="designer">
+        <Button
+          variant="default"
+          disabled={!connection || sql.trim() === ''}
+          loading={read.isPending}
+          onClick={() => read.mutate({ connection, table })}
+        >
+          Read the query's columns
+        </Button>
+      </OnlyFor>
     </>
   );
 }
