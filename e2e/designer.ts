@@ -99,15 +99,13 @@ export class Designer {
   }
 
   /** As from the desktop. Each file is given by its name and its text. */
-  async dropFiles(files) {
+  async dropFiles(files, place = this.page.locator('.react-flow__pane')) {
     const dataTransfer = await this.page.evaluateHandle((entries) => {
       const transfer = new DataTransfer();
       for (const [name, text] of entries) transfer.items.add(new File([text], name));
       return transfer;
     }, Object.entries(files));
-    await this.page
-      .locator('.react-flow__pane')
-      .dispatchEvent('drop', { dataTransfer, clientX: 500, clientY: 200 });
+    await place.dispatchEvent('drop', { dataTransfer, clientX: 500, clientY: 200 });
   }
 
   async rename(label, name) {

@@ -96,8 +96,11 @@ test('files are found, filed, renamed, copied and deleted, and have addresses', 
 
   await designer.button('Add a folder of mappings').click();
   await answer('Name', 'HR/History');
+  await designer.dropFiles({ 'stray.csv': 'id' }, designer.button('History'));
   await link('emp_type2').dragTo(designer.button('History'));
   await expect(page.locator('.folder-body .folder-body')).toHaveText('emp_type2');
+  const { folders } = designer.saved('folders', '.');
+  expect(folders.mapping.flatMap(({ names }) => names)).toEqual(['emp_type2']);
   await designer.rename('Name of the node', 'exp_marks');
   await link('emp_type2').press('F2');
   await answer('New name', 'staff');
