@@ -3,6 +3,7 @@ import type { ShownParameter, StateChange, TaskReport } from '@rowloom/mapping';
 import type { Cell } from '@rowloom/values';
 import type { ReactNode } from 'react';
 import { Section } from '../fields/section.tsx';
+import './parameters.css';
 
 /** The parameter of a mapplet is named after the node that uses it. */
 export function isOfMapplet(name: string): boolean {
