@@ -73,13 +73,13 @@ export function ConnectionList({ onAddTable }: { onAddTable?: AddTable }): React
               >
                 {lacksTables ? <IconSend size={15} /> : <Chevron size={15} />}
                 <span className="clipped">{name}</span>
-                <span className="hint">
+                <span className="hint clipped">
+                  {connection.isShared && 'shared '}
                   {settings
                     ? labelOfKind(settings.kind)
                     : connection.placeholder
                       ? 'to fill in'
                       : 'damaged'}
-                  {connection.isShared && ' · shared'}
                 </span>
               </button>
               <ItemMenu subject={name}>

@@ -1,7 +1,7 @@
-import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { type CarryOptions, carryPorts, type GroupRef } from '@rowloom/mapping';
 import { countOf } from '@rowloom/values';
+import { SmallButton } from '../../shell/parts.tsx';
 import { useAnalysed, useEditor } from '../editor.ts';
 
 type Carry = (from: GroupRef, ports: readonly string[], options?: CarryOptions) => void;
@@ -32,14 +32,13 @@ export function useCarry(): Carry {
           {notes.join(' ') ||
             (ports.length === 0 && 'Their columns in the target have links already.')}
           {isHeldBack && (
-            <Button size="compact-xs" variant="default" display="block" mt={6} onClick={insist}>
+            <SmallButton display="block" mt={6} onClick={insist}>
               Carry without comparing
-            </Button>
+            </SmallButton>
           )}
         </>
       ),
       autoClose: notes.length === 0 ? 4000 : 15_000,
-      closeButtonProps: { 'aria-label': 'Dismiss' },
     });
   };
   return carry;
