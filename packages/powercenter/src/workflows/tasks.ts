@@ -79,7 +79,7 @@ function plainTask(
             kind: 'waitForFile',
             ...header,
             connection,
-            file: draft.tools.harvest.filePlaces.of(file),
+            file: draft.tools.harvest.filePlaces.of(file, true),
             remove: settings.isOn('Delete Filewatch File'),
           }
         : eventWait(settings.get(EVENT), header, draft);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { FilePlaces } from '../../../powercenter/src/file-places.ts';
 import { imported } from './imported.ts';
 import { passing, through } from './through.ts';
 import { field, fileTarget, instance, node, output, reading, settings, tag, wire } from './xml.ts';
@@ -20,7 +21,14 @@ test('long, empty and total rows of the files in a list are read, and the long o
   expect(tasks[0].warnings.map(({ message }) => message)).toEqual([
     '1 text cut to fit, at the ends of the rows of SQ (1).',
   ]);
-  site.write('files/list', '/eu/in.dat\n/us/in.dat\n');
+  site.write('files/us/list', '/us/in.dat');
+  site.write('files/us/in.dat', 'K,N\nc,3');
+  const { content } = site.project.read('mapping', 'm');
+  content.nodes[0].table = 'us/list';
+  site.project.overwrite('mapping', 'm', content);
+  await site.succeed('m');
+  expect(site.read('files/out.out')).toBe('c,3\n');
+  site.write('files/us/list', '/eu/in.dat\n/us/in.dat\n');
   expect((await site.run('m')).tasks[0].error.message).toContain('has /eu/in.dat and /us/in.dat');
 });
 
@@ -98,3 +106,19 @@ test.each(['MS1252', 'Latin1'])(
     expect(site.read('files/out.out')).toBe('Łódź “Á”,12\n');
   },
 );
+
+test('a wait finds the file of a Session that has its folder in a variable, whichever comes first', () => {
+  const [wait, read] = [['/infa/SrcFiles/a.csv', true], ['$PMSourceFileDir\\/a.csv']];
+  const placed = (...files) => {
+    const places = new FilePlaces();
+    return files.map((file) => places.of(...file));
+  };
+  const [own, other] = ['a.csv', 'PMTargetFileDir_2/a.csv'];
+  expect(placed(wait, read, ['$PMTargetFileDir/a.csv'])).toEqual([own, own, other]);
+  expect(placed(read, wait, ['$PMTargetFileDir/a.csv'])).toEqual([own, own, other]);
+  expect(placed(['/eu/a.csv'], ['/us/a.csv', true], ['/us/a.csv'])).toEqual([
+    own,
+    'us_2/a.csv',
+    'us_2/a.csv',
+  ]);
+});

@@ -319,10 +319,10 @@ test('files of one name in several folders stay apart, and one path is one file 
       at('OUT', { 'Output file directory': to, 'Output filename': 'a.csv' }),
     );
   const sessions = [session('s', '/eu', 'C:\\out\\'), session('t', '/us', '/done')];
-  const { m, m_t, m_u } = contentsOf(sales(), sessions, session('u', 'c:/OUT', '/done/'));
+  const { m, m_t, m_u } = contentsOf(sales(), sessions, session('u', 'c:/OUT', '/DONE/'));
   expect([m, m_t, m_u].map(({ nodes }) => nodes.flatMap(({ table }) => table ?? []))).toEqual([
     ['a.csv', 'out_2/a.csv'],
     ['us_3/a.csv', 'done_4/a.csv'],
-    ['out_2/a.csv', 'done_4/a.csv'],
+    ['out_2/a.csv', 'DONE_5/a.csv'],
   ]);
 });

@@ -68,9 +68,9 @@ export async function filesNamed(
   const named = matching(folder, name);
   const listed: string[][] = [];
   const paths = new Map<string, string>();
-  const nameIn = (line: string): string => {
+  const nameIn = (line: string, list: string): string => {
     if (!listedByName) return line;
-    const own = win32.basename(line);
+    const own = posix.join(posix.dirname(withSlashes(list)), win32.basename(line));
     const first = paths.get(own) ?? line;
     paths.set(own, first);
     if (first === line) return own;
@@ -81,7 +81,7 @@ export async function filesNamed(
   for (const list of isList ? named : []) {
     await withFile(folder, list, async (file) => {
       for await (const lines of linesOf(file, (await textOf(file)).chunks))
-        for (const { text } of lines) listed.push(matching(folder, nameIn(text.trim())));
+        for (const { text } of lines) listed.push(matching(folder, nameIn(text.trim(), list)));
     });
   }
   const [first, ...others] = isList ? listed.flat() : named;
