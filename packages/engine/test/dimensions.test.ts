@@ -1,4 +1,4 @@
-import { carryPorts, nodeNamed, parseConnectionUrl, removePorts } from '@rowloom/mapping';
+import { parseConnectionUrl } from '@rowloom/mapping';
 import { DATABASES, POSTGRES } from '@rowloom/testing';
 import { describe, expect, test } from 'vitest';
 import { shops } from './shops.ts';
@@ -123,28 +123,6 @@ describe.skipIf(!POSTGRES.available)("PostgreSQL's own column types in a dimensi
     expect((await bench.attempt()).error.message).toContain('must be a uuid in lower case');
     await bench.src.exec('UPDATE t SET id = lower(id)');
     expect([(await bench.run()).inserted, (await bench.run()).inserted]).toEqual([1, 0]);
-  });
-
-  test('so is text that is carried to such a column later', async () => {
-    const bench = await Bench.on(POSTGRES);
-    await bench.src.exec(`CREATE TABLE t (id int PRIMARY KEY, n int, code text);
-      INSERT INTO t VALUES (1, 1, 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11')`);
-    await bench.dwh.exec('CREATE TABLE d (id int PRIMARY KEY, n int, code uuid)');
-    await bench.template('scd1', 't', 'd');
-    const { mapping } = bench;
-    const [read] = mapping.nodes;
-    for (const node of mapping.nodes)
-      if (node.inputs) removePorts(mapping, node, ['code', 'lkp_code']);
-    const flags = nodeNamed(mapping, 'exp_flags').outputs;
-    flags[0].expression = 'ISNULL(lkp_id)';
-    flags[1].expression = 'NOT ISNULL(lkp_id) AND (IS_DISTINCT(n, lkp_n))';
-    expect(carryPorts(mapping, { node: read.name, group: '' }, ['code']).ports).toEqual(['code']);
-    expect((await bench.attempt()).error.message).toContain('must be a uuid in lower case');
-    await bench.src.exec('UPDATE t SET code = lower(code)');
-    expect(await bench.run()).toMatchObject({ inserted: 1 });
-    expect(await bench.run()).toMatchObject({ inserted: 0, updated: 0 });
-    await bench.src.exec('UPDATE t SET code = gen_random_uuid()');
-    expect(await bench.run()).toMatchObject({ updated: 1 });
   });
 
   test('an identity is never moved back, and emptying does not cascade through a partition', async () => {

@@ -16,6 +16,7 @@ export { lint, replacement } from './mistake.ts';
 export * from './names.ts';
 export { numberLiteral } from './number-literal.ts';
 export * from './parameters.ts';
+export { parse, type Syntax } from './parse.ts';
 export * from './pattern.ts';
 export * from './reach.ts';
 export * from './rename.ts';

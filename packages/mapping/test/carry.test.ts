@@ -78,6 +78,20 @@ test('a dimension that compared nothing compares a carried column', () => {
 describe.each(['emp_type1', 'emp_type2'])('%s', (name) => {
   test.each([
     ['a test by hand', (mapping) => (changeTestOf(mapping).expression = 'SAL != lkp_SAL')],
+    ...[
+      'IS_DISTINCT(JOB, lkp_JOB) AND IS_DISTINCT(SAL, lkp_SAL)',
+      'NOT ISNULL(lkp_JOB) AND NOT (IS_DISTINCT(SAL, lkp_SAL))',
+      'IS_DISTINCT(JOB, lkp_JOB) OR (SAL > 100 AND (IS_DISTINCT(SAL, lkp_SAL)))',
+      'IS_DISTINCT(JOB, lkp_JOB) OR IIF(IS_DISTINCT(SAL, lkp_SAL), SAL > 5, FALSE)',
+    ].map((text) => [text, (mapping) => (changeTestOf(mapping).expression = text)]),
+    ['a view', (mapping) => (lookupOf(mapping).table = 'current_rows')],
+    [
+      'an update condition',
+      (mapping) => {
+        setDynamic(mapping, lookupOf(mapping), true);
+        lookupOf(mapping).dynamic.updateCondition = 'SAL != lkp_SAL';
+      },
+    ],
     ['a query', (mapping) => (lookupOf(mapping).sql = `SELECT * FROM ${lookupOf(mapping).table}`)],
   ])('with %s, gets a column only if it is to go uncompared', (_, rewrite) => {
     const { mapping, carry } = grown(name);
@@ -101,13 +115,50 @@ test('a load that updates every row that it finds needs no test', () => {
   expect(carry()).toMatchObject({ ports: ['EXTRA'], notes: [] });
 });
 
-test('a time of the run is carried, and not compared', () => {
-  const { mapping } = grown('emp_type1', { type: 'timestamp' });
-  const before = changeTestOf(mapping).expression;
-  nodeNamed(mapping, 'exp_flags').outputs.push({ name: 'EXTRA', expression: 'SYSDATE' });
-  const carried = carryPorts(mapping, { node: 'exp_flags', group: '' }, ['EXTRA']);
-  expect(carried).toMatchObject({ ports: ['EXTRA'], notes: [] });
-  expect(changeTestOf(mapping).expression).toBe(before);
+test.each([
+  [
+    'IS_DISTINCT(SAL, LKP_sal) -- (IS_DISTINCT(JOB, lkp_JOB))',
+    'IS_DISTINCT(SAL, LKP_sal) OR MORE -- (IS_DISTINCT(JOB, lkp_JOB))',
+  ],
+  [
+    'IS_DISTINCT(SAL, lkp_SAL) AND NOT ISNULL(lkp_JOB)',
+    '(IS_DISTINCT(SAL, lkp_SAL) OR MORE) AND NOT ISNULL(lkp_JOB)',
+  ],
+  [
+    'NOT ISNULL(lkp_JOB) AND ((IS_DISTINCT(JOB, lkp_JOB)) OR (IS_DISTINCT(SAL, lkp_SAL)))',
+    'NOT ISNULL(lkp_JOB) AND ((IS_DISTINCT(JOB, lkp_JOB)) OR (IS_DISTINCT(SAL, lkp_SAL)) OR MORE)',
+  ],
+])('the test %s gains a comparison that decides alone', (before, after) => {
+  const { mapping, carry } = grown('emp_type2');
+  changeTestOf(mapping).expression = before;
+  carry();
+  expect(
+    changeTestOf(mapping).expression.replace('\n  OR IS_DISTINCT(EXTRA, lkp_EXTRA)', ' OR MORE'),
+  ).toBe(after);
+});
+
+describe('a value that depends on the run', () => {
+  function computed(expression) {
+    const { mapping } = grown('emp_type1');
+    const before = changeTestOf(mapping).expression;
+    nodeNamed(mapping, 'exp_flags').outputs.push({ name: 'EXTRA', expression });
+    const carried = carryPorts(mapping, { node: 'exp_flags', group: '' }, ['EXTRA']);
+    expect(changeTestOf(mapping).expression).toBe(before);
+    return carried;
+  }
+
+  test.each([
+    'SYSDATE',
+    "TO_CHAR(ADD_TO_DATE(SYSDATE, 'HH', 1))",
+    "SYSTIMESTAMP('MS')",
+    '$PMWorkflowRunId',
+  ])('is carried, and not compared: %s', (expression) =>
+    expect(computed(expression)).toMatchObject({ ports: ['EXTRA'], notes: [] }),
+  );
+
+  test('is held back if it depends on the row too', () => {
+    expect(computed('JOB || $PMWorkflowRunId').isHeldBack).toBe(true);
+  });
 });
 
 test('a dynamic lookup caches and compares a carried column', () => {

@@ -5,10 +5,11 @@ import type { Surroundings } from '../analysis/project-scope.ts';
 import { nodeNamed } from '../editing/edit-nodes.ts';
 import { takenPortNames } from '../editing/edit-ports.ts';
 import { freeName } from '../files/names.ts';
-import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
+import { formatEnd, type GroupRef, groupKey, MAIN_GROUP, type PortRef } from '../links.ts';
 import { inputsIn } from '../nodes/index.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import { creatorOf, type TargetNode } from '../nodes/target.ts';
+import { refetchOf } from './refetch.ts';
 import { type Route, routesFrom } from './routes.ts';
 import { type Filled, listed, trackChanges } from './track-changes.ts';
 import type { DrawnGraph } from './update-branch.ts';
@@ -42,7 +43,9 @@ export function carryPorts(
 ): Carried {
   const { nodes, links, layout } = graph;
   const trial = { ...graph, ...structuredClone({ nodes, links, layout }) };
-  const { filled, ...carried } = linkOnward(trial, from, ports, around, onlyTo);
+  const { filled, ...carried } = fromWhereRead(trial, from, ports, around, (start, names) =>
+    linkOnward(trial, start, names, around, onlyTo),
+  );
   const { notes, missed } = trackChanges(trial, filled, around);
   if (missed.length > 0 && !uncompared)
     return { ports: [], targets: [], notes: missed, isHeldBack: true };
@@ -54,13 +57,41 @@ export function carryPorts(
   return { ...carried, notes: [...carried.notes, ...notes, ...missed] };
 }
 
+type Linked = Carried & { readonly filled: Filled };
+
+/** Where a lookup fetches a source's rows again by their keys, the columns are taken from that lookup. */
+function fromWhereRead(
+  graph: DrawnGraph,
+  from: GroupRef,
+  ports: readonly string[],
+  around: Surroundings,
+  link: (from: GroupRef, ports: readonly string[]) => Linked,
+): Linked {
+  const source = nodeNamed(graph, from.node);
+  if (source.kind !== 'source') return link(from, ports);
+  const refetch = refetchOf(analyse(graph, around), from);
+  const lookup = refetch && nodeNamed(graph, refetch.name);
+  if (lookup?.kind !== 'lookup') return link(from, ports);
+  const taken = new Set(takenPortNames(lookup).map(foldName));
+  const added = source.columns
+    .filter(
+      ({ name, of }) => ports.includes(name) && of === undefined && !taken.has(foldName(name)),
+    )
+    .map((column) => ({ ...column, key: undefined, notNull: undefined }));
+  const known = lookup.columns;
+  lookup.columns = [...known, ...added];
+  const linked = link({ node: lookup.name, group: MAIN_GROUP }, ports);
+  lookup.columns = [...known, ...added.filter(({ name }) => linked.ports.includes(name))];
+  return linked;
+}
+
 function linkOnward(
   graph: DrawnGraph,
   from: GroupRef,
   ports: readonly string[],
   around: Surroundings,
   onlyTo?: readonly string[],
-): Carried & { readonly filled: Filled } {
+): Linked {
   const analysis = analyse(graph, around);
   const outputs = analysis.nodes.get(from.node)?.outputs.find(({ name }) => name === from.group);
   const wanted = outputs?.ports.filter(({ name }) => ports.includes(name)) ?? [];

@@ -1,17 +1,16 @@
+import { sameName } from '@rowloom/expression';
 import { present } from '@rowloom/values';
 import { type Analysis, findPort } from '../analysis/resolved.ts';
 import { nodeNamed } from '../editing/edit-nodes.ts';
 import type { Graph } from '../files/mapping.ts';
 import { MAIN_GROUP, type PortRef } from '../links.ts';
-import type { ExpressionNode } from '../nodes/expression.ts';
+import { type ExpressionNode, outputField } from '../nodes/expression.ts';
 import type { MappingNode } from '../nodes/index.ts';
 import type { LookupNode } from '../nodes/lookup.ts';
 import { isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
+import { differenceListIn } from './difference-list.ts';
 
-/** A comparison that stands alone or among others joined by OR, so that one more can follow it. */
-const COMPARISON =
-  /(?<=(?:^|\(|\bOR)\s*)IS_DISTINCT\([^(),]+,\s*([^\s(),]+)\s*\)(?=\s*(?:$|[),]|OR\b))/gi;
 /** The test of a dimension that has had no column to compare. */
 export const NEVER = 'FALSE';
 export const NEW_ROWS = 'NEW';
@@ -86,8 +85,10 @@ export function changeTestAt(
     return flagOf(graph, analysis, router.name, condition);
   });
   if (!flag || flag.output === isNew?.output) return undefined;
-  const behind = (port = ''): ReturnType<typeof lookupBehind> =>
-    lookupBehind(graph, analysis, portAt(flag.node.name, port), target);
+  const behind = (port: string): ReturnType<typeof lookupBehind> => {
+    const input = flag.node.inputs.find(({ name }) => sameName(name, port));
+    return input && lookupBehind(graph, analysis, portAt(flag.node.name, input.name), target);
+  };
   const text = flag.output.expression;
   if (text === NEVER && isNew?.node === flag.node) {
     const found = flag.node.inputs.map(({ name }) => behind(name)).find(Boolean);
@@ -95,11 +96,10 @@ export function changeTestAt(
       `NOT (${isNew.output.expression}) AND (\n  ${more}\n)`;
     return found && { ...flag, ...found, extended };
   }
-  for (const match of [...text.matchAll(COMPARISON)].reverse()) {
-    const [found, end] = [behind(match[1]), match.index + match[0].length];
-    const extended = (more: string): string =>
-      `${text.slice(0, end)}\n  OR ${more}${text.slice(end)}`;
-    if (found) return { ...flag, ...found, extended };
-  }
-  return undefined;
+  const isValid = analysis.nodes
+    .get(flag.node.name)
+    ?.expressions.has(outputField(flag.output.name));
+  const list = isValid ? differenceListIn(text) : undefined;
+  const found = list?.stored.map(behind).find(Boolean);
+  return list && found && { ...flag, ...found, extended: list.extended };
 }

@@ -140,7 +140,8 @@ export function compareColumns(
   return cache ? associate(graph, cache, passing(cache)) : [];
 }
 
-/** With its old values, the comparing may be done after it. */
+/** With its old values, the comparing may be done after it. An update condition may ask for a change of other columns. */
 function comparesCached({ dynamic }: LookupNode): boolean {
-  return dynamic !== undefined && dynamic.associations.length > 0 && !dynamic.oldValues;
+  if (!dynamic || dynamic.oldValues || dynamic.updateCondition?.trim()) return false;
+  return dynamic.associations.length > 0;
 }

@@ -5,6 +5,7 @@ import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { type Affix, commonAffix, NO_AFFIX } from './match-names.ts';
+import { isRefetch } from './refetch.ts';
 
 type Wiring = Pick<Analysis, 'nodes' | 'linksFrom'>;
 
@@ -54,11 +55,13 @@ export function routesFrom(wiring: Wiring, start: GroupRef): Route[] {
   const values = new Set(
     own.filter(({ isClock }) => !isClock).flatMap(({ name: port }) => makers({ ...start, port })),
   );
+  const reads = (name: string): boolean => {
+    const node = nodes.get(name)?.node;
+    return node?.kind === 'source' || (node?.kind === 'lookup' && isRefetch(wiring, node));
+  };
   const isRead = (port: PortRef): boolean =>
     makersOf(wiring, port).some(
-      (one) =>
-        nodes.get(one.node)?.node.kind === 'source' &&
-        (nodes.get(start.node)?.node.kind !== 'source' || values.has(formatEnd(one))),
+      (one) => reads(one.node) && (!reads(start.node) || values.has(formatEnd(one))),
     );
   return [...waysFrom(wiring, start)].flatMap(([name, hops]): Route[] => {
     const { node: target, inputs = [], flags } = nodes.get(name) ?? {};

@@ -3,16 +3,16 @@ import { makersAt, upstreamOf } from '../analysis/lineage.ts';
 import type { Analysis, ResolvedNode } from '../analysis/resolved.ts';
 import { targetsOf } from '../analysis/stages.ts';
 import { wordsOf } from '../lineage/native-sql.ts';
-import { MAIN_GROUP } from '../links.ts';
+import type { PortRef } from '../links.ts';
 import { HISTORY_PORTS, historyByColumns } from '../nodes/history.ts';
-import type { MappingNode } from '../nodes/index.ts';
 import type { LookupNode } from '../nodes/lookup.ts';
 import type { SourceNode } from '../nodes/source.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
+import { portAt } from './change-test.ts';
+import { isRefetch } from './refetch.ts';
 
-function readsTable(node: MappingNode, target: TargetNode): node is LookupNode | SourceNode {
-  if (node.kind !== 'lookup' && node.kind !== 'source') return false;
+function readsTable(node: LookupNode | SourceNode, target: TargetNode): boolean {
   if (node.sql === undefined) return isSameTable(node, target);
   const words = wordsOf(node.sql);
   return [...wordsOf(target.table)].every((word) => words.has(word));
@@ -41,25 +41,47 @@ function valuesUsed(expression: Typed): Typed[] {
     .flatMap((part) => operandsOf(part));
 }
 
+function valuesCompared(expression: Typed): Typed[] {
+  return [...typedParts(expression)]
+    .filter((part) => part.kind === 'comparison' || isCall(part, 'IS_DISTINCT', 'DECODE'))
+    .flatMap((part) => [...typedParts(part)]);
+}
+
+/** The columns of sources and lookups that a part of a node's expression is, unchanged. */
+function columnsBehind(analysis: Analysis, node: string, value: Typed): Omit<PortRef, 'group'>[] {
+  if (value.kind === 'lookup') return [{ node: value.node, port: value.returns }];
+  return value.kind === 'port' ? makersAt(analysis, portAt(node, value.name)) : [];
+}
+
 /** Whether the rows of a target may depend on how they compare with those that its table has. */
 export function comparesStored(analysis: Analysis, target: TargetNode): boolean {
   const bookkeeping = bookkeepingOf(analysis, target);
-  const isStored = (name: string, port: string): boolean => {
+  const written = new Set(target.columns.map((one) => foldName(columnName(one))));
+  /** @param isCompared a lookup may name the table otherwise, by a view, a schema or another connection */
+  const isStored = ({ node: name, port }: Omit<PortRef, 'group'>, isCompared: boolean): boolean => {
     const node = analysis.nodes.get(name)?.node;
-    if (!node || !readsTable(node, target)) return false;
+    if (node?.kind !== 'lookup' && node?.kind !== 'source') return false;
     const column = node.columns.find((one) => one.name === port);
-    const isMatched = node.kind === 'lookup' && node.conditions.some((one) => one.column === port);
-    return column !== undefined && !isMatched && !bookkeeping.has(foldName(columnName(column)));
+    const own = column && foldName(columnName(column));
+    if (own === undefined || bookkeeping.has(own)) return false;
+    if (node.kind === 'source') return readsTable(node, target);
+    if (node.conditions.some((one) => one.column === port)) return false;
+    const isAlike =
+      isCompared && !target.truncate && written.has(own) && !isRefetch(analysis, node);
+    return isAlike || readsTable(node, target);
   };
   const compares = ({ node, expressions }: ResolvedNode): boolean => {
-    if (node.kind === 'lookup' && readsTable(node, target))
-      return node.dynamic?.associations.some((one) => isStored(node.name, one.column)) === true;
-    return [...expressions.values()].flatMap(valuesUsed).some((value) => {
-      if (value.kind === 'lookup') return isStored(value.node, value.returns);
-      if (value.kind !== 'port') return false;
-      const input = { node: node.name, group: MAIN_GROUP, port: value.name };
-      return makersAt(analysis, input).some((maker) => isStored(maker.node, maker.port));
-    });
+    if (node.kind === 'lookup' && node.dynamic)
+      return node.dynamic.associations.some(({ column }) =>
+        isStored({ node: node.name, port: column }, true),
+      );
+    const hasStored = (values: readonly Typed[], isCompared: boolean): boolean =>
+      values
+        .flatMap((value) => columnsBehind(analysis, node.name, value))
+        .some((one) => isStored(one, isCompared));
+    return [...expressions.values()].some(
+      (typed) => hasStored(valuesUsed(typed), false) || hasStored(valuesCompared(typed), true),
+    );
   };
   return [...upstreamOf(analysis.nodes, [target.name])].some((name) => {
     const resolved = analysis.nodes.get(name);
