@@ -18,7 +18,6 @@ import { Connections, type Project } from '@rowloom/project';
 import { messageOf, RowloomError } from '@rowloom/values';
 import type { ProjectFiles } from '@rowloom/workflow';
 import { readFunctions } from './functions.ts';
-import { ownStateCheck } from './state-claims.ts';
 
 const LARGEST_PARAMETER_FILE = 16 * 2 ** 20;
 
@@ -143,8 +142,6 @@ export function filesOf(
   );
   const parameterFile = once((path) => readOwnParameterFile(project, path));
   const wasThere = once((path) => existsSync(resolve(project.root, path)));
-  const ownMapping = ownStateCheck(project, 'mapping');
-  const ownWorkflow = ownStateCheck(project, 'workflow');
   const current = new Map<string, ParameterFile>();
   return {
     scope: { ...scope, mapplets },
@@ -153,12 +150,10 @@ export function filesOf(
     mapping: once((name) =>
       name === mapping?.name
         ? { ...mapping.content, savedAs: project.savedAsOf('mapping', name) }
-        : ownMapping(name, project.view('mapping', name).content),
+        : project.view('mapping', name).content,
     ),
     workflow: once((name) =>
-      name === workflow?.name
-        ? workflow.content
-        : ownWorkflow(name, project.view('workflow', name).content),
+      name === workflow?.name ? workflow.content : project.view('workflow', name).content,
     ),
     parameterFile,
     taskFile: (path) => current.get(path) ?? (wasThere(path) ? parameterFile(path) : undefined),

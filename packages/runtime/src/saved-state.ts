@@ -25,13 +25,15 @@ import {
   keepersIn,
   persistentName,
   projectPlans,
+  Scopes,
   sharedIn,
   type TaskLoad,
   variantsOf,
   type WorkflowPlan,
 } from '@rowloom/workflow';
 import { filesOf } from './project-files.ts';
-import type { Runnable } from './validate.ts';
+import { SHARED_STATE, withOwnState } from './state-claims.ts';
+import { planFor, type Runnable } from './validate.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A watermark, variable or refresh date that some load of the project has. */
@@ -166,9 +168,17 @@ function keptCalled(workspace: Workspace, given: string): Kept {
   );
 }
 
+function requireOwnState({ project }: Workspace, runs: Runnable): void {
+  const { failures, flow } = planFor(runs, new Scopes(withOwnState(filesOf(project), project)));
+  const problems = [...failures.values(), ...allFlows(flow).flatMap((one) => one.problems)];
+  const shared = problems.find(({ code }) => code === SHARED_STATE);
+  if (shared) throw RowloomError.from(shared);
+}
+
 /** Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name. */
 export async function editSaved(workspace: Workspace, given: string, text: Cell): Promise<string> {
-  const { name, type, targets } = keptCalled(workspace, given);
+  const { name, type, targets, runs } = keptCalled(workspace, given);
+  requireOwnState(workspace, runs);
   const exact = text === null ? null : typedText(text, type);
   if (exact === undefined)
     throw new RowloomError('bad-value', `${text} is not a value of ${formatType(type)}.`);

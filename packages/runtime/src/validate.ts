@@ -19,6 +19,7 @@ import {
 } from '@rowloom/workflow';
 import { readFunctions } from './functions.ts';
 import { filesOf } from './project-files.ts';
+import { withOwnState } from './state-claims.ts';
 import type { Workspace } from './workspace.ts';
 
 const CHECKED_KINDS = ['mapping', 'mapplet', 'workflow', 'function'] as const;
@@ -81,7 +82,7 @@ export function validate(workspace: Workspace, name?: string): ValidatedItem[] {
 }
 
 export function validateItems(workspace: Workspace, items: readonly Item[]): ValidatedItem[] {
-  const files = filesOf(workspace.project);
+  const files = withOwnState(filesOf(workspace.project), workspace.project);
   return items.map((item) => {
     const diagnostics = diagnose(() => check(item, files, workspace));
     return { ...item, valid: !diagnostics.some(isError), diagnostics };
@@ -125,7 +126,8 @@ function check(
     const all = readFunctions(project);
     return checkFunction(present(all.find((one) => one.name === name)), all).diagnostics;
   }
-  const { nodes, diagnostics } = analyse(project.read(kind, name).content, {
+  const graph = kind === 'mapping' ? files.mapping(name) : project.read(kind, name).content;
+  const { nodes, diagnostics } = analyse(graph, {
     ...files.scope,
     isMapplet: kind === 'mapplet',
   });

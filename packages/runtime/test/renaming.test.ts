@@ -1,6 +1,13 @@
 import { followInHeadings } from '@rowloom/mapping';
 import { expect, test } from 'vitest';
-import { duplicateFile, listSaved, renameItem, usersOf } from '../src/index.ts';
+import {
+  duplicateFile,
+  editSaved,
+  findRunnable,
+  listSaved,
+  renameItem,
+  usersOf,
+} from '../src/index.ts';
 import { call, copy, inTurn, load, Site, source, target, text } from './site.ts';
 
 const ONCE = "TO_CHAR($LastRunTime, 'YYYY') = '1970'";
@@ -106,4 +113,30 @@ test('a copy by hand of a renamed mapping does not run on its saved values', asy
   );
   site.write('mappings/twin.json', site.read('mappings/n.json').replace('"m"', '"m-2"'));
   expect([...site.problems('twin'), ...site.problems('n')]).toEqual([]);
+});
+
+test.each([
+  ['mapping', copy('customer', 'result', { read: { filter: 'SYSDATE > $LastRunTime' } })],
+  [
+    'workflow',
+    {
+      parameters: [{ name: 'N', type: 'integer', value: '0', persistent: true }],
+      tasks: [{ kind: 'timer', name: 't', seconds: 0 }],
+    },
+  ],
+])('a %s that arrives under the old name of a renamed one is refused', async (kind, content) => {
+  const site = await Site.open();
+  site.save(kind, 'old', content);
+  await renameItem(site.workspace, { kind, from: 'old', to: 'renamed' });
+  site.save(kind, 'old', content);
+  site.save('workflow', 'caller', { tasks: [{ kind, name: 'task', [kind]: 'old' }] });
+  const clash = 'would both keep their saved values as old';
+  for (const name of ['old', 'renamed', 'caller']) {
+    expect((await site.run(name)).error).toContain(clash);
+    expect(site.problems(name).join()).toContain(clash);
+  }
+  const plan = site.monitor.plan(findRunnable(site.workspace, 'old'), { trigger: 'designer' });
+  await expect(plan.finished).rejects.toThrow(clash);
+  const [{ name }] = await listSaved(site.workspace);
+  await expect(editSaved(site.workspace, name, null)).rejects.toThrow(clash);
 });

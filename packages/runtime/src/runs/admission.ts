@@ -17,6 +17,7 @@ import {
   type WorkflowPlan,
 } from '@rowloom/workflow';
 import { filesOf, readParameterFile } from '../project-files.ts';
+import { withOwnState } from '../state-claims.ts';
 import { planFor, problemsOf, type Runnable } from '../validate.ts';
 import type { Workspace } from '../workspace.ts';
 import type { RunOptions } from './run-context.ts';
@@ -74,7 +75,11 @@ export function admittedPlan(
       : readParameterFile(project, choices.parameterFile);
   const plan = planFor(
     item,
-    new Scopes(filesOf(project), { parameters: choices.parameters, parameterFile, saved }),
+    new Scopes(withOwnState(filesOf(project), project), {
+      parameters: choices.parameters,
+      parameterFile,
+      saved,
+    }),
   );
   checkChoices(plan, choices, parameterFile);
   if (isValuesOnly) requireValuesOnly(plan, Object.keys(choices.parameters ?? {}));
