@@ -103,7 +103,7 @@ test('a failed run is logged, summed up, listed, shown and restarted', async () 
     'ID wf warning command line … 0 0',
     'ID wf failed command line … 2 2',
   ]);
-  expect(await json(project, 'restart', runId)).toMatchObject({ exit: 1, code: 'not-latest' });
+  expect(await json(project, 'restart', runId)).toMatchObject({ exit: 1, code: 'already-running' });
 });
 
 test('another process cannot start a workflow that runs, but can cancel it', async () => {

@@ -30,6 +30,7 @@ const STATUS_BY_CODE = new Map([
   ['file-exists', 409],
   ['already-running', 409],
   ['not-running', 409],
+  ['not-latest', 409],
   [TOO_LARGE, 413],
   [UNCONFIRMED, 428],
   [QUEUE_FULL, 429],

@@ -126,6 +126,22 @@ test('a run is restarted once, and a restart that is sent again starts nothing',
   );
 });
 
+test("a workflow's second restart is a conflict, and so is the key of another run's restart", async () => {
+  const tasks = [{ kind: 'sql', name: 's', connection: 'hr', sql: 'DELETE FROM nope' }];
+  const failed = async (name) => {
+    saveWorkflow(project, name, { tasks });
+    return (await start({ name }, '?wait=60')).body;
+  };
+  const [one, other] = [await failed('f1'), await failed('f2')];
+  const key = { 'idempotency-key': 'retry-1' };
+  expect(await restart(one, key)).toMatchObject({ status: 201, body: { restartOf: one.runId } });
+  expect(await restart(other, key)).toMatchObject({ status: 409, body: { code: 'conflict' } });
+  expect(await restart(one)).toMatchObject({
+    status: 409,
+    body: { error: expect.stringContaining('has been restarted already') },
+  });
+});
+
 test("neither the queue nor a restart lets an operator's value name a connection", async () => {
   const ask = (connection) => ({
     parameters: [{ name: 'DB', type: 'string', value: 'hr' }],
@@ -152,7 +168,10 @@ test('the restart of an apply that wrote nothing goes by its plan', async () => 
   const applied = await program.call('runs.applyPlan', { runId });
   await program.send('POST', `/v1/runs/${applied.runId}/cancel?wait=60`);
   free();
-  expect((await restart(applied)).body).toMatchObject({ status: 'succeeded', planId: runId });
+  const key = { 'idempotency-key': 'applied' };
+  const { body } = await restart(applied, key);
+  expect(body).toMatchObject({ status: 'succeeded', planId: runId });
+  expect(await restart(applied, key)).toMatchObject({ status: 200, body: { runId: body.runId } });
 });
 
 test('a long input is checked only up to its first fault, and is never recorded whole', async () => {

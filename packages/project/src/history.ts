@@ -57,11 +57,11 @@ async function checkAlone(store: Knex, { name, runId }: RunReport): Promise<void
 }
 
 /** A second restart would make again all that the first has made. */
-async function checkOnlyRestart(store: Knex, { runId, restartOf }: RunReport): Promise<void> {
+async function checkOnlyRestart(store: Knex, restartOf: string, own = ''): Promise<void> {
   const other = await store<RunRow>('runs')
     .where('position', '>', store('runs').select('position').where({ id: restartOf }))
-    .whereNot({ id: runId })
-    .whereRaw("summary ->> 'restartOf' = ? and summary ->> 'neverBegan' is null", [restartOf ?? ''])
+    .whereNot({ id: own })
+    .whereRaw("summary ->> 'restartOf' = ? and summary ->> 'neverBegan' is null", [restartOf])
     .first('id');
   if (other === undefined) return;
   const message = `Run ${restartOf} has been restarted already, as run ${other.id}. If that has failed, restart that.`;
@@ -103,13 +103,17 @@ export class History {
         ...columnsOf(run),
       });
       if (workflow !== null && run.status === 'running') await checkAlone(store, run);
-      if (run.restartOf) await checkOnlyRestart(store, run);
+      if (run.restartOf) await checkOnlyRestart(store, run.restartOf, run.runId);
       await addTasks(store, position, run);
     };
     await this.#store.transaction(write).catch((error) => {
       OWN.delete(run.runId);
       fail(error);
     });
+  }
+
+  requireUnrestarted(runId: string): Promise<void> {
+    return checkOnlyRestart(this.#store, runId).catch(fail);
   }
 
   /** Records a run that has left the queue, and only now knows its tasks. */

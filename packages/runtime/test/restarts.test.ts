@@ -53,9 +53,7 @@ test('a restart goes on from the failed task, with the values that the run had',
   await expect(site.restart(done)).rejects.toThrow(
     'has not failed, so there is nothing to restart.',
   );
-  await expect(site.restart(failed)).rejects.toThrow(
-    `wf has been run since, as run ${done.runId}.`,
-  );
+  await expect(site.restart(failed)).rejects.toThrow(`restarted already, as run ${again.runId}.`);
 });
 
 test('a restart repeats what followed the failure, but not what followed one that was allowed', async () => {
@@ -145,4 +143,11 @@ test('of two runs of a workflow at once, one is refused and leaves no trace', as
   await Promise.allSettled(runs.map((run) => run.finished));
   expect(await site.monitor.list({ limit: 5 })).toMatchObject([{ status: 'succeeded' }]);
   expect(site.read('trace')).toBe('first\n');
+});
+
+test('only the latest run of a workflow is restarted', async () => {
+  const site = await Site.open();
+  site.save('workflow', 'wf', inTurn(sql('s', 'DELETE FROM nope')));
+  const [first, second] = [await site.run('wf'), await site.run('wf')];
+  await expect(site.restart(first)).rejects.toThrow(`has been run since, as run ${second.runId}.`);
 });

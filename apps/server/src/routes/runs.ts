@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { isSameContent, itemNameSchema, type RunSummary } from '@rowloom/mapping';
-import { findRunnable, type Workspace } from '@rowloom/runtime';
+import { findRunnable, type Monitor, type Workspace } from '@rowloom/runtime';
 import { RowloomError } from '@rowloom/values';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
@@ -74,7 +74,7 @@ interface Start {
   readonly confirm?: boolean;
   begin(runs: Procedures, workspace: Workspace): Promise<RunSummary>;
   /** Whether a run is what the request asks for. */
-  isAnswer(run: RunSummary): boolean;
+  isAnswer(run: RunSummary, monitor: Monitor): boolean | Promise<boolean>;
 }
 
 /** A request that is sent again with its key gets the run that it started before. */
@@ -88,12 +88,12 @@ async function startOnce(
   const given = keySchema.optional().parse(request.get('idempotency-key'));
   const requestKey = given && `${context.caller.name} ${given}`;
   const runs = proceduresFor({ ...context, requestKey }, env, start.confirm);
-  const { workspace } = context.environments.get(env);
+  const { workspace, monitor } = context.environments.get(env);
   const { history } = await workspace.store();
   const earlier = async (): Promise<RunSummary | undefined> => {
     const runId = requestKey && (await history.startedBy(requestKey));
     const run = runId ? await runs.get({ runId }) : undefined;
-    if (!run || start.isAnswer(run)) return run;
+    if (!run || (await start.isAnswer(run, monitor))) return run;
     throw new RowloomError(
       'conflict',
       `This Idempotency-Key started run ${runId}, with another request.`,
@@ -124,16 +124,23 @@ async function startRun(request: Request, response: Response, context: Context):
     confirm,
     begin: (runs, workspace) =>
       runs.start({ ...findRunnable(workspace, name), force, choices: own }),
-    isAnswer: (run) => run.name === name && !run.restartOf && isSameContent(run.choices, own),
+    isAnswer: (run) =>
+      run.name === name && !run.restartOf && !run.planId && isSameContent(run.choices, own),
   });
 }
 
 async function restartRun(request: Request, response: Response, context: Context): Promise<void> {
   const { confirm, ...options } = restartSchema.parse(await readJson(request, MOST_KILOBYTES));
+  const runId = partOf(request, 'runId');
   await startOnce(request, response, context, {
     confirm,
-    begin: (runs) => runs.restart({ ...options, runId: partOf(request, 'runId') }),
-    isAnswer: (run) => run.restartOf !== undefined || run.planId !== undefined,
+    begin: (runs) => runs.restart({ ...options, runId }),
+    async isAnswer({ runId: started, restartOf, planId }, monitor) {
+      const failed = await monitor.restartedFor(runId);
+      // An apply that wrote nothing is restarted as another apply of its plan.
+      const isReapplied = planId !== undefined && planId === failed.planId && started !== runId;
+      return restartOf === failed.runId || isReapplied;
+    },
   });
 }
 

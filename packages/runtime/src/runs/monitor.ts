@@ -98,23 +98,29 @@ export class Monitor {
     return new RejectedRows(this.#workspace.project, await this.reportOf(id), task);
   }
 
+  /** The run from which a restart of this one carries on. A restart that was refused has changed nothing. */
+  async restartedFor(runId: string): Promise<RunReport> {
+    const run = await this.get(runId);
+    return run.restartOf && run.neverBegan ? this.restartedFor(run.restartOf) : run;
+  }
+
   /** Carries on from the failed tasks of a run. Those that succeeded are not repeated. */
   async restart(
-    runId: string,
+    asked: string,
     options: Omit<RunOptions, 'choices' | 'restartOf'> & { readonly repeat?: boolean },
   ): Promise<ActiveRun> {
-    const run = await this.get(runId);
+    const run = await this.restartedFor(asked);
+    const { runId } = run;
     if (run.status !== 'failed')
       throw new RowloomError(
         'not-failed',
         `Run ${runId} has not failed, so there is nothing to restart.`,
       );
-    // A restart that was refused has changed nothing.
-    if (run.restartOf && run.neverBegan) return this.restart(run.restartOf, options);
     // What was agreed to is the plan, and none of it has been written.
     if (run.planId && !run.tasks.some((task) => task.committed || isInDoubt(task)))
       return this.apply(run.planId, options);
     const workspace = this.#workspace;
+    await (await workspace.store()).history.requireUnrestarted(runId);
     const tasks = await tasksToResume(run, workspace, options.repeat);
     const recheck = async (): Promise<void> => {
       if ((await this.get(runId)).undoneAt)
