@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Receipt, TaskReport } from '@rowloom/mapping';
 import { codeOf, RowloomError } from '@rowloom/values';
+import type { Environment } from './environment.ts';
 import { publish, readManifest } from './manifest.ts';
 import type { Readers } from './readers.ts';
 import { markedHomes } from './state/entries.ts';
@@ -23,13 +24,20 @@ interface Appending {
 
 /** Files commit first and keep no receipt. If no database followed, the same rows would be appended again. */
 export async function refuseAppendingAgain(
-  { appendingFolder: folder, force, isRepeat }: AppendRequest,
-  access: { readonly readers: Readers; readonly writers: Writers },
+  {
+    appendingFolder: folder,
+    force,
+    isRepeat,
+    connections,
+  }: AppendRequest & Pick<Environment, 'connections'>,
+  access: { readonly readers: Readers; readonly writers?: Writers },
 ): Promise<void> {
   if (force || isRepeat || folder === undefined || !existsSync(folder)) return;
   const { files, receipt } = readManifest<Appending>(folder, `The note in ${folder}`);
   if (receipt) {
-    const homes = receipt.homes.filter(({ connection }) => access.writers.sessionOf(connection));
+    const homes = receipt.homes.filter(({ connection }) =>
+      access.writers ? access.writers.sessionOf(connection) : connections[connection],
+    );
     if ((await markedHomes({ ...receipt, homes }, access)).includes(true)) return;
   }
   throw new RowloomError(

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findRunnable } from '../src/index.ts';
 import { outcomeOf } from '../src/runs/crashes.ts';
-import { copy, Site, target, wired } from './site.ts';
+import { copy, inTurn, load, Site, target, wired } from './site.ts';
 
 test('a load that died between its appended file and its database is in doubt', async () => {
   const site = await Site.open();
@@ -20,7 +20,8 @@ test('a load that died between its appended file and its database is in doubt', 
   expect((await outcomeOf(task, '', site.workspace)).committed).toBe(true);
 });
 
-test('rows that were appended before the database refused to commit are not appended again unasked', async () => {
+/** The mapping `m` appends to a file, and then its database refuses to commit until `known` has rows. */
+async function stoppingBetween() {
   const site = await Site.open();
   site.connect('out', 'file:out');
   await site.db.exec(`CREATE TABLE known (id INTEGER PRIMARY KEY);
@@ -30,10 +31,23 @@ test('rows that were appended before the database refused to commit are not appe
     nodes: [...nodes, target('log.csv', { name: 'file', connection: 'out', append: true })],
     links: [...links, ...wired('src', 'file')],
   });
+  return site;
+}
+
+test('rows that were appended before the database refused to commit are not appended again unasked', async () => {
+  const site = await stoppingBetween();
+  const plan = () =>
+    site.monitor.plan({ kind: 'mapping', name: 'm' }, { trigger: 'designer' }).finished;
+  await site.db.exec('INSERT INTO known VALUES (1), (2), (3)');
+  const earlier = await plan();
+  await site.db.exec('DELETE FROM known');
   expect((await site.run('m')).tasks[0].error.code).toBe('partly-committed');
   const once = site.read('out/log.csv');
   await site.db.exec('INSERT INTO known VALUES (1), (2), (3)');
   expect((await site.run('m')).error).toContain('may have appended to log.csv');
+  expect((await plan()).error).toContain('may have appended to log.csv');
+  const applied = await site.monitor.apply(earlier.runId, { trigger: 'designer' }).finished;
+  expect(applied.error).toContain('may have appended to log.csv');
   expect(site.read('out/log.csv')).toBe(once);
 
   site.write('out/log.csv');
@@ -44,4 +58,19 @@ test('rows that were appended before the database refused to commit are not appe
   expect((await forced.finished).error).toBeUndefined();
   expect(site.read('out/log.csv')).toBe(once);
   await site.succeed('m');
+});
+
+test('a workflow that was refused for a stopped append is restarted with --repeat', async () => {
+  const site = await stoppingBetween();
+  site.save('workflow', 'wf', inTurn(load('m')));
+  await site.run('wf');
+  const once = site.read('out/log.csv');
+  await site.db.exec('INSERT INTO known VALUES (1), (2), (3)');
+  const refused = await site.restart(await site.run('wf'));
+  expect(refused.error).toContain('may have appended to log.csv');
+
+  site.write('out/log.csv');
+  expect((await site.restart(refused, true)).error).toBeUndefined();
+  expect(site.read('out/log.csv')).toBe(once);
+  expect(await site.rows('copied')).toHaveLength(3);
 });

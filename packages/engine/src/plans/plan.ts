@@ -20,6 +20,7 @@ import {
   targetsOf,
 } from '@rowloom/mapping';
 import { explainNoRoom, formatType, present, RowloomError, toDiagnostic } from '@rowloom/values';
+import { type AppendRequest, refuseAppendingAgain } from '../appended-rows.ts';
 import type { CountedChanges } from '../changes.ts';
 import type { Clock } from '../clock.ts';
 import type { Computation } from '../computation.ts';
@@ -47,7 +48,9 @@ import { PendingLoads } from './pending.ts';
 import { LoadFiles, type SavedLoad } from './saved-load.ts';
 import { storedRows } from './stored-rows.ts';
 
-export interface PlanRequest extends Omit<StageRequest, 'rejectPrefix'> {
+export interface PlanRequest
+  extends Omit<StageRequest, 'rejectPrefix'>,
+    Pick<AppendRequest, 'appendingFolder'> {
   /** Where the plan is to be. */
   readonly folder: string;
   /** The most that a run keeps to be undone. */
@@ -221,6 +224,7 @@ export async function planMapping(
   });
   try {
     phases.enter('reading');
+    await refuseAppendingAgain(request, { readers });
     if (await new PendingLoads(request).unfinished({ readers }))
       throw new RowloomError('unfinished-load', UNFINISHED);
     open = await openLoad(request, variantsOf(request), { readers });

@@ -10,7 +10,6 @@ import {
   type TaskLoad,
 } from '@rowloom/workflow';
 import type { Workspace } from '../workspace.ts';
-import { needsRepeat } from './restarts.ts';
 import type { RunContext } from './run-context.ts';
 import { shortDigest } from './short-digest.ts';
 
@@ -43,7 +42,7 @@ export async function requestFor(
     ...load,
     pendingFolder: workspace.project.privatePath('pending', owner),
     appendingFolder: workspace.project.privatePath('appending', owner),
-    isRepeat: options.restartOf?.tasks.some((one) => one.name === step.path && needsRepeat(one)),
+    isRepeat: options.repeated?.includes(step.path),
     facts: { ...facts, task: name },
     force: options.force,
     engine,

@@ -18,7 +18,7 @@ import { settleCrashes } from './crashes.ts';
 import { requireSamePlaces } from './places.ts';
 import { RunQueue } from './queue.ts';
 import { RejectedRows } from './rejects.ts';
-import { requireLatest, requireStages, tasksToResume } from './restarts.ts';
+import { requireLatest, requireStages, tasksToRepeat, tasksToResume } from './restarts.ts';
 import type { RunOptions } from './run-context.ts';
 
 /** What the runs of one process share, whatever their environments. */
@@ -116,9 +116,10 @@ export class Monitor {
         'not-failed',
         `Run ${runId} has not failed, so there is nothing to restart.`,
       );
+    const repeated = options.repeat ? tasksToRepeat(run.tasks) : undefined;
     // What was agreed to is the plan, and none of it has been written.
     if (run.planId && !run.tasks.some((task) => task.committed || isInDoubt(task)))
-      return this.apply(run.planId, options);
+      return this.apply(run.planId, { ...options, repeated });
     const workspace = this.#workspace;
     await (await workspace.store()).history.requireUnrestarted(runId);
     const tasks = await tasksToResume(run, workspace, options.repeat);
@@ -133,6 +134,7 @@ export class Monitor {
     return this.start(run, {
       ...options,
       recheck,
+      repeated,
       choices: run.choices,
       isValuesOnly: run.isValuesOnly,
       restartOf: { ...run, tasks },

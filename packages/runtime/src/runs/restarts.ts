@@ -28,8 +28,15 @@ async function askedAgain(task: TaskReport, workspace: Workspace): Promise<TaskR
 }
 
 /** Whether a restart would do again what a task may have committed. */
-export function needsRepeat(task: TaskReport): boolean {
+function needsRepeat(task: TaskReport): boolean {
   return isInDoubt(task) && !(task.isResumable && task.error?.code === PARTLY_COMMITTED);
+}
+
+/** What `--repeat` agrees to: the tasks in doubt, and those that a guard may have refused for an earlier run's doubt. */
+export function tasksToRepeat(tasks: readonly TaskReport[]): string[] {
+  return tasks
+    .filter((task) => needsRepeat(task) || task.error?.code === 'guard')
+    .map(({ name }) => name);
 }
 
 /** @param repeat whether a task that may have committed is to be made again */

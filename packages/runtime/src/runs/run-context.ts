@@ -9,6 +9,8 @@ export interface RunOptions
   extends Pick<RunSummary, 'trigger' | 'user' | 'requestKey' | 'isValuesOnly'> {
   readonly choices?: RunChoices;
   readonly restartOf?: RunReport;
+  /** The tasks that the user has agreed to make again, although they may have committed in part. */
+  readonly repeated?: readonly string[];
   /** The plan to apply. */
   readonly plan?: PlanReport;
   readonly force?: boolean;
