@@ -91,6 +91,7 @@ export * from './reports/run.ts';
 export * from './reports/trace.ts';
 export * from './reports/undo.ts';
 export { SqlCursor } from './sql-text/cursor.ts';
+export * from './sql-text/naming-mentions.ts';
 export * from './sql-text/outline.ts';
 export * from './sql-text/port-references.ts';
 export * from './sql-text/splice.ts';

@@ -1,7 +1,7 @@
 import { DATABASES, POSTGRES, SQLITE } from '@rowloom/testing';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { resolveParameters, spliceSql, statementsOf } from '../src/index.ts';
+import { namingMentions, resolveParameters, spliceSql, statementsOf } from '../src/index.ts';
 
 const SEEDED = { seed: 4, numRuns: 150 };
 const MARKS = ["'", '"', '`', '\\', '--', '/*', '*/', ';', '\n', '[', ']', '$', '$$', '$$V', ')'];
@@ -167,4 +167,34 @@ describe('the marks of other databases', () => {
   ])('part statements in %s: %s', (kind, script, count) =>
     expect(statementsOf(script, kind)).toHaveLength(count),
   );
+});
+
+test.each([
+  ['postgres', 'SELECT $$V FROM "x_$$NAME" WHERE a = \'$$V\' -- "$$V"'],
+  ['postgres', 'DELETE FROM sales_$$YEAR WHERE n > $$N'],
+  ['postgres', 'SELECT t$${YEAR}_a, tags[$$N] FROM rows_of($$V)'],
+  ['postgres', "DO $x$ BEGIN EXECUTE 'DELETE FROM ' || $$NAME; END $x$"],
+  ['postgres', "COPY t TO '/data/$$NAME'"],
+  ['postgres', "/* execute */ SELECT 'execute', $$V FROM $$CODE"],
+  ['mysql', 'DELETE FROM `$$NAME` WHERE a = $$V'],
+  ['mysql', "SET @s = 'DELETE FROM $$NAME'; PREPARE p FROM @s"],
+  ['mssql', 'DELETE FROM dbo.[$$NAME]; EXEC tidy $$V; EXEC @code = tidy $$V'],
+  ['mssql', "EXEC ('DELETE FROM $$NAME')"],
+  ['oracle', 'SELECT q\'[$$V]\' FROM "$$NAME"'],
+  ['oracle', "BEGIN EXECUTE IMMEDIATE 'TRUNCATE TABLE $$NAME'; END;"],
+  ['sqlite', 'DELETE FROM $$NAME WHERE a IN ($$V, $$V) AND b IS DISTINCT FROM $$V'],
+  ['sqlite', "SELECT $$V FROM (SELECT $$V) a JOIN b ON x = $$V, '$$NAME'"],
+  ['sqlite', 'SELECT 1 WHERE id IN $$NAME'],
+  ['sqlite', 'UPDATE t SET a = $$V, b = max(1, $$V), $$NAME = 1'],
+  ['sqlite', 'INSERT INTO [$$NAME] (a) VALUES ($$V); SELECT $$V'],
+  ['duckdb', "SELECT extract(year FROM $$V) FROM read_csv('$$NAME.csv'), range($$N)"],
+])('in %s, only one parameter is a name in %s', (kind, sql) => {
+  const declared = [
+    ...['V', 'NAME'].map((name) => ({ name, type: 'string', value: 'a' })),
+    ...['N', 'YEAR'].map((name) => ({ name, type: 'integer', value: '1' })),
+    { name: 'CODE', type: 'fragment', value: '"$$NAME"' },
+  ];
+  expect(namingMentions(sql, resolveParameters({ declared, layers: [] }), kind)).toEqual([
+    expect.stringMatching(/NAME|YEAR/),
+  ]);
 });

@@ -21,7 +21,7 @@ export interface ParameterUser {
   readonly keys: readonly string[];
 }
 
-function keysIn(texts: readonly (string | null | undefined)[]): string[] {
+export function keysIn(texts: readonly (string | null | undefined)[]): string[] {
   return texts.flatMap((text) => mentionsIn(text ?? '')).map(declaredKeyOf);
 }
 

@@ -1,4 +1,5 @@
 export { CANCELLED, pause } from './attempts.ts';
+export { valuesFor } from './conditions.ts';
 export { announced } from './failure-notice.ts';
 export * from './flow.ts';
 export type { Holdings } from './gate.ts';

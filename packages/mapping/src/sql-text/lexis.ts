@@ -18,6 +18,10 @@ export interface Lexis {
   readonly textPrefix?: string;
   /** The start of a script that is sent whole, and not cut at its semicolons. */
   readonly blockStart?: RegExp;
+  /** A text may stand where a table is wanted, as in `FROM 'orders'`. */
+  readonly takesTextAsName?: boolean;
+  /** Finds, in code without its texts and comments, what runs a text as SQL or opens it as a file. */
+  readonly obeysTexts: RegExp;
 }
 
 const QUOTES = { "'": "'", '"': '"' };
@@ -29,16 +33,24 @@ const USUAL: Lexis = {
   hasPostgresMarks: true,
   nestsComments: true,
   lineComment: DASHES,
+  obeysTexts:
+    /\b(?:execute|regclass|to_regclass|dblink\w*)\b|(?:^|;)\s*(?:copy|attach|export|import)\b/i,
 };
 
 const LEXES: Record<DatabaseSettings['kind'], Lexis> = {
   postgres: USUAL,
-  duckdb: USUAL,
-  sqlite: { closers: USUAL.closers, lineComment: DASHES },
+  duckdb: { ...USUAL, takesTextAsName: true },
+  sqlite: {
+    closers: USUAL.closers,
+    lineComment: DASHES,
+    takesTextAsName: true,
+    obeysTexts: /(?:^|;)\s*(?:attach|vacuum|pragma)\b/i,
+  },
   mysql: {
     closers: { ...QUOTES, '`': '`' },
     lineComment: /#|--(?=[\s\p{Cc}]|$)/uy,
     escapesTexts: true,
+    obeysTexts: /\b(?:prepare|execute|infile|outfile|dumpfile|load_file)\b/i,
   },
   mssql: {
     closers: { ...QUOTES, '[': ']' },
@@ -48,11 +60,14 @@ const LEXES: Record<DatabaseSettings['kind'], Lexis> = {
     textPrefix: 'N',
     // Every script is one batch, with its variables.
     blockStart: /^/,
+    obeysTexts:
+      /\bexec(?:ute)?\s*(?:\(|@\w+\b(?!\s*=))|\b(?:sp_executesql|sp_rename|openquery|openrowset|bulk)\b/i,
   },
   oracle: {
     closers: QUOTES,
     lineComment: DASHES,
     hasRawTexts: true,
+    obeysTexts: /\b(?:execute\s+immediate|dbms_sql|utl_file)\b/i,
     blockStart: /^\s*(?:begin|declare)\b/i,
   },
 };

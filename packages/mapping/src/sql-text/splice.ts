@@ -64,7 +64,7 @@ function spelled(parameter: ParameterValue, cursor: SqlCursor, before: string): 
   return closer.length > 1 ? text : quoted(escaped(text, cursor.hasEscapes), closer).slice(1, -1);
 }
 
-function mentionAt({ text, at, isInComment }: SqlCursor): string | undefined {
+export function mentionAt({ text, at, isInComment }: SqlCursor): string | undefined {
   if (isInComment || !'$&@'.includes(text.charAt(at))) return undefined;
   AT_CURSOR.lastIndex = at;
   return AT_CURSOR.exec(text)?.[0];

@@ -1,0 +1,71 @@
+const WORD = /^[\p{L}\p{N}_]$/u;
+const BEFORE_NAMES =
+  /^(?:FROM|JOIN|USING|INTO|UPDATE|TABLE|VIEW|INDEX|TRIGGER|TRUNCATE|DESCRIBE|SUMMARIZE|PIVOT|UNPIVOT|CALL)$/;
+const BEFORE_VALUES =
+  /^(?:SELECT|WHERE|VALUES|GROUP|HAVING|QUALIFY|ORDER|LIMIT|RETURNING|DEFAULT)$/;
+/** Their FROM comes before a value. */
+const FUNCTIONS_WITH_FROM = /^(?:EXTRACT|SUBSTRING|TRIM|OVERLAY)$/;
+
+/** `on` is the condition of a join, and `set` the assignments of an update. */
+type Clause = 'names' | 'values' | 'on' | 'set';
+
+interface Level {
+  clause: Clause;
+  /** The word before its bracket. */
+  readonly opener: string;
+  /** Without one, ON comes before the table of an index or a trigger. */
+  hasJoin?: boolean;
+}
+
+/** Follows the clauses of SQL, far enough to tell where a table or a column may be named. It errs towards names. */
+export class TablePlaces {
+  readonly #outer: Level[] = [];
+  #level: Level = { clause: 'values', opener: '' };
+  #word = '';
+  /** The last whole word or mark. */
+  #last = '';
+
+  get isAtName(): boolean {
+    const { clause } = this.#level;
+    const isAssigned = clause === 'set' && (this.#last === 'SET' || this.#last === ',');
+    // SQLite reads `id IN 'orders'` as a query of that table.
+    return clause === 'names' || isAssigned || this.#last === 'IN' || this.#last === '.';
+  }
+
+  /** Takes the next character of code. A text or a comment is a blank. */
+  read(character: string): void {
+    if (WORD.test(character)) {
+      this.#word += character.toUpperCase();
+      return;
+    }
+    if (this.#word !== '') this.#takeWord(this.#word);
+    this.#word = '';
+    if (character.trim() !== '') this.#takeMark(character);
+  }
+
+  #takeWord(word: string): void {
+    const level = this.#level;
+    const isValueFrom =
+      word === 'FROM' && (this.#last === 'DISTINCT' || FUNCTIONS_WITH_FROM.test(level.opener));
+    if (BEFORE_NAMES.test(word) && !isValueFrom) level.clause = 'names';
+    else if (BEFORE_VALUES.test(word)) level.clause = 'values';
+    else if (word === 'SET') level.clause = 'set';
+    else if (word === 'ON' && level.hasJoin) level.clause = 'on';
+    level.hasJoin ||= word === 'JOIN' || word === 'USING';
+    this.#last = word;
+  }
+
+  #takeMark(mark: string): void {
+    const level = this.#level;
+    if (mark === '(') {
+      this.#outer.push(level);
+      this.#level = {
+        clause: this.isAtName && this.#last !== 'IN' ? 'names' : 'values',
+        opener: this.#last,
+      };
+    } else if (mark === ')') this.#level = this.#outer.pop() ?? level;
+    else if (mark === ',' && level.clause === 'on') level.clause = 'names';
+    else if (mark === ';') this.#level = { clause: 'values', opener: '' };
+    this.#last = mark;
+  }
+}
