@@ -36,6 +36,7 @@ export * from './formats/file-format.ts';
 export * from './formats/file-layout.ts';
 export * from './formats/file-pattern.ts';
 export * from './formats/stored-file.ts';
+export * from './incremental/counters.ts';
 export * from './incremental/load-setting.ts';
 export * from './incremental/saved-state.ts';
 export * from './lineage/index.ts';

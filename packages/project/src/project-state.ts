@@ -30,6 +30,14 @@ export class ProjectState {
       await this.#store('state').insert(rows).onConflict('name').merge().catch(fail);
   }
 
+  /** Saves those next values of sequences that are beyond the ones that it has. */
+  async advance(counters: Readonly<Record<string, string>>): Promise<void> {
+    const saved = await this.all();
+    const isAhead = ([name, next]: [string, string]): boolean =>
+      saved[name] === undefined || BigInt(next) > BigInt(saved[name]);
+    await this.save(Object.fromEntries(Object.entries(counters).filter(isAhead)));
+  }
+
   /** Changes a value unless another process has done so first. Returns whether it did. */
   async swap(name: string, from: string, to: string): Promise<boolean> {
     return (

@@ -10,6 +10,7 @@ import { BACKUP_MARK, databaseAt, lastingFiles } from './backup.ts';
 import { openDatabase } from './database.ts';
 import { PRIVATE_FOLDER, pathInPrivate } from './private-folder.ts';
 import type { Project } from './project.ts';
+import { keepLaterSequences } from './restored-sequences.ts';
 
 /** yauzl refuses a name that leads out of the folder, but leaves checksums to its caller. */
 async function extract(zip: ZipFile, entry: Entry, folder: string): Promise<void> {
@@ -81,6 +82,7 @@ export async function restoreBackup({ root }: Project, file: string): Promise<st
     await unpack(file, staged);
     await prepareDatabases(staged);
     await requireIdle(folder);
+    await keepLaterSequences(folder, staged);
     const stamp = new Date().toISOString().replace(/\D/g, '');
     const aside = existsSync(folder) ? `${folder}-until-${stamp}` : undefined;
     if (aside) await rename(folder, aside);

@@ -1,5 +1,7 @@
 import { didYouMean } from '@rowloom/expression';
 import {
+  type Counter,
+  countersOf,
   cursorOf,
   databaseTargetsOf,
   keyOfParameter,
@@ -12,6 +14,7 @@ import {
   type TargetNode,
 } from '@rowloom/mapping';
 import {
+  BIGINT,
   type Cell,
   type DataType,
   formatType,
@@ -32,12 +35,15 @@ import {
   type WorkflowPlan,
 } from '@rowloom/workflow';
 import { filesOf } from './project-files.ts';
+import { editCounter } from './saved-counters.ts';
 import { SHARED_STATE, withOwnState } from './state-claims.ts';
 import { planFor, type Runnable } from './validate.ts';
 import type { Workspace } from './workspace.ts';
 
-/** A watermark, variable or refresh date that some load of the project has. */
-interface Kept extends Omit<StateItem, 'sources'> {
+/** A watermark, variable, refresh date or sequence that some load of the project has. */
+interface Kept extends Pick<StateItem, 'name' | 'label'> {
+  readonly kind: StateItem['kind'] | 'sequence';
+  readonly counter?: Counter;
   readonly owner: string;
   readonly type: DataType;
   /** What to run in order to load under it. */
@@ -47,12 +53,14 @@ interface Kept extends Omit<StateItem, 'sources'> {
   readonly targets: readonly TargetNode[];
 }
 
-export interface SavedValue extends Omit<Kept, 'targets' | 'type'> {
+export interface SavedValue extends Omit<Kept, 'targets' | 'type' | 'counter'> {
   readonly type: string;
   /** NULL if nothing is saved. Absent if its database cannot be asked, which `problem` then explains. */
   readonly value?: Cell;
   readonly problem?: string;
 }
+
+type ProjectValues = Readonly<Record<string, string>>;
 
 function ofLoad(
   task: TaskLoad,
@@ -85,6 +93,27 @@ function ofLoad(
   );
 }
 
+/** The project also keeps the sequence of a database that lets Rowloom have no table of its own. */
+function ofSequences(task: TaskLoad, runs: Runnable, saved: ProjectValues): Kept[] {
+  return variantsOf(task)
+    .flatMap(({ load, analysis }) => countersOf(load, analysis))
+    .filter(({ name, isInProject }) => isInProject || name in saved)
+    .map((counter) => {
+      const { name, label, mapping: owner = 'shared' } = counter;
+      return {
+        kind: 'sequence',
+        name,
+        label,
+        owner,
+        type: BIGINT,
+        runs,
+        sources: [],
+        targets: [],
+        counter,
+      };
+    });
+}
+
 function ofWorkflows({ flow, scopes }: WorkflowPlan, runs: Runnable): Kept[] {
   return allFlows(flow).flatMap((one) =>
     (one.workflow.parameters ?? [])
@@ -105,7 +134,7 @@ function ofWorkflows({ flow, scopes }: WorkflowPlan, runs: Runnable): Kept[] {
   );
 }
 
-function allKept({ project }: Workspace): Kept[] {
+function allKept({ project }: Workspace, saved: ProjectValues): Kept[] {
   const plans = projectPlans(filesOf(project));
   const keepers = keepersIn(plans.map(({ plan }) => plan));
   const found = new Map<string, Kept>();
@@ -118,6 +147,7 @@ function allKept({ project }: Workspace): Kept[] {
     const loads = [...plan.loads.values()].filter(({ analysis }) => analysis.valid);
     for (const one of [
       ...loads.flatMap((task) => ofLoad(task, runs, keepers)),
+      ...loads.flatMap((task) => ofSequences(task, runs, saved)),
       ...ofWorkflows(plan, runs),
     ]) {
       const known = found.get(one.name);
@@ -129,29 +159,31 @@ function allKept({ project }: Workspace): Kept[] {
 }
 
 export async function listSaved(workspace: Workspace): Promise<SavedValue[]> {
-  const kept = allKept(workspace);
-  const questions = kept.map(({ name, targets }) => ({
-    name,
-    homes: targets.map(({ connection, schema }) => ({ connection, schema })),
-  }));
+  const savedState = await (await workspace.store()).state.all();
+  const kept = allKept(workspace, savedState);
+  const questions = kept
+    .filter(({ counter }) => !counter)
+    .map(({ name, targets }) => ({
+      name,
+      homes: targets.map(({ connection, schema }) => ({ connection, schema })),
+    }));
   const connections = workspace.settingsOf(
     questions.flatMap(({ homes }) => homes.map(({ connection }) => connection)),
   );
-  const savedState = await (await workspace.store()).state.all();
   const answers =
-    kept.length > 0
+    questions.length > 0
       ? await workspace.workers.call('readValues', { questions, connections, savedState })
       : [];
-  return kept.map(({ targets: _, type, ...one }, index) => ({
+  const answerTo = new Map(questions.map(({ name }, index) => [name, answers[index]]));
+  return kept.map(({ targets: _, counter, type, ...one }) => ({
     ...one,
     type: formatType(type),
-    ...answers[index],
+    ...(counter ? { value: savedState[one.name] ?? null } : answerTo.get(one.name)),
   }));
 }
 
 /** By its whole name, or by any part of it that no other has. */
-function keptCalled(workspace: Workspace, given: string): Kept {
-  const all = allKept(workspace);
+function keptCalled(all: readonly Kept[], given: string): Kept {
   const wanted = given.replace(/^\$\$/, '').toUpperCase();
   const exact = all.filter(({ name }) => name === given);
   const [found, ...others] =
@@ -175,14 +207,12 @@ function requireOwnState({ project }: Workspace, runs: Runnable): void {
   if (shared) throw RowloomError.from(shared);
 }
 
-/** Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name. */
-export async function editSaved(workspace: Workspace, given: string, text: Cell): Promise<string> {
-  const { name, type, targets, runs } = keptCalled(workspace, given);
-  requireOwnState(workspace, runs);
-  const exact = text === null ? null : typedText(text, type);
-  if (exact === undefined)
-    throw new RowloomError('bad-value', `${text} is not a value of ${formatType(type)}.`);
-  const value = type.kind === 'timestamp' && exact?.length === 10 ? `${exact} 00:00:00` : exact;
+/** Returns what it was. */
+async function editEntry(
+  workspace: Workspace,
+  { name, targets }: Kept,
+  value: Cell,
+): Promise<Cell> {
   const { state } = await workspace.store();
   const connections = workspace.settingsOf(targets.map(({ connection }) => connection));
   const { before, unsaved } = await workspace.workers.call('editValue', {
@@ -193,6 +223,22 @@ export async function editSaved(workspace: Workspace, given: string, text: Cell)
     savedState: await state.all(),
   });
   await state.save(unsaved);
+  return before;
+}
+
+/** Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name. */
+export async function editSaved(workspace: Workspace, given: string, text: Cell): Promise<string> {
+  const { state } = await workspace.store();
+  const kept = keptCalled(allKept(workspace, await state.all()), given);
+  const { name, type, runs, counter } = kept;
+  requireOwnState(workspace, runs);
+  const exact = text === null ? null : typedText(text, type);
+  if (exact === undefined)
+    throw new RowloomError('bad-value', `${text} is not a value of ${formatType(type)}.`);
+  const value = type.kind === 'timestamp' && exact?.length === 10 ? `${exact} 00:00:00` : exact;
+  const before = await (counter
+    ? editCounter(workspace, counter, value)
+    : editEntry(workspace, kept, value));
   await state.log(name, { at: new Date().toISOString(), before, after: value });
   return name;
 }

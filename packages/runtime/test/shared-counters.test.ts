@@ -1,23 +1,26 @@
+import { join } from 'node:path';
+import { rowloom, temporaryFolder } from '@rowloom/testing';
 import { expect, test } from 'vitest';
+import { backUp, editSaved, listSaved, restoreBackup } from '../src/index.ts';
 import { Site, source, target } from './site.ts';
 
 const SEQUENCE = { kind: 'sequence', name: 'seq', start: 1, increment: 1, shared: 'ids' };
 
 /** The mapping `to_table` numbers the customers into the database `other`, and `to_file` into a file. */
-async function numbering() {
+async function numbering(ofFile = {}) {
   const site = await Site.open();
   const other = site.database('other');
   site.connect('out', 'file:out');
   const targets = {
-    to_table: target('t', { connection: 'other' }),
-    to_file: target('t.csv', { connection: 'out' }),
+    to_table: [SEQUENCE, target('t', { connection: 'other' })],
+    to_file: [{ ...SEQUENCE, ...ofFile }, target('t.csv', { connection: 'out', append: true })],
   };
   const links = [
     { from: 'seq.NEXTVAL', to: 'tgt.id' },
     { from: 'src.city', to: 'tgt.city' },
   ];
-  for (const [name, node] of Object.entries(targets))
-    site.save('mapping', name, { nodes: [source('customer'), SEQUENCE, node], links });
+  for (const [name, nodes] of Object.entries(targets))
+    site.save('mapping', name, { nodes: [source('customer'), ...nodes], links });
   const inFile = () => site.read('out/t.csv').match(/^\d+/gm);
   return { site, other, inFile };
 }
@@ -36,4 +39,34 @@ test('the values of a load that got as far as its commit are not drawn again', a
   expect((await site.run('to_table')).status).toBe('failed');
   await site.succeed('to_file');
   expect(inFile()).toEqual(['4', '5', '6']);
+});
+
+test('a sequence that the project keeps is listed and set, and a restore does not move it back', async () => {
+  const { site, inFile } = await numbering({ shared: undefined });
+  await site.succeed('to_file');
+  const backup = join(temporaryFolder(), 'backup.zip');
+  await backUp(site.project, backup);
+  await editSaved(site.workspace, 'seq', '10');
+  await editSaved(site.workspace, 'ids', '50');
+  await site.succeed('to_file');
+  expect(inFile()).toEqual(['1', '2', '3', '10', '11', '12']);
+  expect(await listSaved(site.workspace)).toMatchObject([
+    { kind: 'sequence', owner: 'shared', label: 'ids', value: '50' },
+    { kind: 'sequence', owner: 'to_file', label: 'seq', value: '13' },
+  ]);
+
+  await site.workspace.close();
+  const restored = async () => {
+    await restoreBackup(site.project, backup);
+    return (await rowloom(site.root, 'state', 'list')).stdout;
+  };
+  expect(await restored()).toBe('sequence//ids: 50\nsequence/to_file/seq: 13\n');
+  site.write('.rowloom/history.db', 'damaged');
+  expect(await restored()).toBe('sequence//ids: none\nsequence/to_file/seq: 4\n');
+});
+
+test('simultaneous runs of one mapping append different values of its own sequence', async () => {
+  const { site, inFile } = await numbering({ shared: undefined });
+  await Promise.all([site.succeed('to_file'), site.succeed('to_file')]);
+  expect(inFile()).toEqual(['1', '2', '3', '4', '5', '6']);
 });

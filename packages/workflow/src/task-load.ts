@@ -2,6 +2,8 @@ import { foldName, sameName, withValues } from '@rowloom/expression';
 import {
   type Analysis,
   analyseLoad,
+  type Counter,
+  countersOf,
   databaseTargetsOf,
   fullVariantOf,
   hasConnection,
@@ -42,6 +44,13 @@ export interface TaskLoad extends AnalysedLoad {
 
 export function variantsOf({ load, analysis, full }: TaskLoad): AnalysedLoad[] {
   return [{ load, analysis }, ...(full ? [full] : [])];
+}
+
+/** The sequences of a task whose next values the project keeps. */
+export function projectCountersOf(task: TaskLoad): Counter[] {
+  return variantsOf(task)
+    .flatMap(({ load, analysis }) => countersOf(load, analysis))
+    .filter(({ isInProject }) => isInProject);
 }
 
 function copiedIn(step: MappingStep, scopes: Scopes): Layer[] {

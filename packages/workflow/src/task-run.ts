@@ -5,7 +5,6 @@ import {
   RETRY_DELAY_SECONDS,
   type ResolvedParameters,
   requireValues,
-  sharedSequencesOf,
   type TaskOf,
   type TaskReport,
   textsOfTask,
@@ -27,7 +26,7 @@ import type { Gate, Holdings, Quota } from './gate.ts';
 import type { Performer } from './performer.ts';
 import type { Reports } from './reports.ts';
 import type { Scopes } from './scopes.ts';
-import { type TaskLoad, variantsOf } from './task-load.ts';
+import { projectCountersOf, type TaskLoad } from './task-load.ts';
 
 export interface Stage {
   readonly scopes: Scopes;
@@ -111,10 +110,8 @@ function quotasOf({ flow, area }: Step): Quota[] {
 function holdingsOf(step: Step, stage: Stage): Holdings {
   const { reads, writes } = stage.performer.holdingsOf(step, valuesOf(step, stage));
   const load = stage.loads.get(step);
-  const sequences = load
-    ? variantsOf(load).flatMap(({ analysis }) => sharedSequencesOf(analysis))
-    : [];
-  return { reads, writes: [...writes, ...sequences.map(({ shared }) => `sequence ${shared}`)] };
+  const counters = load ? projectCountersOf(load) : [];
+  return { reads, writes: [...writes, ...counters.map(({ name }) => name)] };
 }
 
 /** Waits for its turn, and makes one attempt. Fails by throwing. */

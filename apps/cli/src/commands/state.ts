@@ -13,11 +13,7 @@ function list(_options: unknown, command: Command): Promise<void> {
     const lines = values.map(({ name, value, problem }) =>
       printable(`${name}: ${problem ?? value ?? 'none'}`),
     );
-    printResult(
-      command,
-      { values },
-      lines.length > 0 ? lines : ['No load has a watermark, a variable or a refresh date.'],
-    );
+    printResult(command, { values }, lines.length > 0 ? lines : ['No load has a saved value.']);
   });
 }
 
@@ -34,7 +30,7 @@ function edit(given: string, value: Cell, command: Command): Promise<void> {
 export function addStateCommands(program: Command): void {
   const state = program
     .command('state')
-    .description('list, set or clear watermarks, variables and refresh dates');
+    .description('list, set or clear watermarks, variables, refresh dates and sequences');
   state.command('list', { isDefault: true }).description('list them').action(list);
   withConfirmation(state.command('set <name> <value>'))
     .description('set one; any part of its name will do that no other has')

@@ -13,6 +13,11 @@ import { fullTitleOf, openSavedValue, type SavedValue, titleOf } from './saved-v
 
 const REFRESH = { refetchInterval: 10_000 };
 
+function ownerOf({ kind, owner, runs }: SavedValue): string {
+  if (owner !== 'shared') return owner;
+  return kind === 'sequence' ? 'Shared' : `Shared in ${runs.name}`;
+}
+
 function ValueButton({ saved }: { saved: SavedValue }): ReactNode {
   if (saved.value === undefined)
     return (
@@ -64,9 +69,7 @@ export function IncrementalPage(): ReactNode {
     .map((saved) => (
       <Table.Tr key={saved.name}>
         <Table.Td fw={600}>{titleOf(saved)}</Table.Td>
-        <Table.Td>
-          {saved.owner === 'shared' ? `Shared in ${saved.runs.name}` : saved.owner}
-        </Table.Td>
+        <Table.Td>{ownerOf(saved)}</Table.Td>
         <Table.Td>
           <ValueButton saved={saved} />
         </Table.Td>

@@ -20,9 +20,11 @@ const WITHOUT: Record<SavedValue['kind'], string> = {
     'Once it is cleared, the next run reads all rows. A later value makes runs pass over the rows before it.',
   refresh: 'It is in UTC. Once it is cleared, the next run is a full one.',
   variable: 'Once it is cleared, the next run starts from the value in its file.',
+  sequence: 'It is the next value. A lower one, or none, may give out the same keys again.',
 };
 
 export function titleOf({ kind, label }: SavedValue): string {
+  if (kind === 'sequence') return `Sequence ${label}`;
   return kind === 'watermark' ? `Watermark ${label}` : label;
 }
 

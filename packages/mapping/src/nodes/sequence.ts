@@ -29,12 +29,16 @@ export const sequenceSchema = z.strictObject({
 
 export type SequenceNode = z.infer<typeof sequenceSchema>;
 
+export const SEQUENCE_STATE = 'sequence/';
+
 /** What the next value of a sequence is saved as. */
 export function sequenceStateName(
   mapping: string,
   { name, shared }: Pick<SequenceNode, 'name' | 'shared'>,
 ): string {
-  return shared === undefined ? `sequence/${mapping}/${name}` : `sequence//${shared}`;
+  return shared === undefined
+    ? `${SEQUENCE_STATE}${mapping}/${name}`
+    : `${SEQUENCE_STATE}/${shared}`;
 }
 
 export function sharedSequencesOf({

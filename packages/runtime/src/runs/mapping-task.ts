@@ -1,12 +1,12 @@
 import { COMMIT_UNKNOWN, COMMIT_UNKNOWN_ADVICE, type TaskReport } from '@rowloom/mapping';
 import { codeOf, messageOf, RowloomError, toDiagnostic } from '@rowloom/values';
-import type { Attempt, MappingStep } from '@rowloom/workflow';
+import { type Attempt, type MappingStep, projectCountersOf } from '@rowloom/workflow';
 import { logChanges, outcomeOf, uncommitted } from './crashes.ts';
 import { LoadJob } from './load-job.ts';
 import { assigning, newsOf, requestFor } from './load-request.ts';
 import { placesOf } from './places.ts';
 import type { RunContext } from './run-context.ts';
-import { advanceCounters, withSharedCounters } from './shared-counters.ts';
+import { advanceCounters, withCounters } from './shared-counters.ts';
 
 /** Runs the mapping of a task, and notes what it did. */
 export async function load(
@@ -15,7 +15,8 @@ export async function load(
   context: RunContext,
 ): Promise<void> {
   const asked = await requestFor(step, attempt.reportOf, context);
-  await withSharedCounters(asked.task, attempt.signal, context, () =>
+  const waiting = { signal: attempt.signal, timeout: context.options.lockTimeoutMilliseconds };
+  await withCounters(projectCountersOf(asked.task), context.workspace, waiting, () =>
     write(step, asked, attempt, context),
   );
 }

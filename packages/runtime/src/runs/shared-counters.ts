@@ -1,25 +1,25 @@
 import { DEFAULT_LOCK_TIMEOUT, FileLocks } from '@rowloom/connectors';
-import { sharedSequencesOf, type TaskReport } from '@rowloom/mapping';
-import { type TaskLoad, variantsOf } from '@rowloom/workflow';
+import type { Counter, TaskReport } from '@rowloom/mapping';
+import type { Workspace } from '../workspace.ts';
 import type { RunContext } from './run-context.ts';
 
 /**
- * Loads into different databases meet only in the project, which has the next value of each shared
- * sequence. So its lock is taken here, before the project's state is read.
+ * Loads into files and into different databases meet only in the project, which has the next value of
+ * their sequences. So the lock of each is taken here, before the project's state is read.
  */
-export async function withSharedCounters(
-  task: TaskLoad,
-  signal: AbortSignal,
-  { workspace, options }: RunContext,
-  work: () => Promise<void>,
-): Promise<void> {
-  const counters = variantsOf(task)
-    .flatMap(({ analysis }) => sharedSequencesOf(analysis))
-    .map(({ shared }) => workspace.project.privatePath(`the sequence ${shared}`));
+export async function withCounters<Result>(
+  counters: readonly Counter[],
+  { project }: Workspace,
+  { signal, timeout = DEFAULT_LOCK_TIMEOUT }: { signal?: AbortSignal; timeout?: number },
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const paths = counters.map(({ label, mapping }) =>
+    project.privatePath(`the sequence ${label}${mapping === undefined ? '' : ` of ${mapping}`}`),
+  );
   const locks = new FileLocks();
   try {
-    await locks.take(counters, options.lockTimeoutMilliseconds ?? DEFAULT_LOCK_TIMEOUT, signal);
-    await work();
+    await locks.take(paths, timeout, signal);
+    return await work();
   } finally {
     locks.release();
   }
@@ -33,10 +33,5 @@ export async function advanceCounters(
   { counters }: TaskReport,
   { workspace }: RunContext,
 ): Promise<void> {
-  if (!counters) return;
-  const { state } = await workspace.store();
-  const saved = await state.all();
-  const isAhead = ([name, next]: [string, string]): boolean =>
-    saved[name] === undefined || BigInt(next) > BigInt(saved[name]);
-  await state.save(Object.fromEntries(Object.entries(counters).filter(isAhead)));
+  if (counters) await (await workspace.store()).state.advance(counters);
 }
