@@ -1,7 +1,8 @@
+import { groupBy } from '@rowloom/values';
 import type { Analysis, ResolvedNode } from '../analysis/resolved.ts';
-import { groupKey } from '../links.ts';
+import { groupKey, type PortRef } from '../links.ts';
 import { DEFAULT_GROUP } from '../nodes/router.ts';
-import { type Flow, NodeFlows, ownPort, type Point, rowsOf } from './node-flows.ts';
+import { type Flow, NodeFlows, ownPort, type Point, pointKey, rowsOf } from './node-flows.ts';
 import { addSettingFlows } from './setting-flows.ts';
 
 function addLinkFlows({ node, inputs }: ResolvedNode, at: NodeFlows): void {
@@ -49,4 +50,19 @@ export function flowsOf({ nodes }: Pick<Analysis, 'nodes'>): Flow[] {
     addSettingFlows(resolved.node, at);
     return at.flows;
   });
+}
+
+/** Gives a function that lists an input and all the ports that its value is made of, each with whether it starts there. */
+export function valueSourcesIn(
+  analysis: Pick<Analysis, 'nodes'>,
+): (input: PortRef) => (Point & { readonly isStart: boolean })[] {
+  const values = flowsOf(analysis).filter(({ decides }) => !decides);
+  const into = groupBy(values, ({ to }) => pointKey(to));
+  return (input) => {
+    const own: Point = { ...input, side: 'in' };
+    const found = new Map([[pointKey(own), own]]);
+    for (const key of found.keys())
+      for (const { from } of into.get(key) ?? []) found.set(pointKey(from), from);
+    return [...found].map(([key, point]) => ({ ...point, isStart: !into.has(key) }));
+  };
 }
