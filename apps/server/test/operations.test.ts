@@ -34,11 +34,14 @@ test('a scheduler starts a run, follows it, and may send its request again', asy
   });
   expect((await start({ name: 'wf_emp_type1' }, '', key)).status).toBe(409);
   expect((await program.send('GET', '/v1/runs?name=wf_emp_type2')).body.runs).toHaveLength(1);
-  const { text } = await program.send('GET', '/metrics');
-  expect(text).toContain(
-    'rowloom_runs_total{environment="development",name="wf_emp_type2",status="succeeded"} 1',
-  );
-  expect(text).toContain(
+  // A run is counted a moment after its end is stored.
+  const metrics = async () => (await program.send('GET', '/metrics')).text;
+  await expect
+    .poll(metrics, { timeout: 20_000 })
+    .toContain(
+      'rowloom_runs_total{environment="development",name="wf_emp_type2",status="succeeded"} 1',
+    );
+  expect(await metrics()).toContain(
     'rowloom_rows_total{environment="development",name="wf_emp_type2",operation="inserted"} 8',
   );
 });

@@ -13,7 +13,6 @@ const JAVA_OPTIONS = [
   '-Xss8M',
   '-XX:+UseSerialGC',
   '-XX:TieredStopAtLevel=1',
-  '-XX:-BytecodeVerificationRemote',
   '-XX:ReservedCodeCacheSize=256M',
   '-Djdk.attach.allowAttachSelf=true',
 ];

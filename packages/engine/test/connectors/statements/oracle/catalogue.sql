@@ -13,8 +13,10 @@ SELECT 'key ' || k.constraint_name, CASE WHEN k.constraint_type = 'P' THEN 1 ELS
 SELECT CASE
   WHEN NOT EXISTS (SELECT 1 FROM all_tables WHERE owner = 'O''Neil' AND table_name = 'DIM') THEN 'is not a table'
   WHEN EXISTS (SELECT 1 FROM all_triggers WHERE table_owner = 'O''Neil' AND table_name = 'DIM' AND status = 'ENABLED') THEN 'has a trigger'
-  WHEN EXISTS (SELECT 1 FROM all_tab_identity_cols WHERE owner = 'O''Neil' AND table_name = 'DIM' AND generation_type = 'ALWAYS') THEN 'has an identity that takes no value back'
-  WHEN EXISTS (SELECT 1 FROM all_tab_columns WHERE owner = 'O''Neil' AND table_name = 'DIM' AND (data_type_owner IS NOT NULL OR REGEXP_LIKE(data_type, 'LOB|LONG|JSON|VECTOR')))
+  WHEN EXISTS (SELECT 1 FROM all_tab_identity_cols WHERE owner = 'O''Neil' AND table_name = 'DIM' AND generation_type = 'ALWAYS')
+  THEN 'has an identity that takes no value back'
+  WHEN EXISTS (SELECT 1 FROM all_tab_columns WHERE owner = 'O''Neil' AND table_name = 'DIM'
+  AND (data_type_owner IS NOT NULL OR REGEXP_LIKE(data_type, 'LOB|LONG|JSON|VECTOR')))
   THEN 'has a column that cannot be compared'
   END FROM dual
 
@@ -33,7 +35,8 @@ SELECT NULLIF(table_owner, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')), table_name
 
 SELECT NVL2(procedure_name, object_name, owner), NVL(procedure_name, object_name),
   CASE WHEN NOT EXISTS (SELECT 1 FROM all_arguments a WHERE a.object_id = p.object_id AND a.subprogram_id = p.subprogram_id AND a.data_level = 0 AND a.position = 0) THEN 1 ELSE 0 END,
-  (SELECT LISTAGG(a.argument_name || ' ' || a.data_type, ', ' ON OVERFLOW TRUNCATE) WITHIN GROUP (ORDER BY a.position) FROM all_arguments a WHERE a.object_id = p.object_id AND a.subprogram_id = p.subprogram_id AND a.data_level = 0 AND a.position > 0),
+  (SELECT LISTAGG(a.argument_name || ' ' || a.data_type, ', ' ON OVERFLOW TRUNCATE)
+  WITHIN GROUP (ORDER BY a.position) FROM all_arguments a WHERE a.object_id = p.object_id AND a.subprogram_id = p.subprogram_id AND a.data_level = 0 AND a.position > 0),
   CASE WHEN owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND procedure_name IS NULL THEN 1 ELSE 0 END
   FROM all_procedures p WHERE owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')
   AND (object_type IN ('PROCEDURE', 'FUNCTION') OR (object_type = 'PACKAGE' AND procedure_name IS NOT NULL AND owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')))
@@ -41,7 +44,8 @@ SELECT NVL2(procedure_name, object_name, owner), NVL(procedure_name, object_name
 
 SELECT column_name, data_type, char_length, data_precision, data_scale, nullable,
   CASE WHEN default_length > 0 OR identity_column = 'YES' OR EXISTS (SELECT 1 FROM all_triggers WHERE table_owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND table_name = 'CUSTOMER' AND status = 'ENABLED' AND trigger_type = 'BEFORE EACH ROW') THEN 1 ELSE 0 END,
-  CASE WHEN virtual_column = 'YES' OR EXISTS (SELECT 1 FROM all_tab_identity_cols i WHERE i.owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND i.table_name = 'CUSTOMER' AND i.column_name = c.column_name AND i.generation_type = 'ALWAYS') THEN 1 ELSE 0 END
+  CASE WHEN virtual_column = 'YES' OR EXISTS (SELECT 1 FROM all_tab_identity_cols i WHERE i.owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND i.table_name = 'CUSTOMER'
+  AND i.column_name = c.column_name AND i.generation_type = 'ALWAYS') THEN 1 ELSE 0 END
   FROM all_tab_cols c WHERE c.owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND c.table_name = 'CUSTOMER' AND hidden_column = 'NO' ORDER BY column_id
 
 SELECT constraint_name FROM all_constraints WHERE owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND table_name = 'CUSTOMER' AND constraint_name LIKE 'rowloom_new_%'
