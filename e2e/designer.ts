@@ -148,7 +148,10 @@ export class Designer {
   }
 
   async run(outcome, button = this.button('Run')) {
-    const started = this.page.waitForResponse(/runs\.(re)?start/);
+    // A request that still lacks its confirmation may be answered late.
+    const started = this.page.waitForResponse(
+      (answer) => /runs\.(re)?start/.test(answer.url()) && answer.ok(),
+    );
     await button.click();
     const { runId } = (await (await started).json()).result.data;
     await expect(this.page.locator(`[data-run="${runId}"]`)).toContainText(outcome);

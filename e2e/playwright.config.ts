@@ -7,7 +7,9 @@ export default defineConfig({
   outputDir: '../test-results',
   reporter: [['list'], ['./fail-on-skip.ts']],
   forbidOnly: true,
-  workers: 2,
+  // One more than there are cores in CI, since tests also wait for timers and polls.
+  workers: 3,
+  fullyParallel: true,
   retries: 1,
   timeout: 180_000,
   expect: { timeout: 20_000 },
