@@ -191,3 +191,18 @@ test('a type 1 dimension that had only its key updates a carried column', () => 
   expect(Object.keys(mapping.layout)).toContain('tgt_update');
   expect(analyse(mapping).diagnostics).toEqual([]);
 });
+
+test('a column is carried into its namesake in a type 3 dimension, and not into its previous value', () => {
+  const mapping = TEMPLATES.scd3({
+    source: table('person', 'id bigint!; a string; b string; c string', ['id']),
+    target: TARGETS[0],
+    createTarget: true,
+  });
+  const [read] = mapping.nodes;
+  read.columns.push({ name: 'phone', type: 'string' });
+  carryPorts(mapping, { node: read.name, group: '' }, ['phone']);
+  expect(mapping.links.map(({ to }) => to).filter((to) => /^tgt.*phone/.test(to))).toEqual([
+    'tgt_insert.phone',
+    'tgt_update.phone',
+  ]);
+});

@@ -4,7 +4,7 @@ import { targetsOf } from '../analysis/stages.ts';
 import { formatEnd, type GroupRef, groupKey, type PortRef } from '../links.ts';
 import { columnName, isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
-import { type Affix, commonAffix, NO_AFFIX } from './match-names.ts';
+import { type Affix, commonAffix, matchNames, NO_AFFIX } from './match-names.ts';
 import { isRefetch } from './refetch.ts';
 
 type Wiring = Pick<Analysis, 'nodes' | 'linksFrom'>;
@@ -72,16 +72,14 @@ export function routesFrom(wiring: Wiring, start: GroupRef): Route[] {
     });
     const inserts = target.updateElseInsert || (flags?.has('insert') ?? true);
     if (!inserts && (!takesValues || keepsVersions(wiring, target))) return [];
-    const affix = commonAffix(
-      own.map((port) => port.name),
-      target.columns.map(columnName),
-    );
-    return [
-      {
-        target,
-        hops,
-        affix: affix.count * 2 > Math.min(own.length, target.columns.length) ? affix : NO_AFFIX,
-      },
-    ];
+    const names = own.map((port) => port.name);
+    return [{ target, hops, affix: affixOf(names, target.columns.map(columnName)) }];
   });
+}
+
+/** Columns that stand beside their namesakes, as the `previous_` ones of a type 3 dimension do, set no pattern. */
+function affixOf(ports: readonly string[], columns: readonly string[]): Affix {
+  const affix = commonAffix(ports, columns);
+  const isUsual = affix.count * 2 > Math.min(ports.length, columns.length);
+  return isUsual && affix.count > matchNames(ports, columns).length ? affix : NO_AFFIX;
 }
