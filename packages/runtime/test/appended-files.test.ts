@@ -60,17 +60,21 @@ test('rows that were appended before the database refused to commit are not appe
   await site.succeed('m');
 });
 
-test('a workflow that was refused for a stopped append is restarted with --repeat', async () => {
+test('--repeat makes a stopped append again, but only --force lifts the guard for a later run', async () => {
   const site = await stoppingBetween();
   site.save('workflow', 'wf', inTurn(load('m')));
-  await site.run('wf');
+  const stopped = await site.run('wf');
   const once = site.read('out/log.csv');
+  site.write('out/log.csv');
+  expect((await site.restart(stopped, true)).tasks[0].error.code).toBe('partly-committed');
   await site.db.exec('INSERT INTO known VALUES (1), (2), (3)');
-  const refused = await site.restart(await site.run('wf'));
+  const refused = await site.restart(await site.run('wf'), true);
   expect(refused.error).toContain('may have appended to log.csv');
+  expect(site.read('out/log.csv')).toBe(once);
 
   site.write('out/log.csv');
-  expect((await site.restart(refused, true)).error).toBeUndefined();
+  const forced = await site.monitor.restart(refused.runId, { trigger: 'designer', force: true });
+  expect((await forced.finished).error).toBeUndefined();
   expect(site.read('out/log.csv')).toBe(once);
   expect(await site.rows('copied')).toHaveLength(3);
 });

@@ -32,11 +32,9 @@ function needsRepeat(task: TaskReport): boolean {
   return isInDoubt(task) && !(task.isResumable && task.error?.code === PARTLY_COMMITTED);
 }
 
-/** What `--repeat` agrees to: the tasks in doubt, and those that a guard may have refused for an earlier run's doubt. */
+/** What `--repeat` agrees to. */
 export function tasksToRepeat(tasks: readonly TaskReport[]): string[] {
-  return tasks
-    .filter((task) => needsRepeat(task) || task.error?.code === 'guard')
-    .map(({ name }) => name);
+  return tasks.filter(needsRepeat).map(({ name }) => name);
 }
 
 /** @param repeat whether a task that may have committed is to be made again */
