@@ -70,3 +70,20 @@ test('simultaneous runs of one mapping append different values of its own sequen
   await Promise.all([site.succeed('to_file'), site.succeed('to_file')]);
   expect(inFile()).toEqual(['1', '2', '3', '4', '5', '6']);
 });
+
+test("a Normalizer's key is kept, and so locked, only if it is linked", async () => {
+  const { site } = await numbering({ shared: undefined });
+  const fields = [{ name: 'v', occurrences: ['city'] }];
+  const normalizer = { kind: 'normalizer', name: 'nrm', inputs: [{ name: 'city' }], fields };
+  const isKept = async (port) => {
+    site.save('mapping', 'to_file', {
+      nodes: [source('customer'), normalizer, target('t.csv', { connection: 'out' })],
+      links: [
+        { from: 'src.city', to: 'nrm.city' },
+        { from: `nrm.${port}`, to: 'tgt.id' },
+      ],
+    });
+    return (await listSaved(site.workspace)).some(({ label }) => label === 'nrm');
+  };
+  expect([await isKept('GCID_v'), await isKept('GK_v')]).toEqual([false, true]);
+});

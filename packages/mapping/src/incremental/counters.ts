@@ -1,5 +1,7 @@
-import { downstreamOf } from '../analysis/lineage.ts';
+import { downstreamOf, isLinkedOutput } from '../analysis/lineage.ts';
 import type { Analysis } from '../analysis/resolved.ts';
+import { MAIN_GROUP } from '../links.ts';
+import { generatedKeyPort, type NormalizerNode } from '../nodes/normalizer.ts';
 import { sequenceStateName } from '../nodes/sequence.ts';
 import { type Load, savedNameOf } from '../tasks/load.ts';
 
@@ -21,11 +23,17 @@ function leadsToFile(node: string, analysis: Analysis): boolean {
   });
 }
 
+function givesKeys({ name: node, fields: [first] }: NormalizerNode, analysis: Analysis): boolean {
+  const port = generatedKeyPort(first?.name ?? '');
+  return isLinkedOutput(analysis, { node, group: MAIN_GROUP, port });
+}
+
 /** Those that go on from run to run. */
 export function countersOf(load: Load, analysis: Analysis): Counter[] {
   const mapping = savedNameOf(load);
   return [...analysis.nodes.values()].flatMap(({ bound }) => {
     if ((bound.kind !== 'sequence' && bound.kind !== 'normalizer') || bound.reset) return [];
+    if (bound.kind === 'normalizer' && !givesKeys(bound, analysis)) return [];
     const shared = bound.kind === 'sequence' ? bound.shared : undefined;
     return {
       name: sequenceStateName(mapping, { name: bound.name, shared }),
