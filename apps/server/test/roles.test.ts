@@ -136,7 +136,7 @@ test('an operator gives values, and no name or force', async () => {
   for (const name of ['TABLE', 'suffix', 'DB', 'HANDED', 'INNER'])
     for (const procedure of ['runs.start', 'runs.plan'])
       expect(await refusal(start(operator, { [name]: 'hr' }, procedure))).toBe(
-        `403 $$${name} names a connection, a table, a column or a file, so only a designer may give it.`,
+        `403 $$${name} may name a connection, a table, a column or a file, so only a designer may give it.`,
       );
   const forced = operator.post('runs.start', { kind: 'workflow', name: 'given', force: true });
   expect(await refusal(forced)).toBe(

@@ -184,6 +184,10 @@ test.each([
   ['oracle', "BEGIN EXECUTE IMMEDIATE 'TRUNCATE TABLE $$NAME'; END;"],
   ['sqlite', 'DELETE FROM $$NAME WHERE a IN ($$V, $$V) AND b IS DISTINCT FROM $$V'],
   ['sqlite', "SELECT $$V FROM (SELECT $$V) a JOIN b ON x = $$V, '$$NAME'"],
+  [
+    'sqlite',
+    'SELECT 1. FROM $$NAME a WHERE a.view = $$V AND b IN (SELECT value FROM json_each($$V))',
+  ],
   ['sqlite', 'SELECT 1 WHERE id IN $$NAME'],
   ['sqlite', 'UPDATE t SET a = $$V, b = max(1, $$V), $$NAME = 1'],
   ['sqlite', 'INSERT INTO [$$NAME] (a) VALUES ($$V); SELECT $$V'],

@@ -5,6 +5,8 @@ const BEFORE_VALUES =
   /^(?:SELECT|WHERE|VALUES|GROUP|HAVING|QUALIFY|ORDER|LIMIT|RETURNING|DEFAULT)$/;
 /** Their FROM comes before a value. */
 const FUNCTIONS_WITH_FROM = /^(?:EXTRACT|SUBSTRING|TRIM|OVERLAY)$/;
+/** They stand for a table, and make it of values. */
+const ROWS_OF_VALUES = /^(?:IN|JSON_EACH|JSON_TREE|GENERATE_SERIES|RANGE|UNNEST)$/;
 
 /** `on` is the condition of a join, and `set` the assignments of an update. */
 type Clause = 'names' | 'values' | 'on' | 'set';
@@ -22,6 +24,8 @@ export class TablePlaces {
   readonly #outer: Level[] = [];
   #level: Level = { clause: 'values', opener: '' };
   #word = '';
+  /** The character before that word. */
+  #before = '';
   /** The last whole word or mark. */
   #last = '';
 
@@ -38,7 +42,9 @@ export class TablePlaces {
       this.#word += character.toUpperCase();
       return;
     }
-    if (this.#word !== '') this.#takeWord(this.#word);
+    // After a dot, even a keyword is a name.
+    if (this.#word !== '') this.#takeWord(this.#before === '.' ? '' : this.#word);
+    this.#before = character;
     this.#word = '';
     if (character.trim() !== '') this.#takeMark(character);
   }
@@ -60,7 +66,7 @@ export class TablePlaces {
     if (mark === '(') {
       this.#outer.push(level);
       this.#level = {
-        clause: this.isAtName && this.#last !== 'IN' ? 'names' : 'values',
+        clause: this.isAtName && !ROWS_OF_VALUES.test(this.#last) ? 'names' : 'values',
         opener: this.#last,
       };
     } else if (mark === ')') this.#level = this.#outer.pop() ?? level;

@@ -56,6 +56,6 @@ export function requireValuesOnly(plan: WorkflowPlan, given: readonly string[]):
   };
   const name = given.find((one) => becomesName(one, own, others));
   if (name === undefined) return;
-  const message = `$$${name} names a connection, a table, a column or a file, so only a designer may give it.`;
+  const message = `$$${name} may name a connection, a table, a column or a file, so only a designer may give it.`;
   throw new RowloomError(FORBIDDEN, message);
 }
