@@ -119,8 +119,10 @@ test('an operator gives values, and no name or force', async () => {
     { name: 'SUFFIX', type: 'string', value: ' ' },
     { name: 'DB', type: 'string', value: 'hr' },
     { name: 'HANDED', type: 'string', value: 'hr' },
+    { name: 'QUOTED', type: 'string', value: 'day' },
   ];
   const ask = { kind: 'sql', name: 'ask', connection: '$$DB', sql: 'SELECT $$DAY' };
+  const quoting = { ...ask, sql: 'SELECT $$DAY AS "$$QUOTED"' };
   saveWorkflow(project, 'inner', {
     parameters: [{ name: 'INNER', type: 'name', value: 'hr' }],
     tasks: [{ ...ask, connection: '$$INNER' }],
@@ -128,12 +130,12 @@ test('an operator gives values, and no name or force', async () => {
   const call = { kind: 'workflow', name: 'call', workflow: 'inner', copyIn: { INNER: 'HANDED' } };
   saveWorkflow(project, 'given', {
     parameters,
-    tasks: [ask, call],
+    tasks: [quoting, call],
     links: [{ from: 'ask', to: 'call' }],
   });
   const start = (user, given, procedure = 'runs.start') =>
     user.post(procedure, { kind: 'workflow', name: 'given', choices: { parameters: given } });
-  for (const name of ['TABLE', 'suffix', 'DB', 'HANDED', 'INNER'])
+  for (const name of ['TABLE', 'suffix', 'DB', 'HANDED', 'INNER', 'QUOTED'])
     for (const procedure of ['runs.start', 'runs.plan'])
       expect(await refusal(start(operator, { [name]: 'hr' }, procedure))).toBe(
         `403 $$${name} may name a connection, a table, a column or a file, so only a designer may give it.`,
