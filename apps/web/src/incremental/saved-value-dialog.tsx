@@ -138,11 +138,15 @@ function Backfilling({ saved, onClose }: { saved: SavedValue; onClose(): void })
   );
 }
 
-function History({ name, onClose }: { name: string; onClose(): void }): ReactNode {
+function History({ saved, onClose }: { saved: SavedValue; onClose(): void }): ReactNode {
+  const { name, kind } = saved;
+  // The values that runs draw from a sequence are not logged.
+  const [title, none] =
+    kind === 'sequence' ? ['Changes by hand', 'None yet.'] : ['History', 'It has not changed yet.'];
   const { data: changes = [] } = useQuery(trpc.state.changes.queryOptions({ name }));
   return (
-    <Section title="History">
-      {changes.length === 0 && <span className="hint">It has not changed yet.</span>}
+    <Section title={title}>
+      {changes.length === 0 && <span className="hint">{none}</span>}
       <div style={{ maxHeight: 240, overflow: 'auto' }}>
         <table className="facts">
           <tbody>
@@ -176,7 +180,7 @@ export function openSavedValue(saved: SavedValue): void {
       <Stack gap="md">
         <Editing saved={saved} onClose={close} />
         {saved.kind === 'watermark' && <Backfilling saved={saved} onClose={close} />}
-        <History name={saved.name} onClose={close} />
+        <History saved={saved} onClose={close} />
       </Stack>
     </Modal>
   ));
