@@ -94,11 +94,11 @@ export function IncrementalPage(): ReactNode {
           <Listing
             title="Entities"
             columns={{
-              Source: 230,
+              Source: 200,
               'Load type': 150,
-              'Date column': 190,
+              'Date column': 170,
               Condition: undefined,
-              'Last value': 220,
+              'Last value': 200,
             }}
             rows={entityRows}
           />

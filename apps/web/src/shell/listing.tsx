@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { Section } from '../fields/section.tsx';
 
 const MOST_SHOWN = 100;
+/** What a column without a width keeps in a narrow window, where the page then scrolls. */
+const LEAST_WIDTH = 100;
 
 interface ListingProps {
   readonly title: string;
@@ -21,6 +23,7 @@ export function ListTable({
       aria-label={label}
       fz={13}
       layout="fixed"
+      miw={Object.values(columns).reduce<number>((sum, width = LEAST_WIDTH) => sum + width, 0)}
       verticalSpacing={5}
       borderColor="var(--line)"
       withTableBorder
