@@ -1,15 +1,6 @@
 // Installs and builds whatever is out of date. It runs before any dependency is there.
 import { execSync } from 'node:child_process';
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
 const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', ROWLOOM_SETTING_UP: '1' };
@@ -17,10 +8,10 @@ const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', ROWLOOM_SETTING_UP:
 const HERE =
   '--global=false --location=project --prefix=. --install-links=false --no-audit --no-fund';
 
-function run(command, cwd) {
+function run(command) {
   try {
     // The output goes to standard error, where it cannot mix with that of `npm pack --json`.
-    execSync(command, { cwd, env, stdio: ['ignore', 2, 2] });
+    execSync(command, { env, stdio: ['ignore', 2, 2] });
   } catch (error) {
     process.exit(error.status ?? 1);
   }
@@ -36,31 +27,22 @@ function isInstalled() {
 
 /**
  * To build a package from git, npm installs its clone. With --global, that puts a link to the clone in the place
- * of the package and of its dependencies, and the clone is then deleted. Returns that place, made a folder again.
+ * of the package, and the clone is then deleted. So the place is made a folder again. Nothing is being unpacked
+ * into it meanwhile only because package.json has `bundleDependencies`: npm unpacks such a package first, and alone.
  */
 function reclaimPlace() {
-  if (!process.env._PACOTE_NO_PREPARE_) return undefined;
+  if (!process.env._PACOTE_NO_PREPARE_) return;
   if (process.env.npm_config_global !== 'true' && process.env.npm_config_location !== 'global')
-    return undefined;
+    return;
   const place = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), 'rowloom');
-  if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined;
+  if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return;
   unlinkSync(place);
-  mkdirSync(place, { recursive: true });
-  return place;
-}
-
-/** npm runs their install scripts afterwards. */
-function putDependenciesBack(place) {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  rmSync(join(place, 'node_modules'), { recursive: true, force: true });
-  writeFileSync(join(place, 'package.json'), JSON.stringify({ dependencies }));
-  run(`npm install --ignore-scripts --no-package-lock ${HERE}`, place);
+  mkdirSync(place);
 }
 
 // The install below calls `prepare`, and so this script, again.
 if (!process.env.ROWLOOM_SETTING_UP) {
-  const place = reclaimPlace();
+  reclaimPlace();
   if (!isInstalled()) run(`npm ci --include=dev ${HERE}`);
   run('npm run --silent build');
-  if (place) putDependenciesBack(place);
 }

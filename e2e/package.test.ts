@@ -19,8 +19,8 @@ const CLEAN = Object.fromEntries(
   ),
 );
 
-async function run(program, args, cwd, env = {}) {
-  return (await promisify(execFile)(program, args, { cwd, env: { ...CLEAN, ...env } })).stdout;
+function run(program, args, cwd, env = {}) {
+  return promisify(execFile)(program, args, { cwd, env: { ...CLEAN, ...env }, maxBuffer: 2 ** 26 });
 }
 
 /** better-sqlite3 downloads its binary, or else compiles it for a minute. This offers it the one of the checkout. */
@@ -40,13 +40,15 @@ async function tarball() {
     ['pack', '--ignore-scripts', '--json', '--pack-destination', folder],
     REPOSITORY,
   );
-  return join(folder, JSON.parse(packed)[0].filename);
+  return join(folder, JSON.parse(packed.stdout)[0].filename);
 }
 
 async function gitUrl() {
   const folder = temporaryFolder();
   const files = await run('git', ['ls-files', '-coz', '--exclude-standard'], REPOSITORY);
-  for (const file of files.split('\0').filter((one) => one && existsSync(join(REPOSITORY, one))))
+  for (const file of files.stdout
+    .split('\0')
+    .filter((one) => one && existsSync(join(REPOSITORY, one))))
     cpSync(join(REPOSITORY, file), join(folder, file));
   const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.org'];
   for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']])
@@ -63,13 +65,18 @@ test.skipIf(!HAS_GIT).each([
     const [prefix, project] = [temporaryFolder(), temporaryFolder()];
     const quick = [
       '--prefer-offline',
-      '--loglevel=error',
+      '--loglevel=warn',
       '--no-audit',
       '--no-fund',
       '--prefix',
       prefix,
     ];
-    await run('npm', ['install', '--global', await source(), ...quick], project, await prebuilt());
+    const install = ['install', '--global', await source(), ...quick];
+    const { stderr } = await run('npm', install, project, await prebuilt());
+    // npm only warns when a folder is replaced while it unpacks there.
+    expect(/TAR_ENTRY_ERROR.*/.exec(stderr)?.[0]).toBeUndefined();
+    const loadEach = 'Object.keys(require("./package.json").dependencies).forEach(require)';
+    await run(process.execPath, ['-e', loadEach], join(prefix, 'lib/node_modules/rowloom'));
 
     const log = join(prefix, 'network.log');
     const env = {
