@@ -12,7 +12,7 @@ export * from './choices.ts';
 export * from './constants.ts';
 export * from './cursor.ts';
 export * from './date-format.ts';
-export { lint, replacement } from './mistake.ts';
+export { lint, Mistake, replacement } from './mistake.ts';
 export * from './names.ts';
 export { numberLiteral } from './number-literal.ts';
 export * from './parameters.ts';

@@ -9,7 +9,7 @@ import type { MappingNode } from '../nodes/index.ts';
 import type { LookupNode } from '../nodes/lookup.ts';
 import { isSameTable } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
-import { differenceListIn } from './difference-list.ts';
+import { anyOf, differenceListIn } from './difference-list.ts';
 
 /** The test of a dimension that has had no column to compare. */
 export const NEVER = 'FALSE';
@@ -25,8 +25,8 @@ export interface ChangeTest extends Flag {
   readonly lookup: LookupNode;
   /** The nodes after the lookup, up to that of the flag. */
   readonly way: readonly string[];
-  /** Gives the flag's expression with one more comparison. */
-  extended(comparison: string): string;
+  /** Gives the flag's expression with more comparisons. */
+  extended(comparisons: readonly string[]): string;
 }
 
 export function portAt(node: string, port: string): PortRef {
@@ -92,8 +92,8 @@ export function changeTestAt(
   const text = flag.output.expression;
   if (text === NEVER && isNew?.node === flag.node) {
     const found = flag.node.inputs.map(({ name }) => behind(name)).find(Boolean);
-    const extended = (more: string): string =>
-      `NOT (${isNew.output.expression}) AND (\n  ${more}\n)`;
+    const extended = (more: readonly string[]): string =>
+      `NOT (${isNew.output.expression}) AND (\n  ${anyOf(more)}\n)`;
     return found && { ...flag, ...found, extended };
   }
   const isValid = analysis.nodes

@@ -17,6 +17,8 @@ import { columnName, type TableColumn } from '../nodes/table-settings.ts';
 import type { TargetNode } from '../nodes/target.ts';
 import { respellingRefusal } from '../templates/kept-values.ts';
 import { type ChangeTest, changeTestAt, looksUp, portAt, trailOf } from './change-test.ts';
+import { withRefusals } from './difference-list.ts';
+import { updatesCache } from './stored-values.ts';
 
 /** The type in which rounding is no change, and nor is Oracle's NULL for empty text. */
 function storedType(
@@ -106,9 +108,9 @@ function extend(
     return { column, refusal, text };
   });
   if (compared.length > 0)
-    test.output.expression = compared.reduceRight(
-      (inner, { refusal }) => (refusal ? `IIF(${refusal},\n  ${inner})` : inner),
-      test.extended(compared.map(({ text }) => text).join('\n  OR ')),
+    test.output.expression = withRefusals(
+      test.extended(compared.map(({ text }) => text)),
+      compared.flatMap(({ refusal }) => refusal || []),
     );
   return compared.map(({ column }) => column);
 }
@@ -136,7 +138,10 @@ export function compareColumns(
   if (test) return extend(graph, test, passing(test.node), losesEmpty);
   const cache = trail
     .map(({ node }) => nodeNamed(graph, node))
-    .find((node): node is LookupNode => looksUp(node, target) && comparesCached(node));
+    .find(
+      (node): node is LookupNode =>
+        looksUp(node, target) && comparesCached(node) && updatesCache(analysis, node),
+    );
   return cache ? associate(graph, cache, passing(cache)) : [];
 }
 

@@ -1,11 +1,16 @@
-import { foldName, parse, type Syntax } from '@rowloom/expression';
+import { foldName, Mistake, parse, type Syntax } from '@rowloom/expression';
 
 /** The comparisons of a test for changes, any one of which makes it true for a row that was found. */
 export interface DifferenceList {
   /** The ports that values are compared with. */
   readonly stored: readonly string[];
+  readonly comparisons: readonly string[];
+  /** The conditions beside them, which tell whether a row was found. */
+  readonly matches: readonly string[];
+  /** The condition and the error of each IIF around it that only refuses some rows. */
+  readonly refusals: readonly string[];
   /** Gives the test with more comparisons. */
-  extended(comparisons: string): string;
+  extended(comparisons: readonly string[]): string;
 }
 
 function argumentsOf(syntax: Syntax | undefined, name: string): Syntax[] | undefined {
@@ -19,22 +24,44 @@ function joinedBy(syntax: Syntax, operator: string): Syntax[] {
   return isJoined ? syntax.operands.flatMap((one) => joinedBy(one, operator)) : [syntax];
 }
 
-/** Without each IIF around it that only refuses some rows. */
-function unguarded(syntax: Syntax): Syntax {
-  const [, refusal, inner] = argumentsOf(syntax, 'IIF') ?? [];
+/** Takes off each IIF around it that only refuses some rows. */
+function unguarded(syntax: Syntax, guards: Syntax[][] = []): { test: Syntax; guards: Syntax[][] } {
+  const [condition, refusal, inner] = argumentsOf(syntax, 'IIF') ?? [];
   const refuses = argumentsOf(refusal, 'ERROR') ?? argumentsOf(refusal, 'ABORT');
-  return refuses && inner ? unguarded(inner) : syntax;
+  return condition && refusal && refuses && inner
+    ? unguarded(inner, [...guards, [condition, refusal]])
+    : { test: syntax, guards };
+}
+
+export function anyOf(comparisons: readonly string[]): string {
+  return comparisons.join('\n  OR ');
+}
+
+export function withRefusals(test: string, refusals: readonly string[]): string {
+  return refusals.reduceRight((inner, refusal) => `IIF(${refusal},\n  ${inner})`, test);
+}
+
+function syntaxOf(text: string): Syntax | undefined {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof Mistake) return undefined;
+    throw error;
+  }
 }
 
 function onlyTellsMatch(syntax: Syntax): boolean {
-  const test = unguarded(syntax);
+  const { test } = unguarded(syntax);
   if (test.kind !== 'operator') return argumentsOf(test, 'ISNULL')?.[0]?.kind === 'name';
   return ['AND', 'OR', 'NOT'].includes(test.operator) && test.operands.every(onlyTellsMatch);
 }
 
 /** Undefined for a test of any other form, in which one more comparison might not decide alone. */
-export function differenceListIn(validText: string): DifferenceList | undefined {
-  const conditions = joinedBy(unguarded(parse(validText)), 'AND');
+export function differenceListIn(text: string): DifferenceList | undefined {
+  const syntax = syntaxOf(text);
+  if (!syntax) return undefined;
+  const { test, guards } = unguarded(syntax);
+  const conditions = joinedBy(test, 'AND');
   const [list, ...others] = conditions.filter((one) => !onlyTellsMatch(one));
   if (!list || others.length > 0) return undefined;
   const comparisons = joinedBy(list, 'OR');
@@ -45,11 +72,17 @@ export function differenceListIn(validText: string): DifferenceList | undefined 
   if (stored.length < comparisons.length) return undefined;
   const { start, end } = list;
   const needsBrackets = conditions.length > 1 && list.bracketed === undefined;
-  const extended = (more: string): string => {
-    const longer = `${validText.slice(start, end)}\n  OR ${more}`;
-    return (
-      validText.slice(0, start) + (needsBrackets ? `(${longer})` : longer) + validText.slice(end)
-    );
+  const textOf = (part: Syntax): string => text.slice(part.start, part.end);
+  const extended = (more: readonly string[]): string => {
+    if (more.length === 0) return text;
+    const longer = anyOf([textOf(list), ...more]);
+    return text.slice(0, start) + (needsBrackets ? `(${longer})` : longer) + text.slice(end);
   };
-  return { stored, extended };
+  return {
+    stored,
+    comparisons: comparisons.map(textOf),
+    matches: conditions.filter((one) => one !== list).map(textOf),
+    refusals: guards.map((guard) => guard.map(textOf).join(', ')),
+    extended,
+  };
 }

@@ -53,6 +53,12 @@ function columnsBehind(analysis: Analysis, node: string, value: Typed): Omit<Por
   return value.kind === 'port' ? makersAt(analysis, portAt(node, value.name)) : [];
 }
 
+export function updatesCache({ nodes }: Analysis, { name, dynamic }: LookupNode): boolean {
+  return (
+    Boolean(dynamic?.insertElseUpdate) || [...(nodes.get(name)?.flags ?? [])].includes('update')
+  );
+}
+
 /** Whether the rows of a target may depend on how they compare with those that its table has. */
 export function comparesStored(analysis: Analysis, target: TargetNode): boolean {
   const bookkeeping = bookkeepingOf(analysis, target);
@@ -72,8 +78,11 @@ export function comparesStored(analysis: Analysis, target: TargetNode): boolean 
   };
   const compares = ({ node, expressions }: ResolvedNode): boolean => {
     if (node.kind === 'lookup' && node.dynamic)
-      return node.dynamic.associations.some(({ column }) =>
-        isStored({ node: node.name, port: column }, true),
+      return (
+        updatesCache(analysis, node) &&
+        node.dynamic.associations.some(({ column }) =>
+          isStored({ node: node.name, port: column }, true),
+        )
       );
     const hasStored = (values: readonly Typed[], isCompared: boolean): boolean =>
       values

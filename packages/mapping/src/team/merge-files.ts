@@ -3,6 +3,7 @@ import type { Mapping } from '../files/mapping.ts';
 import type { Workflow } from '../files/workflow.ts';
 import { renameTask } from '../tasks/edit-tasks.ts';
 import { isSameContent, type Merged, mergeVersions, type Side, type Versions } from './merge.ts';
+import { joinChangeTests } from './merge-change-tests.ts';
 
 type Drawing = Mapping | Workflow;
 
@@ -73,6 +74,8 @@ export function mergeFiles<Content>(versions: Versions<Content>, winner: Side): 
       renamed(theirs, names.theirs, to),
     ];
   }
+  if ('nodes' in base && 'nodes' in mine && 'nodes' in theirs)
+    ({ mine, theirs } = joinChangeTests({ base, mine, theirs }));
   const merged = mergeVersions<Content>({ base, mine, theirs }, winner);
   return { ...merged, clashes: [...clashes, ...merged.clashes] };
 }
