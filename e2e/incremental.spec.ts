@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { rowloom } from '../packages/testing/src/index.ts';
 import { test } from './designer.ts';
@@ -153,4 +154,20 @@ test('an entity that a filter narrows is not listed as a full load', async ({ de
     await expect(page.getByRole('cell').filter({ has: field })).toContainText(cause);
   }
   await expect(typeOf('EMP in emp_type1')).toHaveValue('Full');
+});
+
+test('a sequence goes back only at a second click', async ({ designer, page }) => {
+  const mapping = designer.saved('emp_type2');
+  mapping.nodes.find(({ kind }) => kind === 'sequence').shared = 'ids';
+  writeFileSync(designer.pathOf('emp_type2'), JSON.stringify(mapping));
+  await rowloom(designer.project, 'state', 'set', 'ids', '9');
+  await page.reload();
+  await designer.open('Incremental loads');
+  const next = designer.button('Sequence ids');
+  await next.click();
+  await page.getByRole('textbox', { name: 'Value' }).fill('5');
+  await designer.button('Save').click();
+  await expect(page.getByRole('alert')).toContainText('is at 9. From 5, it may give out the same');
+  await designer.button('Change anyway').click();
+  await expect(next).toHaveText('5');
 });

@@ -226,8 +226,16 @@ async function editEntry(
   return before;
 }
 
-/** Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name. */
-export async function editSaved(workspace: Workspace, given: string, text: Cell): Promise<string> {
+/**
+ * Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name.
+ * @param force whether a sequence may go back
+ */
+export async function editSaved(
+  workspace: Workspace,
+  given: string,
+  text: Cell,
+  force = false,
+): Promise<string> {
   const { state } = await workspace.store();
   const kept = keptCalled(allKept(workspace, await state.all()), given);
   const { name, type, runs, counter } = kept;
@@ -237,7 +245,7 @@ export async function editSaved(workspace: Workspace, given: string, text: Cell)
     throw new RowloomError('bad-value', `${text} is not a value of ${formatType(type)}.`);
   const value = type.kind === 'timestamp' && exact?.length === 10 ? `${exact} 00:00:00` : exact;
   const before = await (counter
-    ? editCounter(workspace, counter, value)
+    ? editCounter(workspace, counter, value, force)
     : editEntry(workspace, kept, value));
   await state.log(name, { at: new Date().toISOString(), before, after: value });
   return name;

@@ -41,6 +41,17 @@ test('the values of a load that got as far as its commit are not drawn again', a
   expect(inFile()).toEqual(['4', '5', '6']);
 });
 
+test('a sequence goes back only by force', async () => {
+  const { site, inFile } = await numbering();
+  await site.succeed('to_file');
+  await expect(editSaved(site.workspace, 'ids', null)).rejects.toThrow('is at 4. Cleared, it may');
+  await expect(editSaved(site.workspace, 'ids', '3')).rejects.toThrow('is at 4. From 3, it may');
+  await site.succeed('to_file');
+  expect((await rowloom(site.root, 'state', 'set', 'ids', '2', '--force')).status).toBe(0);
+  await site.succeed('to_file');
+  expect(inFile().join('')).toBe('123456234');
+});
+
 test('a sequence that the project keeps is listed and set, and a restore does not move it back', async () => {
   const { site, inFile } = await numbering({ shared: undefined });
   await site.succeed('to_file');

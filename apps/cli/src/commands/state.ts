@@ -7,6 +7,8 @@ import { inWorkspace, printResult } from '../invocation.ts';
 import { withConfirmation } from '../protection.ts';
 import { printable } from '../text-table.ts';
 
+const FORCE = 'even if a sequence then goes back';
+
 function list(_options: unknown, command: Command): Promise<void> {
   return inWorkspace(command, async (workspace) => {
     const values = await listSaved(workspace);
@@ -19,7 +21,7 @@ function list(_options: unknown, command: Command): Promise<void> {
 
 function edit(given: string, value: Cell, command: Command): Promise<void> {
   return inAuditedWorkspace(command, async (workspace, record) => {
-    const name = await editSaved(workspace, given, value);
+    const name = await editSaved(workspace, given, value, command.opts().force === true);
     await record(AUDITED.setValue({ name, value }));
     printResult(command, { name, value }, [
       printable(value === null ? `Cleared ${name}.` : `Set ${name} to ${value}.`),
@@ -34,10 +36,12 @@ export function addStateCommands(program: Command): void {
   state.command('list', { isDefault: true }).description('list them').action(list);
   withConfirmation(state.command('set <name> <value>'))
     .description('set one; any part of its name will do that no other has')
+    .option('--force', FORCE)
     .action((name: string, value: string, _: unknown, command: Command) =>
       edit(name, value, command),
     );
   withConfirmation(state.command('clear <name>'))
     .description('clear one, so that its load starts afresh')
+    .option('--force', FORCE)
     .action((name: string, _: unknown, command: Command) => edit(name, null, command));
 }

@@ -18,7 +18,8 @@ export const state = router({
     ),
 
   /** NULL clears it. */
-  set: writing(byName.extend({ value: z.string().nullable() }), () => ({})).mutation(
-    ({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value),
-  ),
+  set: writing(
+    byName.extend({ value: z.string().nullable(), force: z.boolean().optional() }),
+    () => ({}),
+  ).mutation(({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value, input.force)),
 });

@@ -5,7 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
-import { describeError, type Outputs, refreshAll, trpc } from '../api.ts';
+import { describeError, type Outputs, problemOf, refreshAll, trpc } from '../api.ts';
 import { Section } from '../fields/section.tsx';
 import { Value } from '../parameters/shown.tsx';
 import { startOf } from '../runs/run-status.tsx';
@@ -20,7 +20,7 @@ const WITHOUT: Record<SavedValue['kind'], string> = {
     'Once it is cleared, the next run reads all rows. A later value makes runs pass over the rows before it.',
   refresh: 'It is in UTC. Once it is cleared, the next run is a full one.',
   variable: 'Once it is cleared, the next run starts from the value in its file.',
-  sequence: 'It is the next value. A lower one, or none, may give out the same keys again.',
+  sequence: 'It is the next value. Once it is cleared, the sequence starts afresh.',
 };
 
 export function titleOf({ kind, label }: SavedValue): string {
@@ -44,7 +44,7 @@ function Editing({ saved, onClose }: { saved: SavedValue; onClose(): void }): Re
   const { name, kind, type, value } = saved;
   const [text, setText] = useState(value ?? '');
   const onSuccess = (): Promise<void> => refreshAll().then(onClose);
-  const { mutate, error, isPending } = useMutation(
+  const { mutate, error, isPending, variables, reset } = useMutation(
     trpc.state.set.mutationOptions({ onSuccess, onError() {} }),
   );
   return (
@@ -57,7 +57,10 @@ function Editing({ saved, onClose }: { saved: SavedValue; onClose(): void }): Re
           classNames={{ input: 'mono' }}
           placeholder={type}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => {
+            reset();
+            setText(event.target.value);
+          }}
         />
         <Button
           disabled={text.trim() === '' || text === value}
@@ -76,6 +79,11 @@ function Editing({ saved, onClose }: { saved: SavedValue; onClose(): void }): Re
       </Group>
       <span className="hint">{WITHOUT[kind]}</span>
       <Failure error={error} />
+      {error && problemOf(error).code === 'guard' && (
+        <Button color="red.8" ml="auto" onClick={() => mutate({ ...variables, force: true })}>
+          Change anyway
+        </Button>
+      )}
     </Section>
   );
 }
