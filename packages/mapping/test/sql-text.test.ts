@@ -188,6 +188,8 @@ test.each([
     'sqlite',
     'SELECT 1. FROM $$NAME a WHERE a.view = $$V AND b IN (SELECT value FROM json_each($$V))',
   ],
+  ['duckdb', 'SELECT 1.FROM $$NAME'],
+  ['sqlite', 'INSERT INTO range ($$NAME) SELECT value FROM json_each($$V)'],
   ['sqlite', 'SELECT 1 WHERE id IN $$NAME'],
   ['sqlite', 'UPDATE t SET a = $$V, b = max(1, $$V), $$NAME = 1'],
   ['sqlite', 'INSERT INTO [$$NAME] (a) VALUES ($$V); SELECT $$V'],

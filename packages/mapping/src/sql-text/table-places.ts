@@ -6,7 +6,7 @@ const BEFORE_VALUES =
 /** Their FROM comes before a value. */
 const FUNCTIONS_WITH_FROM = /^(?:EXTRACT|SUBSTRING|TRIM|OVERLAY)$/;
 /** They stand for a table, and make it of values. */
-const ROWS_OF_VALUES = /^(?:IN|JSON_EACH|JSON_TREE|GENERATE_SERIES|RANGE|UNNEST)$/;
+const ROWS_OF_VALUES = /^(?:JSON_EACH|JSON_TREE|GENERATE_SERIES|RANGE|UNNEST)$/;
 
 /** `on` is the condition of a join, and `set` the assignments of an update. */
 type Clause = 'names' | 'values' | 'on' | 'set';
@@ -24,10 +24,12 @@ export class TablePlaces {
   readonly #outer: Level[] = [];
   #level: Level = { clause: 'values', opener: '' };
   #word = '';
-  /** The character before that word. */
-  #before = '';
+  /** Whether that word follows the dot of a qualified name, and not that of a number. */
+  #isQualified = false;
   /** The last whole word or mark. */
   #last = '';
+  /** A bracket after the table of an insert has its columns, whatever that table is called. */
+  #isInserting = false;
 
   get isAtName(): boolean {
     const { clause } = this.#level;
@@ -43,8 +45,8 @@ export class TablePlaces {
       return;
     }
     // After a dot, even a keyword is a name.
-    if (this.#word !== '') this.#takeWord(this.#before === '.' ? '' : this.#word);
-    this.#before = character;
+    if (this.#word !== '') this.#takeWord(this.#isQualified ? '' : this.#word);
+    this.#isQualified = character === '.' && !/^\d/.test(this.#word);
     this.#word = '';
     if (character.trim() !== '') this.#takeMark(character);
   }
@@ -57,6 +59,7 @@ export class TablePlaces {
     else if (BEFORE_VALUES.test(word)) level.clause = 'values';
     else if (word === 'SET') level.clause = 'set';
     else if (word === 'ON' && level.hasJoin) level.clause = 'on';
+    if (BEFORE_NAMES.test(word)) this.#isInserting = word === 'INTO';
     level.hasJoin ||= word === 'JOIN' || word === 'USING';
     this.#last = word;
   }
@@ -65,8 +68,10 @@ export class TablePlaces {
     const level = this.#level;
     if (mark === '(') {
       this.#outer.push(level);
+      const hasValues =
+        this.#last === 'IN' || (ROWS_OF_VALUES.test(this.#last) && !this.#isInserting);
       this.#level = {
-        clause: this.isAtName && !ROWS_OF_VALUES.test(this.#last) ? 'names' : 'values',
+        clause: this.isAtName && !hasValues ? 'names' : 'values',
         opener: this.#last,
       };
     } else if (mark === ')') this.#level = this.#outer.pop() ?? level;

@@ -39,12 +39,11 @@ export function isSameContent(one: unknown, other: unknown): boolean {
   return keysOf(one, other).every((key) => isSameContent(ownOf(one, key), ownOf(other, key)));
 }
 
-/** What an item of a list is known by. A lookup's column takes one input, a port one link, and a task many. */
+/** What an item of a list is known by. A port takes one link, and a task many. */
 function identityOf(item: unknown): string | undefined {
   if (!isFields(item)) return undefined;
-  const { name, column, input, from, to, x, y } = item;
+  const { name, from, to, x, y } = item;
   if (typeof name === 'string') return name;
-  if (typeof column === 'string' && input !== undefined) return column;
   if (typeof to === 'string') return to.includes('.') ? to : `${from} → ${to}`;
   return x === undefined ? undefined : `at ${x}, ${y}`;
 }
