@@ -3,6 +3,11 @@ import { type Cell, RowloomError } from '@rowloom/values';
 import { withCounters } from './runs/shared-counters.ts';
 import type { Workspace } from './workspace.ts';
 
+export interface Agreement {
+  /** Whether a sequence may go back. */
+  readonly force?: boolean;
+}
+
 function refuseGoingBack({ label }: Counter, before: Cell, next: Cell): void {
   if (before === null || (next !== null && BigInt(next) >= BigInt(before))) return;
   const message = `The sequence ${label} is at ${before}. ${next === null ? 'Cleared' : `From ${next}`}, it may give out the same keys again. If that is intended, use --force or Change anyway.`;
@@ -14,7 +19,7 @@ export async function editCounter(
   workspace: Workspace,
   counter: Counter,
   next: Cell,
-  force: boolean,
+  { force }: Agreement,
 ): Promise<Cell> {
   const { state } = await workspace.store();
   return withCounters([counter], workspace, {}, async () => {

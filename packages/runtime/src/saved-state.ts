@@ -35,7 +35,7 @@ import {
   type WorkflowPlan,
 } from '@rowloom/workflow';
 import { filesOf } from './project-files.ts';
-import { editCounter } from './saved-counters.ts';
+import { type Agreement, editCounter } from './saved-counters.ts';
 import { SHARED_STATE, withOwnState } from './state-claims.ts';
 import { planFor, type Runnable } from './validate.ts';
 import type { Workspace } from './workspace.ts';
@@ -226,15 +226,12 @@ async function editEntry(
   return before;
 }
 
-/**
- * Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name.
- * @param force whether a sequence may go back
- */
+/** Sets a value, or with NULL clears it. It waits for a run that is using it. Returns its whole name. */
 export async function editSaved(
   workspace: Workspace,
   given: string,
   text: Cell,
-  force = false,
+  agreement: Agreement = {},
 ): Promise<string> {
   const { state } = await workspace.store();
   const kept = keptCalled(allKept(workspace, await state.all()), given);
@@ -245,7 +242,7 @@ export async function editSaved(
     throw new RowloomError('bad-value', `${text} is not a value of ${formatType(type)}.`);
   const value = type.kind === 'timestamp' && exact?.length === 10 ? `${exact} 00:00:00` : exact;
   const before = await (counter
-    ? editCounter(workspace, counter, value, force)
+    ? editCounter(workspace, counter, value, agreement)
     : editEntry(workspace, kept, value));
   await state.log(name, { at: new Date().toISOString(), before, after: value });
   return name;

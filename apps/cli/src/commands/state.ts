@@ -21,8 +21,9 @@ function list(_options: unknown, command: Command): Promise<void> {
 
 function edit(given: string, value: Cell, command: Command): Promise<void> {
   return inAuditedWorkspace(command, async (workspace, record) => {
-    const name = await editSaved(workspace, given, value, command.opts().force === true);
-    await record(AUDITED.setValue({ name, value }));
+    const { force } = command.opts<{ force?: boolean }>();
+    const name = await editSaved(workspace, given, value, { force });
+    await record(AUDITED.setValue({ name, value, force }));
     printResult(command, { name, value }, [
       printable(value === null ? `Cleared ${name}.` : `Set ${name} to ${value}.`),
     ]);

@@ -21,5 +21,7 @@ export const state = router({
   set: writing(
     byName.extend({ value: z.string().nullable(), force: z.boolean().optional() }),
     () => ({}),
-  ).mutation(({ ctx, input }) => editSaved(ctx.workspace, input.name, input.value, input.force)),
+  ).mutation(({ ctx, input }) =>
+    editSaved(ctx.workspace, input.name, input.value, { force: input.force }),
+  ),
 });

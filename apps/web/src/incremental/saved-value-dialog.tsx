@@ -20,7 +20,7 @@ const WITHOUT: Record<SavedValue['kind'], string> = {
     'Once it is cleared, the next run reads all rows. A later value makes runs pass over the rows before it.',
   refresh: 'It is in UTC. Once it is cleared, the next run is a full one.',
   variable: 'Once it is cleared, the next run starts from the value in its file.',
-  sequence: 'It is the next value. Once it is cleared, the sequence starts afresh.',
+  sequence: 'It is the next value. A load still starts above a later value in its own database.',
 };
 
 export function titleOf({ kind, label }: SavedValue): string {

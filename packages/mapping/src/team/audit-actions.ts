@@ -123,9 +123,9 @@ export const AUDITED = {
     action: 'added columns to',
     subject: subjectOf('table', placeOf(connection, table)),
   }),
-  setValue: ({ name, value }) => ({
+  setValue: ({ name, value, force }) => ({
     action: value === null ? 'reset' : 'set',
     subject: subjectOf('saved value', name),
-    detail: typeof value === 'string' ? `to ${value}` : undefined,
+    detail: describeChoices({ to: value ?? undefined, force }),
   }),
 } satisfies Record<string, DescribeAction>;
