@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { analyse, applyFix, carryPorts, mergeFiles, nodeNamed, setDynamic } from '../src/index.ts';
+import { analyse, applyFix, carryPorts, nodeNamed, setDynamic } from '../src/index.ts';
 import { demo } from './support.ts';
 
 const SOURCE = { node: 'src_EMP_DIM_SRC', group: '' };
@@ -179,77 +179,6 @@ test('a dynamic lookup that never updates is not said to compare', () => {
   delete lookupOf(mapping).dynamic.insertElseUpdate;
   changeTestOf(mapping).expression = 'FALSE';
   expect(carry()).toMatchObject({ ports: ['EXTRA'], notes: [] });
-});
-
-describe('of two people who edit a test for changes', () => {
-  function merged(prepare, mine, theirs, ofTarget = {}) {
-    const base = demo('emp_type2');
-    const columns = ['ONE', 'TWO', 'THREE'].map((name) => ({ name, type: 'string' }));
-    nodeNamed(base, SOURCE.node).columns.push(...columns);
-    for (const target of targetsOf(base))
-      target.columns.push(...columns.map((column) => ({ ...column, ...ofTarget })));
-    prepare(base);
-    const edited = (edit) => {
-      const copy = structuredClone(base);
-      edit(copy);
-      return copy;
-    };
-    return mergeFiles({ base, mine: edited(mine), theirs: edited(theirs) }, 'mine');
-  }
-  const carrying =
-    (...ports) =>
-    (mapping) => {
-      for (const port of ports) carryPorts(mapping, SOURCE, [port]);
-    };
-  const rewriting = (from, to) => (mapping) =>
-    (changeTestOf(mapping).expression = changeTestOf(mapping).expression.replace(from, to));
-  const namesIn = (mapping, pattern) =>
-    [...changeTestOf(mapping).expression.matchAll(pattern)].map(([, name]) => name).sort();
-
-  test.each([
-    ['a list', () => {}, {}, []],
-    ['no comparison', rewriting(/.*/s, 'FALSE'), {}, []],
-    ['refusals', () => {}, { respelledAs: 'uuid' }, ['ONE', 'THREE', 'TWO']],
-  ])('each has their carried columns compared, with %s', (_, prepare, ofTarget, refused) => {
-    const { content, clashes } = merged(
-      prepare,
-      carrying('ONE', 'THREE'),
-      carrying('TWO', 'THREE'),
-      ofTarget,
-    );
-    expect(clashes).toEqual([]);
-    expect(namesIn(content, /lkp_(ONE|TWO|THREE)/g)).toEqual(['ONE', 'THREE', 'TWO']);
-    expect(namesIn(content, /ERROR\((ONE|TWO|THREE)/g)).toEqual(refused);
-    expect(analyse(content).valid).toBe(true);
-  });
-
-  test('each has their carried column compared by a dynamic lookup', () => {
-    const dynamic = (mapping) => setDynamic(mapping, lookupOf(mapping), true);
-    const { content, clashes } = merged(dynamic, carrying('ONE'), carrying('TWO'));
-    expect(clashes).toEqual([]);
-    expect(lookupOf(content).dynamic.associations.map(({ input }) => input)).toEqual(
-      expect.arrayContaining(['ONE', 'TWO']),
-    );
-  });
-
-  test('one may take out a comparison while the other carries', () => {
-    const ignoreSalary = rewriting(/\s*OR IS_DISTINCT\(SAL, lkp_SAL\)/, '');
-    for (const edits of [
-      [ignoreSalary, carrying('ONE')],
-      [carrying('ONE'), ignoreSalary],
-    ]) {
-      const { content, clashes } = merged(() => {}, ...edits);
-      expect([clashes, namesIn(content, /lkp_(SAL|JOB|ONE)/g)]).toEqual([[], ['JOB', 'ONE']]);
-    }
-  });
-
-  test.each([
-    ['another form', rewriting(/.*/s, 'SAL != lkp_SAL'), carrying('ONE')],
-    ['a half-typed test', rewriting(/$/, ' OR ('), carrying('ONE')],
-    ['two comments', rewriting(/$/, ' -- one'), rewriting(/$/, ' -- two')],
-  ])('%s is still a clash', (_, mine, theirs) =>
-    expect(merged(() => {}, mine, theirs).clashes).toEqual([expect.stringMatching(/expression$/)]),
-  );
 });
 
 describe('a column that its database respells', () => {

@@ -11,6 +11,8 @@ export interface DifferenceList {
   readonly refusals: readonly string[];
   /** Gives the test with more comparisons. */
   extended(comparisons: readonly string[]): string;
+  /** Gives the test with other comparisons, and without its refusals. */
+  replaced(comparisons: readonly string[]): string;
 }
 
 function argumentsOf(syntax: Syntax | undefined, name: string): Syntax[] | undefined {
@@ -73,16 +75,16 @@ export function differenceListIn(text: string): DifferenceList | undefined {
   const { start, end } = list;
   const needsBrackets = conditions.length > 1 && list.bracketed === undefined;
   const textOf = (part: Syntax): string => text.slice(part.start, part.end);
-  const extended = (more: readonly string[]): string => {
-    if (more.length === 0) return text;
-    const longer = anyOf([textOf(list), ...more]);
-    return text.slice(0, start) + (needsBrackets ? `(${longer})` : longer) + text.slice(end);
-  };
+  const spliced = (terms: readonly string[], from: number, to: number): string =>
+    text.slice(from, start) +
+    (needsBrackets ? `(${anyOf(terms)})` : anyOf(terms)) +
+    text.slice(end, to);
   return {
     stored,
     comparisons: comparisons.map(textOf),
     matches: conditions.filter((one) => one !== list).map(textOf),
     refusals: guards.map((guard) => guard.map(textOf).join(', ')),
-    extended,
+    extended: (more) => spliced([textOf(list), ...more], 0, text.length),
+    replaced: (terms) => spliced(terms, test.start, test.end),
   };
 }

@@ -1,32 +1,55 @@
+import { scan } from '@rowloom/expression';
 import type { Graph } from '../files/mapping.ts';
+import type { Association, DynamicSettings } from '../nodes/dynamic-lookup.ts';
 import type { ExpressionNode } from '../nodes/expression.ts';
 import { NEVER } from '../ports/change-test.ts';
-import { type DifferenceList, differenceListIn, withRefusals } from '../ports/difference-list.ts';
+import { differenceListIn, withRefusals } from '../ports/difference-list.ts';
 import { isSameContent, type Versions } from './merge.ts';
 
-type Terms = Pick<DifferenceList, 'comparisons' | 'refusals'>;
-
-function without(all: Terms, known: Terms): Terms {
-  const others = (part: keyof Terms): string[] => {
-    const taken = new Set(known[part]);
-    return all[part].filter((one) => !taken.has(one));
-  };
-  return { comparisons: others('comparisons'), refusals: others('refusals') };
+/** It would be lost when the test is written anew. */
+function hasComment(text: string): boolean {
+  return scan(text).some(({ kind }) => kind === 'comment');
 }
 
-function grown(list: DifferenceList, { comparisons, refusals }: Terms): string {
-  return withRefusals(list.extended(comparisons), refusals);
+function without(all: readonly string[], others: readonly string[]): string[] {
+  const left = new Set(others);
+  return all.filter((one) => !left.has(one));
 }
 
-/** `into` with the comparisons that `from` has added to `base`. Undefined if `from` has changed anything else. */
-function withAdditions(into: string, from: string, base: string): string | undefined {
-  const [own, other, before] = [into, from, base].map(differenceListIn);
-  if (!own || !other) return undefined;
-  const added = before ? without(other, before) : other;
-  const onlyAdds = before
-    ? grown(before, added) === from
-    : base === NEVER && isSameContent(own.matches, other.matches);
-  return onlyAdds ? grown(own, without(added, own)) : undefined;
+/** With what either has added, and without what either has removed. Undefined if they may have replaced one term. */
+function joinTerms({ base, mine, theirs }: Versions<readonly string[]>): string[] | undefined {
+  const [own, other] = [without(mine, base), without(theirs, base)];
+  const isGoneForBoth = without(base, [...mine, ...theirs]).length > 0;
+  if (isGoneForBoth && !isSameContent(own, other)) return undefined;
+  return [...without(theirs, without(base, mine)), ...without(own, other)];
+}
+
+function joinTests(texts: Versions<string>): string | undefined {
+  const all = [texts.base, texts.mine, texts.theirs];
+  const lists = all.map(differenceListIn);
+  if (all.some((text, at) => hasComment(text) || (!lists[at] && text !== NEVER))) return undefined;
+  const [base, mine, theirs] = lists;
+  const [comparisons, refusals] = (['comparisons', 'refusals'] as const).map((part) =>
+    joinTerms({ base: base?.[part] ?? [], mine: mine?.[part] ?? [], theirs: theirs?.[part] ?? [] }),
+  );
+  if (!comparisons || !refusals) return undefined;
+  const [kept, ...others] = [theirs, mine, base].filter((list) => list !== undefined);
+  if (!kept || others.some(({ matches }) => !isSameContent(matches, kept.matches)))
+    return undefined;
+  return withRefusals(comparisons.length > 0 ? kept.replaced(comparisons) : NEVER, refusals);
+}
+
+function joinAssociations(lists: Versions<Association[]>): Association[] | undefined {
+  const known = new Map<string, Association>();
+  const termsOf = (list: readonly Association[]): string[] =>
+    list.map((one) => {
+      const term = [one.column, one.input, one.ignoreNull, one.ignoreInComparison].join(' ');
+      known.set(term, one);
+      return term;
+    });
+  const { base, mine, theirs } = lists;
+  const terms = joinTerms({ base: termsOf(base), mine: termsOf(mine), theirs: termsOf(theirs) });
+  return terms?.flatMap((term) => known.get(term) ?? []);
 }
 
 function outputsOf({ nodes }: Graph): Map<string, ExpressionNode['outputs'][number]> {
@@ -39,35 +62,45 @@ function outputsOf({ nodes }: Graph): Map<string, ExpressionNode['outputs'][numb
   );
 }
 
-function withExpressions<Content extends Graph>(
-  graph: Content,
-  expressions: ReadonlyMap<string, string>,
-): Content {
-  if (expressions.size === 0) return graph;
-  const copy = structuredClone(graph);
-  for (const [place, output] of outputsOf(copy))
-    output.expression = expressions.get(place) ?? output.expression;
-  return copy;
+function cachesOf({ nodes }: Graph): Map<string, DynamicSettings> {
+  return new Map(
+    nodes.flatMap((node) =>
+      node.kind === 'lookup' && node.dynamic ? [[node.name, node.dynamic] as const] : [],
+    ),
+  );
 }
 
-/**
- * Gives both versions a test for changes with the comparisons that either has added.
- * As a clash, it would leave the loser's column loaded and not compared.
- */
+/** Gives both versions the joined value of a field, in each of its holders that both have changed. */
+function joinField<Content extends Graph, Holder, Field extends keyof Holder>(
+  versions: Versions<Content>,
+  holdersOf: (graph: Graph) => Map<string, Holder>,
+  field: Field,
+  join: (values: Versions<Holder[Field]>) => Holder[Field] | undefined,
+): Versions<Content> {
+  const [own, other] = [holdersOf(versions.mine), holdersOf(versions.theirs)];
+  const joined = new Map<string, Holder[Field]>();
+  for (const [place, holder] of holdersOf(versions.base)) {
+    const base = holder[field];
+    const [mine = base, theirs = base] = [own, other].map((all) => all.get(place)?.[field]);
+    if (isSameContent(base, mine) || isSameContent(base, theirs) || isSameContent(mine, theirs))
+      continue;
+    const value = join({ base, mine, theirs });
+    if (value !== undefined) joined.set(place, value);
+  }
+  if (joined.size === 0) return versions;
+  const changed = (graph: Content): Content => {
+    const copy = structuredClone(graph);
+    for (const [place, holder] of holdersOf(copy))
+      holder[field] = joined.get(place) ?? holder[field];
+    return copy;
+  };
+  return { base: versions.base, mine: changed(versions.mine), theirs: changed(versions.theirs) };
+}
+
+/** Merges tests for changes, and what dynamic lookups compare, column by column. */
 export function joinChangeTests<Content extends Graph>(
   versions: Versions<Content>,
 ): Versions<Content> {
-  const [own, other] = [outputsOf(versions.mine), outputsOf(versions.theirs)];
-  const joined = new Map<string, string>();
-  for (const [place, { expression: base }] of outputsOf(versions.base)) {
-    const [mine = base, theirs = base] = [own, other].map((all) => all.get(place)?.expression);
-    if (new Set([base, mine, theirs]).size < 3) continue;
-    const text = withAdditions(theirs, mine, base) ?? withAdditions(mine, theirs, base);
-    if (text !== undefined) joined.set(place, text);
-  }
-  return {
-    base: versions.base,
-    mine: withExpressions(versions.mine, joined),
-    theirs: withExpressions(versions.theirs, joined),
-  };
+  const tested = joinField(versions, outputsOf, 'expression', joinTests);
+  return joinField(tested, cachesOf, 'associations', joinAssociations);
 }

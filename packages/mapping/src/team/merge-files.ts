@@ -1,7 +1,8 @@
 import { renameNode } from '../editing/edit-nodes.ts';
-import type { Mapping } from '../files/mapping.ts';
+import type { Graph, Mapping } from '../files/mapping.ts';
 import type { Workflow } from '../files/workflow.ts';
 import { renameTask } from '../tasks/edit-tasks.ts';
+import { unlinkUncompared } from './lost-comparisons.ts';
 import { isSameContent, type Merged, mergeVersions, type Side, type Versions } from './merge.ts';
 import { joinChangeTests } from './merge-change-tests.ts';
 
@@ -50,6 +51,23 @@ function renamed<Content>(content: Content & Drawing, from: string, to: string):
   return copy;
 }
 
+function mergeGraphs<Content extends Graph>(
+  versions: Versions<Content>,
+  winner: Side,
+): Merged<Content> {
+  const joined = joinChangeTests(versions);
+  const { content, clashes } = mergeVersions(joined, winner);
+  if (clashes.length === 0) return { content, clashes };
+  const loser = winner === 'mine' ? 'theirs' : 'mine';
+  const settled = unlinkUncompared(content, versions, winner);
+  const otherwise = unlinkUncompared(mergeVersions(joined, loser).content, versions, loser);
+  const atStake = new Set([...settled.columns, ...otherwise.columns].sort());
+  return {
+    content: settled.content,
+    clashes: [...[...atStake].map((column) => `whether ${column} is loaded`), ...clashes],
+  };
+}
+
 /** As `mergeVersions`, but what one has done to a node or a task follows it to the name that the other gave it. */
 export function mergeFiles<Content>(versions: Versions<Content>, winner: Side): Merged<Content> {
   const given = { ...versions };
@@ -74,8 +92,9 @@ export function mergeFiles<Content>(versions: Versions<Content>, winner: Side): 
       renamed(theirs, names.theirs, to),
     ];
   }
-  if ('nodes' in base && 'nodes' in mine && 'nodes' in theirs)
-    ({ mine, theirs } = joinChangeTests({ base, mine, theirs }));
-  const merged = mergeVersions<Content>({ base, mine, theirs }, winner);
+  const merged =
+    'nodes' in base && 'nodes' in mine && 'nodes' in theirs
+      ? mergeGraphs({ base, mine, theirs }, winner)
+      : mergeVersions<Content>({ base, mine, theirs }, winner);
   return { ...merged, clashes: [...clashes, ...merged.clashes] };
 }
