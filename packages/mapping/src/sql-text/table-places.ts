@@ -1,6 +1,10 @@
 const WORD = /^[\p{L}\p{N}_]$/u;
+/** DuckDB reads `1FROM` as two words. */
+const NUMBER = /^\d[\d_]*(?:E\d+)?/;
 const BEFORE_NAMES =
   /^(?:FROM|JOIN|USING|INTO|UPDATE|TABLE|VIEW|INDEX|TRIGGER|TRUNCATE|DESCRIBE|SUMMARIZE|PIVOT|UNPIVOT|CALL)$/;
+/** These come before just one name. SQLite reads `id IN 'orders'` as a query of that table. */
+const BEFORE_A_NAME = /^(?:\.|IN|DESC|SHOW|ANALY[SZ]E|REINDEX|VACUUM|REFERENCES|USE)$/;
 const BEFORE_VALUES =
   /^(?:SELECT|WHERE|VALUES|GROUP|HAVING|QUALIFY|ORDER|LIMIT|RETURNING|DEFAULT)$/;
 /** Their FROM comes before a value. */
@@ -28,14 +32,13 @@ export class TablePlaces {
   #isQualified = false;
   /** The last whole word or mark. */
   #last = '';
-  /** A bracket after the table of an insert has its columns, whatever that table is called. */
-  #isInserting = false;
+  /** A bracket after a table that is made or written has its columns, whatever that table is called. */
+  #isWriting = false;
 
   get isAtName(): boolean {
     const { clause } = this.#level;
     const isAssigned = clause === 'set' && (this.#last === 'SET' || this.#last === ',');
-    // SQLite reads `id IN 'orders'` as a query of that table.
-    return clause === 'names' || isAssigned || this.#last === 'IN' || this.#last === '.';
+    return clause === 'names' || isAssigned || BEFORE_A_NAME.test(this.#last);
   }
 
   /** Takes the next character of code. A text or a comment is a blank. */
@@ -45,7 +48,7 @@ export class TablePlaces {
       return;
     }
     // After a dot, even a keyword is a name.
-    if (this.#word !== '') this.#takeWord(this.#isQualified ? '' : this.#word);
+    if (this.#word !== '') this.#takeWord(this.#isQualified ? '' : this.#word.replace(NUMBER, ''));
     this.#isQualified = character === '.' && !/^\d/.test(this.#word);
     this.#word = '';
     if (character.trim() !== '') this.#takeMark(character);
@@ -59,7 +62,8 @@ export class TablePlaces {
     else if (BEFORE_VALUES.test(word)) level.clause = 'values';
     else if (word === 'SET') level.clause = 'set';
     else if (word === 'ON' && level.hasJoin) level.clause = 'on';
-    if (BEFORE_NAMES.test(word)) this.#isInserting = word === 'INTO';
+    if (BEFORE_NAMES.test(word))
+      this.#isWriting = ['INTO', 'TABLE', 'VIEW', 'INDEX'].includes(word);
     level.hasJoin ||= word === 'JOIN' || word === 'USING';
     this.#last = word;
   }
@@ -69,7 +73,7 @@ export class TablePlaces {
     if (mark === '(') {
       this.#outer.push(level);
       const hasValues =
-        this.#last === 'IN' || (ROWS_OF_VALUES.test(this.#last) && !this.#isInserting);
+        this.#last === 'IN' || (ROWS_OF_VALUES.test(this.#last) && !this.#isWriting);
       this.#level = {
         clause: this.isAtName && !hasValues ? 'names' : 'values',
         opener: this.#last,
