@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { analyse, carryPorts, mergeFiles, nodeNamed, setDynamic, TEMPLATES } from '../src/index.ts';
+import {
+  analyse,
+  carryPorts,
+  mergeFiles,
+  nodeNamed,
+  renamePort,
+  setDynamic,
+  TEMPLATES,
+} from '../src/index.ts';
 import { demo } from './support.ts';
 
 const NEW_COLUMNS = ['ONE', 'TWO', 'THREE'];
@@ -40,7 +48,14 @@ const carrying =
 const rewriting = (from, to) => (mapping) =>
   (changeTestOf(mapping).expression = changeTestOf(mapping).expression.replace(from, to));
 const merge = (base, mine, theirs, winner = 'mine') =>
-  mergeFiles({ base, mine: edited(base, mine), theirs: edited(base, theirs) }, winner);
+  mergeFiles(
+    { base, mine: edited(base, ...[mine].flat()), theirs: edited(base, ...[theirs].flat()) },
+    winner,
+  );
+const commenting = rewriting(/$/, ' -- reviewed');
+const ignoringCase = (name) =>
+  rewriting(`(${name}, lkp_${name})`, `(UPPER(${name}), UPPER(lkp_${name}))`);
+const ignoringSalary = rewriting(/\s*OR IS_DISTINCT\(SAL, lkp_SAL\)/, '');
 
 const TYPE_2 = edited(demo('emp_type2'), growing());
 const WITH_REFUSALS = edited(demo('emp_type2'), growing({ respelledAs: 'uuid' }));
@@ -77,8 +92,7 @@ describe.each([
 });
 
 test('one may take out a comparison while the other carries', () => {
-  const ignoreSalary = rewriting(/\s*OR IS_DISTINCT\(SAL, lkp_SAL\)/, '');
-  const { content, clashes } = merge(TYPE_2, ignoreSalary, carrying('ONE'));
+  const { content, clashes } = merge(TYPE_2, ignoringSalary, carrying('ONE'));
   expect([clashes, namesIn(content, /lkp_(SAL|JOB|ONE)/g)]).toEqual([[], ['JOB', 'ONE']]);
 });
 
@@ -109,7 +123,73 @@ test.each([
   expect([clashes.length, content]).toEqual([1, edited(base, edit('A'))]);
 });
 
+test('two ways for a dynamic lookup to compare one new column are a clash', () => {
+  const mine = [
+    carrying('ONE'),
+    (mapping) => (cacheOf(mapping).associations.at(-1).ignoreNull = true),
+  ];
+  const { content, clashes } = merge(DYNAMIC, mine, carrying('ONE'));
+  expect([clashes.length, content]).toEqual([1, edited(DYNAMIC, ...mine)]);
+});
+
+describe('a clash unlinks no column', () => {
+  const describing = (text) => (mapping) => (mapping.description = text);
+  const copying = (name, table) => (mapping) => {
+    const columns = [{ name, type: 'string' }];
+    mapping.nodes.push({ ...ofKind(mapping, 'target')[0], name: 'copy', table, columns });
+    mapping.links.push({
+      from: `${ofKind(mapping, 'source')[0].name}.${name}`,
+      to: `copy.${name}`,
+    });
+  };
+  const isCopied = ({ links }) => links.some(({ to }) => to.startsWith('copy.'));
+
+  test.each([
+    ['gives the test another form', rewriting(/$/, ' AND SAL > 0')],
+    ['takes out its old comparison', ignoringSalary],
+  ])('if it is over something else, and the winner %s', (_, edit) => {
+    for (const table of ['PAYROLL', ofKind(TYPE_2, 'target')[0].table]) {
+      const theirs = [copying('SAL', table), describing('b')];
+      const { content, clashes } = merge(TYPE_2, [edit, describing('a')], theirs);
+      expect([clashes, isCopied(content)]).toEqual([['description'], true]);
+    }
+  });
+
+  test('of another table', () => {
+    const { content } = merge(TYPE_2, commenting, [carrying('ONE'), copying('ONE', 'PAYROLL')]);
+    const linked = content.links
+      .map(({ to }) => to)
+      .filter((to) => /^(?:tgt_.*|copy)\.ONE$/.test(to));
+    expect(linked).toEqual(['copy.ONE']);
+  });
+
+  test('that the winner compares by hand', () => {
+    const unloading = (mapping) =>
+      (mapping.links = mapping.links.filter(({ to }) => !/^tgt_.*\.ONE$/.test(to)));
+    const mine = [carrying('ONE'), unloading, ignoringCase('ONE')];
+    expect(loadedIn(merge(TYPE_2, mine, carrying('ONE')).content)).toEqual(['ONE']);
+  });
+});
+
 describe('a clash leaves no column loaded and not compared', () => {
+  test.each([
+    ['changed another comparison', ignoringCase('JOB')],
+    ['changed its comparison', ignoringCase('ONE')],
+    ['left the test unfinished', rewriting(/$/, ' OR (')],
+    [
+      'renamed its stored value',
+      (mapping) => renamePort(mapping, nodeNamed(mapping, 'exp_flags'), 'lkp_ONE', 'old_ONE'),
+    ],
+    [
+      'linked nodes in a circle',
+      (mapping) =>
+        (mapping.links.find(({ to }) => to === 'exp_flags.JOB').from = 'rtr_changes.NEW.JOB'),
+    ],
+  ])('if the loser has carried it and %s', (_, edit) => {
+    const { content, clashes } = merge(TYPE_2, commenting, [carrying('ONE'), edit]);
+    expect([clashes[0], loadedIn(content)]).toEqual(['whether ONE is loaded', []]);
+  });
+
   test.each(['SAL != lkp_SAL', 'IS_DISTINCT(SAL, lkp_SAL) OR ('])('with the test %s', (text) => {
     const settled = (winner) => merge(TYPE_2, rewriting(/.*/s, text), carrying('ONE'), winner);
     for (const winner of ['mine', 'theirs'])

@@ -12,7 +12,7 @@ import type { TargetNode } from '../nodes/target.ts';
 import { portAt } from './change-test.ts';
 import { isRefetch } from './refetch.ts';
 
-function readsTable(node: LookupNode | SourceNode, target: TargetNode): boolean {
+export function readsTable(node: LookupNode | SourceNode, target: TargetNode): boolean {
   if (node.sql === undefined) return isSameTable(node, target);
   const words = wordsOf(node.sql);
   return [...wordsOf(target.table)].every((word) => words.has(word));

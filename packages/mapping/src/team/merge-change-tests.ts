@@ -49,7 +49,9 @@ function joinAssociations(lists: Versions<Association[]>): Association[] | undef
     });
   const { base, mine, theirs } = lists;
   const terms = joinTerms({ base: termsOf(base), mine: termsOf(mine), theirs: termsOf(theirs) });
-  return terms?.flatMap((term) => known.get(term) ?? []);
+  const joined = terms?.flatMap((term) => known.get(term) ?? []);
+  const hasEachOnce = new Set(joined?.map(({ column }) => column)).size === joined?.length;
+  return hasEachOnce ? joined : undefined;
 }
 
 function outputsOf({ nodes }: Graph): Map<string, ExpressionNode['outputs'][number]> {
