@@ -5,7 +5,7 @@ import { formulasOf, inputsIn, type MappingNode } from '../nodes/index.ts';
 import type { LookupNode } from '../nodes/lookup.ts';
 import { columnName } from '../nodes/table-settings.ts';
 import { readsTable } from '../ports/stored-values.ts';
-import type { Side, Versions } from './merge.ts';
+import { otherSide, type Side, type Versions } from './merge.ts';
 
 interface StoredColumn {
   readonly lookup: LookupNode;
@@ -66,7 +66,7 @@ export function unlinkUncompared<Content extends Graph>(
   winner: Side,
 ): { readonly content: Content; readonly columns: readonly string[] } {
   const { base, [winner]: won } = versions;
-  const added = storedUsesIn(versions[winner === 'mine' ? 'theirs' : 'mine']);
+  const added = storedUsesIn(versions[otherSide(winner)]);
   for (const graph of [base, merged])
     for (const use of storedUsesIn(graph).keys()) added.delete(use);
   const lost = [...added.values()];

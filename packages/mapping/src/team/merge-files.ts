@@ -3,7 +3,14 @@ import type { Graph, Mapping } from '../files/mapping.ts';
 import type { Workflow } from '../files/workflow.ts';
 import { renameTask } from '../tasks/edit-tasks.ts';
 import { unlinkUncompared } from './lost-comparisons.ts';
-import { isSameContent, type Merged, mergeVersions, type Side, type Versions } from './merge.ts';
+import {
+  isSameContent,
+  type Merged,
+  mergeVersions,
+  otherSide,
+  type Side,
+  type Versions,
+} from './merge.ts';
 import { joinChangeTests } from './merge-change-tests.ts';
 
 type Drawing = Mapping | Workflow;
@@ -58,7 +65,7 @@ function mergeGraphs<Content extends Graph>(
   const joined = joinChangeTests(versions);
   const { content, clashes } = mergeVersions(joined, winner);
   if (clashes.length === 0) return { content, clashes };
-  const loser = winner === 'mine' ? 'theirs' : 'mine';
+  const loser = otherSide(winner);
   const settled = unlinkUncompared(content, versions, winner);
   const otherwise = unlinkUncompared(mergeVersions(joined, loser).content, versions, loser);
   const atStake = new Set([...settled.columns, ...otherwise.columns].sort());

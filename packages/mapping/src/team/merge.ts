@@ -15,6 +15,10 @@ export interface Merged<Content> {
 
 export type Side = 'mine' | 'theirs';
 
+export function otherSide(side: Side): Side {
+  return side === 'mine' ? 'theirs' : 'mine';
+}
+
 /** Where two people have put one card is nothing to ask them about. */
 const LAYOUT = 'layout';
 
