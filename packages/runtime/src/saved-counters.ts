@@ -10,7 +10,7 @@ export interface Agreement {
 
 function refuseGoingBack({ label }: Counter, before: Cell, next: Cell): void {
   if (before === null || (next !== null && BigInt(next) >= BigInt(before))) return;
-  const message = `The sequence ${label} is at ${before}. ${next === null ? 'Cleared' : `From ${next}`}, it may give out the same keys again. If that is intended, use --force or Change anyway.`;
+  const message = `The sequence ${label} is at ${before}. ${next === null ? 'Cleared' : `From ${next}`}, it may give out the same keys again. If that is intended, use Change anyway, or --force on the command line.`;
   throw new RowloomError('guard', message);
 }
 
