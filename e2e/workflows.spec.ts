@@ -320,3 +320,23 @@ test('the history shows the time axis and the row counts of a run', async ({ des
   await expect(page.getByRole('img', { name: /^Time from 0 to \d/ })).toBeVisible();
   await expect(designer.task('india_variable').getByText('18 inserted')).toBeVisible();
 });
+
+test('a load shows no written rows until it has committed', async ({ designer, page }) => {
+  await designer.open('emp_type2');
+  // A real commit is over too soon to be seen, so the run's report is put back to that moment.
+  await page.route(/runs\.(latest|get)/, async (route) => {
+    const json = await (await route.fetch()).json();
+    const run = json.result.data;
+    const progress = { phase: 'committing', rows: 0, counts: {} };
+    if (run?.status === 'succeeded')
+      for (const part of [run, ...run.tasks])
+        Object.assign(part, { status: 'running', committed: undefined, progress, remark: 'Held.' });
+    await route.fulfill({ json });
+  });
+  await designer.run('Held.');
+  const detail = page.locator('.task-detail');
+  await expect(detail).toContainText('Held.');
+  expect(await detail.innerText()).not.toContain('inserted');
+  await page.unrouteAll({ behavior: 'wait' });
+  await expect(detail).toContainText('8 inserted');
+});

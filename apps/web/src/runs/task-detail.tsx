@@ -14,6 +14,8 @@ import { formatDuration, PHASES, Writes } from './run-status.tsx';
 
 function Tables({ runId, task }: { runId: string; task: TaskReport }): ReactNode {
   const { name, tables, rejectFile, rejected, committed } = task;
+  // They are recorded just before the commit, in case of a crash in it.
+  if (task.status === 'running' && !committed) return null;
   return (
     <>
       {[...tables.entries()].map(([table, report]) => (
